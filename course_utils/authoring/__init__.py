@@ -1,0 +1,1 @@
+"""From a master to the notebook that students get."""

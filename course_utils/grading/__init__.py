@@ -1,0 +1,1 @@
+"""From a submission to marks: rebuild, run in a sandbox, judge outside, write the gradebook."""

@@ -1,0 +1,1 @@
+"""Downloads from a learning management system in, grade files out."""

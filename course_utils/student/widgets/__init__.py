@@ -1,0 +1,1 @@
+"""Live pictures of KNN, one module a widget."""
