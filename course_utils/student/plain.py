@@ -1,0 +1,118 @@
+"""Answers and inputs as plain JSON data, so that they can cross a process boundary without pickle."""
+
+import numbers
+import sys
+from collections.abc import KeysView, Mapping, ValuesView
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+MAX_ITEMS = 200_000
+MAX_DEPTH = 8
+MAX_TEXT = 500
+BLANK = {"kind": "blank"}
+
+
+class _TooBig(Exception):
+    pass
+
+
+def to_plain(answer: Any) -> Any:
+    """Numbers, text, None and lists stay so; anything else becomes a dict that has a "kind"."""
+    budget = MAX_ITEMS
+
+    def convert(value: Any, depth: int) -> Any:
+        nonlocal budget
+        budget -= 1
+        if budget < 0 or depth > MAX_DEPTH:
+            raise _TooBig
+        if value is ...:
+            return BLANK
+        if value is None:
+            return None
+        if isinstance(value, str):
+            return str(value)[:MAX_TEXT]
+        if isinstance(value, (numbers.Integral, np.bool_)):
+            return int(value) if int(value).bit_length() < 64 else float("inf")
+        if isinstance(value, (numbers.Real, Decimal)):
+            return float(value)
+        if isinstance(
+            value, (np.ndarray, pd.Series, pd.DataFrame, pd.Index, pd.api.extensions.ExtensionArray)
+        ):
+            if np.size(value) > budget:
+                raise _TooBig
+            return convert(np.asarray(value).tolist(), depth)
+        if isinstance(value, (list, tuple, range, KeysView, ValuesView)):
+            return [convert(item, depth + 1) for item in value]
+        if isinstance(value, (set, frozenset)):
+            return {"kind": "set", "items": convert(sorted(value, key=str), depth)}
+        if isinstance(value, Mapping):
+            return {"kind": "dict", "items": convert(list(value.items()), depth)}
+        if _is_estimator(value):
+            return {"kind": "model", "steps": convert(_steps(value), depth)}
+        return {"kind": "other", "type": type(value).__name__}
+
+    try:
+        return convert(answer, 0)
+    except _TooBig:
+        return {"kind": "other", "type": "value too large to check"}
+
+
+def _is_estimator(value: Any) -> bool:
+    base = sys.modules.get("sklearn.base")
+    return base is not None and isinstance(value, base.BaseEstimator)
+
+
+def _steps(model: Any) -> list[list[Any]]:
+    """Per step of a model or pipeline: class name, K, and the rows and columns it was fitted on."""
+    return [
+        [
+            type(step).__name__,
+            getattr(step, "n_neighbors", None),
+            getattr(step, "n_samples_fit_", getattr(step, "n_samples_seen_", 0)),
+            getattr(step, "n_features_in_", 0),
+        ]
+        for _, step in getattr(model, "steps", [("", model)])
+    ]
+
+
+def pack_input(value: Any) -> Any:
+    """An argument for a student's function as plain data that remembers its type."""
+    if isinstance(value, pd.DataFrame):
+        columns = [[name, pack_input(value[name].tolist())] for name in value.columns]
+        return {"type": "frame", "columns": columns, "index": value.index.tolist()}
+    if isinstance(value, pd.Series):
+        items = pack_input(value.tolist())
+        return {"type": "series", "items": items, "index": value.index.tolist(), "name": value.name}
+    if isinstance(value, np.ndarray):
+        return {"type": "array", "items": pack_input(value.tolist())}
+    if isinstance(value, tuple):
+        return {"type": "tuple", "items": pack_input(list(value))}
+    if isinstance(value, list):
+        return [pack_input(item) for item in value]
+    if isinstance(value, np.generic):
+        return pack_input(value.item())
+    if isinstance(value, float):
+        return round(value, 8)  # the last digits differ between machines, and a release must not
+    if value is None or isinstance(value, (int, str)):
+        return value
+    raise TypeError(
+        f"an input must be numbers, text, lists, tuples, arrays or tables, not {type(value).__name__}"
+    )
+
+
+def unpack_input(packed: Any) -> Any:
+    """A fresh copy each time, so that a function which changes its arguments harms nothing."""
+    if isinstance(packed, list):
+        return [unpack_input(item) for item in packed]
+    if not isinstance(packed, dict):
+        return packed
+    if packed["type"] == "frame":
+        return pd.DataFrame(dict(packed["columns"]), index=packed["index"])
+    if packed["type"] == "series":
+        return pd.Series(packed["items"], index=packed["index"], name=packed["name"])
+    if packed["type"] == "array":
+        return np.array(packed["items"])
+    return tuple(unpack_input(packed["items"]))

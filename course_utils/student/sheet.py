@@ -1,0 +1,41 @@
+"""An exercise as data: all that judging needs, and no code that could solve it.
+
+A release holds the `repr` of these, made from the public inputs. The grader's also have the hidden ones.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from .forms import Form
+from .targets import Target
+
+
+@dataclass(frozen=True)
+class Rival:
+    """The results of a known other method: a named mistake, or with full credit another right way."""
+
+    id: str
+    message: str
+    credit: float
+    targets: list[Target]
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    form: Form
+    targets: list[Target]  # one per call; none if only the form may be checked
+    rivals: list[Rival] = field(default_factory=list)
+    calls: list[list[Any]] | None = None  # packed arguments, the public ones first; None for a value
+    public: int = 1  # how many of the targets the student's own check sees
+    from_scratch: bool = False
+    weight: float = 1
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    title: str
+    points: float
+    parts: list[Part]
+    hints: list[str]

@@ -1,0 +1,108 @@
+"""What an answer is compared with: a readable result, a sealed one, or an error."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+# Up to this many entries are sealed one by one, so that a check can say which of them are off.
+ENTRYWISE = 30
+
+
+@dataclass(frozen=True)
+class Readable:
+    """A function's result on one input. On a public input it serves as an example."""
+
+    value: Any
+    decimals: int
+
+    @property
+    def shape(self) -> Any:
+        return shape_of(self.value)
+
+    def misses(self, answer: Any) -> list[int]:
+        """The positions at which an answer of the same shape differs."""
+        pairs = enumerate(zip(leaves(answer), leaves(self.value), strict=True))
+        return [
+            position
+            for position, (given, right) in pairs
+            if given != right and _token(given, self.decimals) not in _fair_tokens(right, self.decimals)
+        ]
+
+
+@dataclass(frozen=True)
+class Sealed:
+    """Digests of a typed answer. They keep it from being read, though not from being searched for."""
+
+    shape: Any
+    decimals: int
+    salt: str
+    digests: list[list[str]]
+
+    def misses(self, answer: Any) -> list[int]:
+        groups = _grouped([[_token(leaf, self.decimals)] for leaf in leaves(answer)])
+        return [
+            at for at, [text] in enumerate(groups) if _digest(self.salt, at, text) not in self.digests[at]
+        ]
+
+
+@dataclass(frozen=True)
+class Raises:
+    error: str
+    text: str
+
+
+Target = Readable | Sealed | Raises
+
+
+def seal(value: Any, decimals: int, salt: str) -> Sealed:
+    groups = _grouped([_fair_tokens(leaf, decimals) for leaf in leaves(value)])
+    digests = [sorted(_digest(salt, at, text) for text in texts) for at, texts in enumerate(groups)]
+    return Sealed(shape_of(value), decimals, salt, digests)
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        for item in value:
+            yield from leaves(item)
+    else:
+        yield value
+
+
+def shape_of(value: Any) -> Any:
+    """None for a single value, else runs of [how many, their shape]."""
+    if not isinstance(value, list):
+        return None
+    runs: list[list[Any]] = []
+    for shape in map(shape_of, value):
+        if runs and runs[-1][1] == shape:
+            runs[-1][0] += 1
+        else:
+            runs.append([1, shape])
+    return runs
+
+
+def example_of(shape: Any) -> Any:
+    return 0 if shape is None else [example_of(inner) for count, inner in shape for _ in range(count)]
+
+
+def _token(leaf: Any, decimals: int, shift: float = 0) -> str:
+    if isinstance(leaf, str) or not math.isfinite(leaf * 10**decimals):
+        return repr(leaf)
+    # The nudge keeps an exact half, such as 0.125, on one side whatever the floating-point noise.
+    return str(math.floor(leaf * 10**decimals + 0.5 + 1e-5 + shift))
+
+
+def _fair_tokens(leaf: Any, decimals: int) -> list[str]:
+    """Near a half both neighbours are fair: 0.12349 may come as 0.1235, which rounds up."""
+    return list(dict.fromkeys(_token(leaf, decimals, shift) for shift in (0, -0.06, 0.06)))
+
+
+def _grouped(tokens: list[list[str]]) -> list[list[str]]:
+    return tokens if len(tokens) <= ENTRYWISE else [[" ".join(next(product(*tokens)))]]
+
+
+def _digest(salt: str, position: int, text: str) -> str:
+    return hashlib.blake2s(f"{salt} {position} {text}".encode(errors="replace"), digest_size=6).hexdigest()
