@@ -1,0 +1,60 @@
+"""Make the students' notebook from a master."""
+
+import re
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.nbgraderformat import ValidationError
+from nbgrader.preprocessors import CheckCellMetadata, ClearOutput, ComputeChecksums, LockCells
+
+from ..errors import CourseError
+from ..key import Key
+from ..master import Master, Role
+from .pack import packed_setup
+from .stubs import released_source
+
+COLAB = "https://colab.research.google.com"
+UPLOAD = (
+    f"**To open this notebook in Colab:** go to [colab.research.google.com]({COLAB}), choose "
+    "*File → Upload notebook* and pick this file. **In JupyterLab:** drag the file into the file list "
+    "and double-click it."
+)
+BADGE = (
+    f"[![Open in Colab]({COLAB}/assets/colab-badge.svg)]({COLAB}/github/{{path}})\n\n"
+    "In Colab, first choose *File → Save a copy in Drive*, or your work will not be kept."
+)
+
+
+def build_release(key: Key, colab_folder: str = "") -> NotebookNode:
+    """`colab_folder` is where the published tree will be, as `owner/repo/blob/branch`."""
+    master = key.master
+    notebook = locked_master(master)
+    for cell, node in zip(master.cells, notebook.cells, strict=True):
+        node.source = released_source(master, cell)
+        if cell.role is Role.SETUP:
+            node.source = packed_setup(key, node.source)
+            node.metadata.update(cellView="form", jupyter={"source_hidden": True})
+        elif cell.role in (Role.ANSWER, Role.WRITTEN):
+            node.pop("attachments", None)
+    path = f"{colab_folder}/{master.assignment}/{master.path.name}"
+    opening = BADGE.format(path=path) if colab_folder else UPLOAD
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(opening, id="opening", metadata={"id": "opening"}))
+    return ComputeChecksums().preprocess(notebook, {})[0]
+
+
+def locked_master(master: Master) -> NotebookNode:
+    """The master without outputs or editor state, with stable cell ids, as nbgrader locks it."""
+    notebook = nbformat.read(master.path, as_version=4)
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    notebook.metadata = nbformat.from_dict({"kernelspec": kernel, "language_info": {"name": "python"}})
+    notebook.nbformat_minor = 5
+    for cell, node in zip(master.cells, notebook.cells, strict=True):
+        node.id = re.sub(r"[^\w-]", "-", cell.id, flags=re.ASCII)[:64]
+        kept = {name: node.metadata[name] for name in ("nbgrader", "tags") if node.metadata.get(name)}
+        node.metadata = nbformat.from_dict({**kept, "id": node.id})  # Colab keeps only the id in metadata
+    try:
+        for stage in (LockCells, ClearOutput, CheckCellMetadata):
+            notebook, _ = stage().preprocess(notebook, {})
+    except ValidationError as error:
+        raise CourseError(f"{master.path.name}: {error.message}") from error
+    return notebook
