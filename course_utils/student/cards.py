@@ -31,7 +31,8 @@ class Card:
         body = "".join(f'<div style="margin-top:.3em">{inline_html(line)}</div>' for line in self.lines)
         return (
             f'<div role="status" class="tex2jax_ignore mathjax_ignore" style="max-width:52em;'
-            f'line-height:1.45;padding:.5em .9em;border-left:5px solid {self.colour};background:{self.colour}1f">'
+            f"line-height:1.45;padding:.5em .9em;border-left:5px solid {self.colour};"
+            f'background:{self.colour}1f">'
             f"<strong>{inline_html(self.heading)}</strong>{body}</div>"
         )
 

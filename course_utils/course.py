@@ -1,0 +1,99 @@
+"""A course folder: its settings, its assignments and where things lie in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from filelock import FileLock
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
+
+from .errors import CourseError
+from .master import Master, read_master
+from .settings import Limits, Policy, read_section
+
+CONFIG = "nbgrader_config.py"
+
+
+class Course:
+    def __init__(self, root: Path, config: Config | None = None) -> None:
+        self.root = root.resolve()
+        config = _load_config(self.root) if config is None else config
+        self.policy = read_section(Policy, "Course", dict(config.get("Course", {})))
+        self.limits = read_section(Limits, "Limits", dict(config.get("Limits", {})))
+        self._nbgrader: dict[str, Any] = dict(config.get("CourseDirectory", {}))
+        self.course_id: str = self._nbgrader.get("course_id") or "default_course"
+        self.db_url: str = self._nbgrader.get("db_url") or f"sqlite:///{self.root / 'gradebook.db'}"
+        self._lock = FileLock(self.root / ".course.lock")
+        self._masters: dict[str, Master] = {}
+        if self.policy.late_penalty_per_day > 1:
+            raise CourseError(f"{CONFIG}: c.Course.late_penalty_per_day is a share; for 10% write 0.1.")
+
+    def folder(self, step: str, *below: str) -> Path:
+        """`step` is source, release, submitted, autograded, feedback, originals or reports."""
+        return self.root.joinpath(self._nbgrader.get(f"{step}_directory", step), *below)
+
+    @property
+    def assignments(self) -> list[str]:
+        found = {path.parent.name for path in self.folder("source").glob("*/*.ipynb")}
+        return sorted(name for name in found if not name.startswith("."))
+
+    def assignment(self, prefix: str) -> str:
+        """The assignment of this name, or the only one that starts so."""
+        names = self.assignments
+        prefix = Path(prefix).name.removesuffix(".ipynb")
+        found = [prefix] if prefix in names else [name for name in names if name.startswith(prefix)]
+        if len(found) != 1:
+            problem = "More than one assignment starts with" if found else "No assignment starts with"
+            raise CourseError(f"{problem} {prefix!r}. Choose from: {', '.join(found or names)}.")
+        return found[0]
+
+    def master(self, assignment: str) -> Master:
+        if assignment not in self._masters:
+            self._masters[assignment] = read_master(self.folder("source", assignment))
+        return self._masters[assignment]
+
+    def students(self, assignment: str) -> list[str]:
+        """The ids of all who have a folder for the assignment under `submitted/`."""
+        return sorted(path.parent.name for path in self.folder("submitted").glob(f"*/{assignment}/"))
+
+    def is_team_work(self, assignment: str) -> bool:
+        return any(assignment.startswith(prefix) for prefix in self.policy.team_assignments)
+
+    @cached_property
+    def timezone(self) -> ZoneInfo:
+        try:
+            return ZoneInfo(self.policy.timezone)
+        except (ZoneInfoNotFoundError, ValueError):
+            raise CourseError(
+                f"{CONFIG}: c.Course.timezone should be a name such as Europe/London."
+            ) from None
+
+    def moment(self, text: str) -> datetime:
+        """A time from the settings, in UTC. A date alone means the end of that day."""
+        try:
+            time = datetime.fromisoformat(text if len(text) > len("2000-01-31") else f"{text} 23:59:59")
+        except (ValueError, TypeError):
+            raise CourseError(f'{CONFIG}: write the time {text!r} as in "2027-01-31 23:59".') from None
+        return time.replace(tzinfo=time.tzinfo or self.timezone).astimezone(UTC)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Commands that write take turns. The lock goes with its process, so a kill leaves none behind."""
+        with self._lock:
+            yield
+
+
+def _load_config(root: Path) -> Config:
+    if not (root / CONFIG).is_file():
+        raise CourseError(
+            f"There is no {CONFIG} here. Go to the course folder, or make one with `course init`."
+        )
+    try:
+        return PyFileConfigLoader(CONFIG, str(root)).load_config()
+    except Exception as error:
+        raise CourseError(f"{CONFIG}: {type(error).__name__}: {error}") from error
