@@ -1,1 +1,1 @@
-"""Live pictures of KNN, one module a widget."""
+"""The week's live pictures: `playground`, `elbow`, `scaling` and `condensing`, one module each."""
