@@ -75,3 +75,25 @@ def labels_behind(matrix: Any) -> tuple[list[int], list[int]]:
     """A `y_true` and a `y_pred` that have this confusion matrix."""
     cells = [cell for cell, count in np.ndenumerate(matrix) for _ in range(count)]
     return [true for true, _ in cells], [predicted for _, predicted in cells]
+
+
+def to_each(metric: Method) -> Method:
+    """From a method for two rows, one that takes (rows, query) and gives a list."""
+    return lambda rows, query: [metric(row, query) for row in rows]
+
+
+# These take (rows, query); the oracle is `to_each(distance.sqeuclidean)`.
+SQUARED_DISTANCE_MISTAKES = [
+    Mistake(
+        "root_taken",
+        "You took the square root. The question asks for the *squared* distance, so stop one step earlier.",
+        to_each(distance.euclidean),
+    ),
+    known("no_squaring", to_each(distance.cityblock)),
+    known("last_feature_missed", to_each(lambda a, b: distance.sqeuclidean(a[:-1], b[:-1]))),
+    Mistake(
+        "sum_squared",
+        "You added the differences and then squared the sum. Square each one before you add.",
+        to_each(lambda a, b: np.subtract(a, b).sum() ** 2),
+    ),
+]

@@ -1,0 +1,98 @@
+"""Still pictures for working by hand. A table has two feature columns and then its label."""
+
+import math
+from collections.abc import Sequence
+
+import pandas as pd
+from matplotlib import pyplot as plt
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Rectangle
+
+from .palette import COLOURS, MARKERS
+
+Point = tuple[float, float]
+
+PETALS = ("Petal length (cm)", "Petal width (cm)")
+_CLOSE_UP = {"xlim": (4.33, 5.23), "ylim": (1.33, 2.07)}
+
+
+def plot_flowers(flowers: pd.DataFrame, query: Point) -> None:
+    """The nine flowers, beside a close-up of the eight that crowd together."""
+    figure, (whole, close) = plt.subplots(1, 2, figsize=(9, 3.6), layout="constrained", width_ratios=(4, 3))
+    _scatter(whole, flowers, query, PETALS, named=["F1"], size=25)
+    (left, right), (bottom, top) = _CLOSE_UP.values()
+    whole.add_patch(Rectangle((left, bottom), right - left, top - bottom, fill=False, color="grey"))
+    whole.set(title="All nine flowers", xlim=(1, 5.5), ylim=(-0.2, 2.5))
+    _scatter(close, flowers, query, PETALS, named=flowers.index)
+    close.set(title="Close-up of the box", **_CLOSE_UP)
+    _show(figure)
+
+
+def plot_triangle(flowers: pd.DataFrame, query: Point, name: str) -> None:
+    """The right-angled triangle between the query and a flower that lies below it and to its right."""
+    figure, axes = plt.subplots(figsize=(5.2, 4.2), layout="constrained")
+    _scatter(axes, flowers, query, PETALS, named=flowers.index)
+    (x, y), (far_x, far_y) = query, flowers.loc[name].iloc[:2]
+    axes.plot([x, x, far_x], [y, far_y, far_y], color="grey", linestyle="--", zorder=0)
+    axes.plot([x, far_x], [y, far_y], color="black", zorder=0)
+    middle_x, middle_y = (x + far_x) / 2, (y + far_y) / 2
+    axes.text(middle_x, far_y - 0.015, f"{far_x - x:.1f} across", ha="center", va="top")
+    axes.text(x - 0.025, middle_y, f"{y - far_y:.1f} down", ha="right", va="center")
+    axes.text(middle_x + 0.01, middle_y + 0.01, "distance", weight="bold")
+    axes.set(title=f"From the query to {name}", xlim=(4.42, 5.2), ylim=(1.38, 1.92))
+    _show(figure)
+
+
+def plot_votes(ranked: pd.DataFrame, query: Point, ks: Sequence[int]) -> None:
+    """One panel for each K, with a ring round the first K rows of `ranked` and their votes above it."""
+    figure, panels = plt.subplots(1, len(ks), figsize=(10, 3.9), layout="constrained", sharey=True)
+    for axes, k in zip(panels, ks, strict=True):
+        _scatter(axes, ranked, query, PETALS, named=ranked.index[:k])
+        points = ranked.iloc[:k, :2].to_numpy()
+        for point in points:
+            axes.plot(*zip(query, point, strict=True), color="grey", linewidth=1, zorder=0)
+        ring = Circle(query, math.dist(query, points[-1]), facecolor="#0000000d", edgecolor="grey", zorder=0)
+        axes.add_patch(ring)
+        votes = ranked.iloc[:k, 2].value_counts()
+        tally = ", ".join(f"{species} {count}" for species, count in votes.items())
+        axes.set(title=f"K = {k}\n{tally}", **_CLOSE_UP)
+        axes.label_outer()
+    _show(figure)
+
+
+def plot_basket(basket: pd.DataFrame, query: Point) -> None:
+    """The basket of fruit on squared paper, so that differences can be counted off."""
+    figure, axes = plt.subplots(figsize=(4.8, 4.6), layout="constrained")
+    _scatter(axes, basket, query, ("Width (mm)", "Height (mm)"), named=basket.index)
+    axes.margins(0.12)
+    axes.set(title="The basket and the mystery fruit", axisbelow=True)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(plt.MultipleLocator(2))
+        axis.set_minor_locator(plt.MultipleLocator(1))
+    axes.grid(which="both", color="#e4e4e4")
+    _show(figure)
+
+
+def _scatter(
+    axes: Axes,
+    table: pd.DataFrame,
+    query: Point,
+    titles: tuple[str, str],
+    named: Sequence[str],
+    size: float = 70,
+) -> None:
+    x, y, label = table.columns[:3]
+    for (name, rows), colour, marker in zip(table.groupby(label), COLOURS, MARKERS, strict=False):
+        axes.scatter(rows[x], rows[y], s=size, color=colour, marker=marker, label=name)
+    axes.scatter(*query, s=3 * size, color="black", marker="*", label="query")
+    for name in named:
+        axes.annotate(name, (table.at[name, x], table.at[name, y]), (5, 6), textcoords="offset points")
+    # On equal scales, what looks nearer is nearer.
+    axes.set(xlabel=titles[0], ylabel=titles[1], aspect="equal")
+
+
+def _show(figure: Figure) -> None:
+    handles, names = figure.axes[-1].get_legend_handles_labels()
+    figure.legend(handles, names, loc="outside lower center", ncols=4, frameon=False, columnspacing=0.8)
+    plt.show()
