@@ -1,0 +1,567 @@
+"""The key to 02_knn_classification. Nothing here depends on the values in Classified Data."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn import metrics
+from sklearn.model_selection import StratifiedKFold, train_test_split
+from sklearn.preprocessing import minmax_scale, scale
+
+from course_utils.exercises import (
+    Exercise,
+    Function,
+    Label,
+    Labels,
+    Mistake,
+    Number,
+    Numbers,
+    Several,
+    Table,
+    Value,
+    Written,
+    known,
+)
+from course_utils.exercises.fitting import (
+    cut,
+    in_pandas,
+    k_ignored,
+    made_up,
+    named,
+    or_scaled_first,
+    predictions,
+    scaled_by_training,
+)
+from course_utils.exercises.shared import (
+    ACCURACY_MISTAKES,
+    ERROR_MISTAKES,
+    PRECISION_MISTAKES,
+    RECALL_MISTAKES,
+    TRANSPOSED,
+    Z_SCORE_MISTAKES,
+    as_percent,
+    error_rate,
+    labels_behind,
+    precision,
+    recall,
+    z_scores,
+)
+from course_utils.student.split_form import Split
+from course_utils.student.tumours import load_tumours
+
+PLUMS = pd.DataFrame(
+    {"weight": [52, 61, 47, 66], "sugar": [9.5, 14.0, 8.5, 15.5], "ripe": [0, 1, 0, 1]}, [101, 102, 103, 104]
+)
+WEIGHTS = [41, 45, 46, 48, 55]
+TRUE = [1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 0, 1, 0, 0]
+PREDICTED = [1, 0, 1, 1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 0]
+SPAM = labels_behind([[59, 15], [9, 44]])
+FAULTS = labels_behind([[171, 9], [14, 6]])
+
+SMALL = cut(*made_up(5, 22, (1, 1), (0, 1)), 14)
+WIDE = cut(*in_pandas(*made_up(21, 70, (1, 1, 1, 1), ("no", "yes"))), 45)
+TALL = cut(*made_up(22, 60, (1, 1, 1), (3, 7)), 36)
+
+
+def separated(table: pd.DataFrame, label: str) -> tuple[Any, Any]:
+    return table.loc[:, table.columns != label], table[label]
+
+
+def split(X: Any, y: Any, test_size: float, seed: int, order: Sequence[int] = range(4)) -> list[Any]:
+    parts = train_test_split(X, y, test_size=test_size, random_state=seed)
+    return [parts[at] for at in order]
+
+
+def for_last(mistake: Mistake) -> Mistake:
+    return known(mistake.id, lambda values: mistake.method(values)[-1])
+
+
+def errors(X_train: Any, X_test: Any, y_train: Any, y_test: Any, max_k: int) -> Any:
+    guesses = [predictions(X_train, X_test, y_train, k) for k in range(1, max_k + 1)]
+    return np.mean(np.array(guesses) != np.asarray(y_test), axis=1)
+
+
+def chosen_k(wrong: Sequence[int], slack: int = 2, step: int = 2) -> int:
+    counts = np.asarray(wrong)
+    return 1 + step * int(np.argmax(counts[::step] <= counts.min() + slack))
+
+
+def cv_error(X: Any, y: Any, folds: int, k: int, prepare: Any = scaled_by_training) -> float:
+    X, y = np.asarray(X), np.asarray(y)
+    rates = [
+        np.mean(predictions(*prepare(X[train], X[held]), y[train], k) != y[held])  # type: ignore[call-arg]
+        for train, held in StratifiedKFold(folds).split(X, y)
+    ]
+    return float(np.mean(rates))
+
+
+unscaled_cv_error = partial(cv_error, prepare=lambda *parts: parts)
+
+
+@cache
+def tumour_results(k: int) -> tuple[Any, Any]:
+    """The true and the predicted labels behind one point of the second replay."""
+    X, y = separated(load_tumours(), "malignant")
+    X_train, X_test, y_train, y_test = split(scale(X), y, 0.4, 6)
+    return y_test, predictions(X_train, X_test, y_train, k)
+
+
+def clearest_feature() -> str:
+    X, y = separated(load_tumours(), "malignant")
+    return str(max(X.columns, key=lambda name: metrics.roc_auc_score(y, X[name])))
+
+
+MACRO_RECALL = partial(metrics.recall_score, average="macro")
+WEIGHTED_RECALL = partial(metrics.recall_score, average="weighted")
+
+KEY = [
+    Exercise(
+        "read_table",
+        objective=6,
+        parts=[
+            Value(
+                "plums",
+                Table(),
+                oracle=lambda: PLUMS,
+                mistakes=[
+                    Mistake(
+                        "index_in_features",
+                        "The plums' ID numbers have become a column, so KNN would treat them as a "
+                        "measurement. Tell `read_csv` which column only names the rows.",
+                        PLUMS.reset_index,
+                    )
+                ],
+            )
+        ],
+        hints=[
+            "`pd.read_csv` takes `StringIO(plum_text)` in the place where it took `url`.",
+            "Show your table. If it has a column called `Unnamed: 0`, reread the one-line fix above.",
+        ],
+    ),
+    Exercise(
+        "read_boxplots",
+        objective=1,
+        parts=[
+            Value(
+                "clearest_feature",
+                Label(tuple(load_tumours().columns.drop("malignant"))),
+                oracle=clearest_feature,
+            )
+        ],
+        hints=[
+            "Look at the coloured boxes, not at the whiskers or the numbers on the axis.",
+            "In which panel is the gap between the two boxes largest, compared with the boxes' heights?",
+        ],
+    ),
+    Exercise(
+        "features_and_label",
+        objective=3,
+        parts=[
+            Function(
+                "features_and_label",
+                Several((Table(), Labels())),
+                public=[(PLUMS, "ripe"), (PLUMS[["ripe", "weight", "sugar"]], "ripe")],
+                hidden=[
+                    (
+                        pd.DataFrame({"a": [1.5, 2, 7], "kind": [3, 1, 2], "b": [4, 0, 9], "c": [8, 5, 6]}),
+                        "kind",
+                    ),
+                    (WIDE[1].assign(sold=np.arange(25) % 2), "sold"),
+                ],
+                oracle=separated,
+                mistakes=[
+                    named("label_in_features", lambda table, label: (table, table[label])),
+                    Mistake(
+                        "label_assumed_last",
+                        "You dropped the last column, but the label is not always last. Drop it by name.",
+                        lambda table, label: (table.iloc[:, :-1], table[label]),
+                    ),
+                    Mistake(
+                        "dropped_a_row",
+                        "`drop` looked for a *row* of that name. Tell it that you mean a column.",
+                        lambda table, label: table.drop(label),
+                        raises="not found in axis",
+                    ),
+                ],
+            )
+        ],
+        hints=[
+            "`label` holds the column's name, so write `label` without quotes.",
+            "`drop(columns=...)` gives a table without a column, and square brackets pick one column out.",
+        ],
+    ),
+    Exercise(
+        "z_by_hand",
+        objective=3,
+        parts=[
+            Value("weight_mean", Number(decimals=2), (WEIGHTS,), oracle=np.mean),
+            Value(
+                "weight_std",
+                Number(decimals=2),
+                (WEIGHTS,),
+                oracle=np.std,
+                mistakes=[known("sample_std", partial(np.std, ddof=1)), known("variance_for_std", np.var)],
+            ),
+            Value(
+                "heaviest_z",
+                Number(decimals=2),
+                (WEIGHTS,),
+                oracle=lambda values: z_scores(values)[-1],
+                mistakes=[for_last(mistake) for mistake in Z_SCORE_MISTAKES],
+            ),
+        ],
+        hints=[
+            "Find the mean, then write down how far each of the five weights is from it.",
+            "Square those five gaps, take their mean, then its square root: that is the standard deviation.",
+            "The z-score counts how many standard deviations fit into the gap between 55 and the mean.",
+        ],
+    ),
+    Exercise(
+        "scale_features",
+        objective=3,
+        parts=[
+            Function(
+                "scale_features",
+                Table(decimals=3),
+                public=[(PLUMS[["weight", "sugar"]],)],
+                hidden=[(in_pandas(*made_up(23, 9, (1, 300, 0.2), (0, 1)))[0],), (WIDE[1],)],
+                oracle=z_scores,
+                mistakes=[
+                    *Z_SCORE_MISTAKES,
+                    named("not_scaled", lambda X: X),
+                    Mistake(
+                        "min_max",
+                        "That squeezes each feature between 0 and 1. The question asks for z-scores.",
+                        minmax_scale,
+                    ),
+                ],
+            )
+        ],
+        hints=[
+            "Make a new `StandardScaler` inside the function. The one above has learnt another table.",
+            "`fit` only learns the means and spreads. It is `transform` that gives the new table to return.",
+        ],
+    ),
+    Exercise(
+        "split_rows",
+        objective=4,
+        parts=[
+            Function(
+                "split_rows",
+                Split(),
+                public=[(SMALL[0], SMALL[2], 0.4, 7)],
+                hidden=[(WIDE[1], WIDE[3], 0.2, 31), (TALL[0], TALL[2], 0.35, 0)],
+                oracle=split,
+                mistakes=[
+                    *[
+                        named(
+                            "other_split",
+                            lambda X, y, size, seed, step=step, fixed=fixed: split(
+                                X, y, fixed or size, seed + step
+                            ),
+                        )
+                        for step, fixed in [(1, 0), (0, 0.25), (1, 0.25), (0, 0.5), (1, 0.5)]
+                    ],
+                    named("split_order", partial(split, order=(0, 2, 1, 3))),
+                    named("split_order", partial(split, order=(1, 0, 3, 2))),
+                    Mistake(
+                        "train_size_for_test_size",
+                        "The share that was meant for testing went to training.",
+                        lambda X, y, size, seed: train_test_split(X, y, train_size=size, random_state=seed),
+                    ),
+                ],
+            )
+        ],
+        hints=[
+            "One call of `train_test_split` makes all four parts, already in the right order.",
+            "Where the lesson has 0.5 and 101, use your function's own arguments.",
+        ],
+    ),
+    Exercise(
+        "fit_and_predict",
+        objective=4,
+        parts=[
+            Function(
+                "fit_and_predict",
+                Labels(),
+                public=[(*SMALL[:3], 3), (*SMALL[:3], 7)],
+                hidden=[(*WIDE[:3], 9), (*TALL[:3], 1)],
+                oracle=predictions,
+                also_right=[or_scaled_first(predictions)],
+                mistakes=[
+                    *k_ignored(predictions),
+                    named("scored_on_training", lambda X, _, y, k: predictions(X, X, y, k)),
+                ],
+            )
+        ],
+        hints=[
+            "Three steps, as with every scikit-learn model: make it, `fit` it, `predict`.",
+            "`fit` takes the training features and their labels. `predict` takes the test features alone.",
+        ],
+    ),
+    Exercise(
+        "matrix_by_hand",
+        objective=4,
+        parts=[
+            Value(
+                "plum_matrix",
+                Table(),
+                (TRUE, PREDICTED),
+                oracle=metrics.confusion_matrix,
+                mistakes=[TRANSPOSED],
+            )
+        ],
+        hints=[
+            "Take the plums that are truly 0. The top row counts how many were called 0, and how many 1.",
+            "Do the same for those that are truly 1. Your four counts should add up to 14.",
+        ],
+    ),
+    Exercise(
+        "accuracy_and_error",
+        objective=4,
+        parts=[
+            Value(
+                "spam_accuracy",
+                Number(decimals=3),
+                SPAM,
+                oracle=metrics.accuracy_score,
+                mistakes=ACCURACY_MISTAKES,
+            ),
+            Value("spam_error", Number(decimals=3), SPAM, oracle=error_rate, mistakes=ERROR_MISTAKES),
+        ],
+        hints=[
+            "The right predictions lie on the diagonal, from top left to bottom right.",
+            "Both figures divide by the number of all the messages: add up the four cells.",
+        ],
+    ),
+    Exercise(
+        "precision_and_recall",
+        objective=4,
+        parts=[
+            Value(
+                "spam_precision",
+                Number(decimals=3),
+                (*SPAM, 1),
+                oracle=precision,
+                mistakes=PRECISION_MISTAKES,
+            ),
+            Value("spam_recall", Number(decimals=3), (*SPAM, 1), oracle=recall, mistakes=RECALL_MISTAKES),
+        ],
+        hints=[
+            "Both fractions have the same top: the spam that was called spam.",
+            "Precision divides by everything *called* spam; recall by everything that *is* spam.",
+        ],
+    ),
+    Exercise(
+        "finish_report",
+        objective=4,
+        parts=[
+            Value(
+                "faulty_f1",
+                Number(decimals=3),
+                FAULTS,
+                oracle=metrics.f1_score,
+                mistakes=[
+                    Mistake(
+                        "plain_mean_for_f1",
+                        "That is the plain mean of the two. The f1-score leans towards the lower one.",
+                        lambda *labels: np.mean(
+                            [metric(*labels) for metric in (metrics.precision_score, metrics.recall_score)]
+                        ),
+                    ),
+                    known("other_class", partial(metrics.f1_score, pos_label=0)),
+                ],
+            ),
+            Value(
+                "macro_recall",
+                Number(decimals=3),
+                FAULTS,
+                oracle=MACRO_RECALL,
+                mistakes=[
+                    Mistake(
+                        "weighted_for_macro",
+                        "That is the weighted average. In the macro average each class counts the same.",
+                        WEIGHTED_RECALL,
+                    )
+                ],
+            ),
+            Value(
+                "weighted_recall",
+                Number(decimals=3),
+                FAULTS,
+                oracle=WEIGHTED_RECALL,
+                mistakes=[
+                    Mistake(
+                        "macro_for_weighted",
+                        "That is the macro average. In the weighted one a class counts once for each row.",
+                        MACRO_RECALL,
+                    )
+                ],
+            ),
+        ],
+        hints=[
+            "The f1-score needs only the line of class 1. The averages need only `recall` and `support`.",
+            "For the weighted average, multiply each recall by its support, add, and divide by all the rows.",
+        ],
+    ),
+    Exercise(
+        "elbow_loop",
+        objective=5,
+        parts=[
+            Function(
+                "elbow_errors",
+                Numbers(decimals=3),
+                public=[(*SMALL, 4)],
+                hidden=[(*WIDE, 3), (*TALL, 6)],
+                oracle=errors,
+                also_right=[or_scaled_first(errors)],
+                mistakes=[
+                    known("accuracy_for_error", lambda *inputs: 1 - errors(*inputs)),
+                    as_percent(errors),
+                    named("scored_on_training", lambda X, _, y, __, max_k: errors(X, X, y, y, max_k)),
+                    Mistake(
+                        "stale_predictions",
+                        "Every entry is the error of K = 1, so the predictions never change. "
+                        "Each turn of the loop needs its own K, its own `fit` and its own `predict`.",
+                        lambda *inputs: errors(*inputs[:4], 1).repeat(inputs[4]),
+                    ),
+                    named("k_ignored", lambda *inputs: errors(*inputs[:4], 5)[-1:].repeat(inputs[4])),
+                    Mistake(
+                        "last_k_missed",
+                        "The last K is missing. `range` stops one short of its second number.",
+                        lambda *inputs: errors(*inputs)[:-1],
+                    ),
+                    Mistake(
+                        "k_from_zero",
+                        "Your loop starts at K = 0, and no neighbours means no vote. Start it at 1.",
+                        lambda X_train, X_test, y_train, *_: predictions(X_train, X_test, y_train, 0),
+                        raises="Got 0 instead",
+                    ),
+                ],
+            )
+        ],
+        hints=[
+            "Start with an empty list. For each K, fit, predict, and append one error rate.",
+            "The lesson's loop stops at 59 because its `range` ends at 60. Where must yours end?",
+            "Put `return` after the loop, lined up with `for`.",
+        ],
+    ),
+    Exercise(
+        "use_replay",
+        objective=5,
+        parts=[
+            Value(
+                "error_at_7",
+                Number(decimals=3),
+                tumour_results(7),
+                oracle=error_rate,
+                mistakes=ERROR_MISTAKES,
+            ),
+            Value(
+                "recall_at_45",
+                Number(decimals=3),
+                (*tumour_results(45), 1),
+                oracle=recall,
+                mistakes=RECALL_MISTAKES,
+            ),
+        ],
+        hints=[
+            "Use the second replay, of the tumours. Click the slider, then nudge it with the arrow keys.",
+            "You want the *test* error at the first K, and the recall of class 1 at the second.",
+        ],
+    ),
+    Exercise(
+        "choose_k",
+        objective=5,
+        parts=[
+            Function(
+                "choose_k",
+                Number(),
+                public=[
+                    ([20, 22, 15, 11, 12, 11, 11, 12, 10],),
+                    ([9, 8, 8, 7, 9, 5, 6, 5, 4, 6, 5],),
+                    ([7, 9, 6],),
+                ],
+                hidden=[
+                    ([40, 44, 31, 33, 27, 30, 26, 24, 26, 24, 25, 24, 23, 22, 24],),
+                    ([12, 12, 3, 4, 3],),
+                    ([30, 28, 25, 22, 21, 19, 18, 16, 15],),
+                    ([2, 5, 4, 6],),
+                ],
+                oracle=chosen_k,
+                mistakes=[
+                    Mistake(
+                        "argmin_as_k",
+                        "That is a position in the list, not a K. Positions count from 0, and K from 1.",
+                        method,
+                    )
+                    for method in (lambda wrong: chosen_k(wrong) - 1, np.argmin)
+                ]
+                + [
+                    Mistake(
+                        "even_k",
+                        "That can give an even K, and with two classes an even K can tie. Try odd ones only.",
+                        partial(chosen_k, step=1),
+                    ),
+                    Mistake(
+                        "lowest_crowned",
+                        "That is the K with the very fewest errors, which may win by luck. "
+                        "Take the first odd K that comes close enough.",
+                        lambda wrong: np.argmin(wrong) + 1,
+                    ),
+                    Mistake(
+                        "limit_excluded",
+                        "A K that is exactly two rows worse than the best still counts as close enough.",
+                        partial(chosen_k, slack=1),
+                    ),
+                ],
+            )
+        ],
+        hints=[
+            "First work out the limit: the most wrong rows that you will accept. `min` helps.",
+            "`range(1, 10, 2)` counts 1, 3, 5, 7, 9. Return as soon as a K is within the limit.",
+            "The count for K = 1 is at position 0. At which position is the count for any K?",
+        ],
+    ),
+    Exercise(
+        "leak_free_error",
+        objective=5,
+        parts=[
+            Function(
+                "cross_validated_error",
+                Number(decimals=3),
+                public=[(*made_up(47, 24, (1, 50), (0, 1)), 3, 3)],
+                hidden=[(*in_pandas(*made_up(27, 53, (200, 1, 0.5), ("no", "yes"))), 2, 7)],
+                oracle=cv_error,
+                mistakes=[
+                    known("accuracy_for_error", lambda *inputs: 1 - cv_error(*inputs)),
+                    as_percent(cv_error),
+                    named("not_scaled", unscaled_cv_error),
+                    named("scaled_before_split", lambda X, *rest: unscaled_cv_error(scale(X), *rest), 0.5),
+                    *k_ignored(cv_error),
+                    Mistake(
+                        "folds_ignored",
+                        "That uses five folds, whatever `folds` is. Pass it on as `cv`.",
+                        lambda X, y, _, k: cv_error(X, y, 5, k),
+                    ),
+                ],
+            )
+        ],
+        hints=[
+            "Put a scaler and a classifier in a pipeline, and hand over `X` as it is, unscaled.",
+            "`cross_val_score` gives one *accuracy* for each fold. Turn those into one error rate.",
+        ],
+    ),
+    Written(
+        "defend_k",
+        objective=5,
+        rubric=[
+            "1 point: turns the gap into rows (0.002 of 500 is one row) and calls it luck or noise.",
+            "1 point: K was picked on the test rows, so the lowest error is optimistic for new rows.",
+            "1 point: proposes cross-validation on the training rows with one final test, or an odd K "
+            "from the flat stretch with a reason.",
+        ],
+    ),
+]

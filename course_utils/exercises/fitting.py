@@ -1,0 +1,83 @@
+"""Oracles, made-up tables and messages for exercises in which the student fits a scikit-learn model."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import StandardScaler
+
+from .declare import AlsoRight, Method, Mistake
+
+MESSAGES = {
+    "k_ignored": "Your model has the same K whatever it is asked for. Pass K on as `n_neighbors`.",
+    "not_scaled": "The features are not scaled, so the one with the largest numbers decides each distance.",
+    "scored_on_training": (
+        "That comes from the training rows, which the model has already seen. Judge it on rows held back."
+    ),
+    "stale_predictions": (
+        "Those predictions come from an earlier model. After each new `fit`, call `predict` again."
+    ),
+    "label_in_features": "The label is among the features, so the model could just read off the answer.",
+    "scaled_before_split": (
+        "The scaler saw all the rows, so the held-back ones leaked into its mean and spread. "
+        "It must learn from training rows only."
+    ),
+    "other_split": (
+        "That is a different split from the one asked for. Give `train_test_split` the stated "
+        "`test_size` and `random_state`, and no other option. Without a seed, each run differs."
+    ),
+    "split_order": (
+        "The parts are in the wrong order. `train_test_split` gives both parts of the features first, "
+        "then both parts of the labels, and training comes before test."
+    ),
+}
+
+
+def named(mistake: str, method: Method, credit: float = 0) -> Mistake:
+    return Mistake(mistake, MESSAGES[mistake], method, credit)
+
+
+def k_ignored(oracle: Method) -> list[Mistake]:
+    """For an oracle whose last argument is K: the lesson's K = 1 copied, or the default 5 left in place."""
+    return [named("k_ignored", lambda *inputs, k=k: oracle(*inputs[:-1], k)) for k in (1, 5)]
+
+
+def fitted(X_train: Any, y_train: Any, k: int) -> KNeighborsClassifier:
+    return KNeighborsClassifier(k).fit(np.asarray(X_train), np.asarray(y_train))
+
+
+def predictions(X_train: Any, X_test: Any, y_train: Any, k: int) -> Any:
+    return fitted(X_train, y_train, k).predict(np.asarray(X_test))
+
+
+def scaled_by_training(X_train: Any, X_test: Any) -> tuple[Any, Any]:
+    scaler = StandardScaler().fit(X_train)
+    return scaler.transform(X_train), scaler.transform(X_test)
+
+
+def or_scaled_first(oracle: Method) -> AlsoRight:
+    """For an oracle of `(X_train, X_test, ...)`: a scaler fitted on the training rows is never wrong."""
+    return AlsoRight(
+        lambda X_train, X_test, *rest: oracle(*scaled_by_training(X_train, X_test), *rest),
+        "You also scaled, learning from the training rows only. That was not asked for, and it is sound.",
+    )
+
+
+def made_up(seed: int, rows: int, units: tuple[float, ...], classes: tuple[Any, ...]) -> tuple[Any, Any]:
+    """Features and labels of overlapping classes. `units` stretches each feature."""
+    random = np.random.RandomState(seed)
+    members = random.permutation(np.arange(rows) % len(classes))
+    features = random.normal(0.8 * members[:, None], 1, (rows, len(units)))
+    return (features * units).round(2), np.array(classes)[members]
+
+
+def in_pandas(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
+    """With an index that does not count from 0, as after a split."""
+    index = list(range(3 * len(X), 0, -3))
+    return pd.DataFrame(X, index, [f"f{at}" for at in range(X.shape[1])]), pd.Series(y, index)
+
+
+def cut(X: Any, y: Any, training_rows: int) -> tuple[Any, Any, Any, Any]:
+    """`X_train, X_test, y_train, y_test`, without shuffling."""
+    return X[:training_rows], X[training_rows:], y[:training_rows], y[training_rows:]
