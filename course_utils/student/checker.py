@@ -69,6 +69,10 @@ class Checker:
         colour = "#009E73" if done == len(self._titles) else "#0072B2"
         display(Card(f"{done} of {len(self._titles)} checked exercises done", lines, colour))
 
+    def standing(self, exercise: str) -> tuple[str, Outcome | None]:
+        """An exercise's title, and the outcome of its latest check if there has been one."""
+        return self._titles[exercise], self._outcomes.get(exercise)
+
     def _knows(self, exercise: Any) -> bool:
         if known := isinstance(exercise, str) and exercise in self._titles:
             return known
