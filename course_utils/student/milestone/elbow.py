@@ -1,0 +1,40 @@
+"""The error of every K from one neighbour search a fold, instead of one for each K."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import StratifiedKFold
+from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import StandardScaler
+
+FOLDS = 5
+
+
+def largest_k(training_rows: int) -> int:
+    """How many rows are left to vote while the largest fold is held out."""
+    return training_rows * (FOLDS - 1) // FOLDS
+
+
+def cross_validated_errors(X: Any, y: Any, max_k: int) -> np.ndarray:
+    """For K = 1 to `max_k`, the mean error over stratified folds, each scaled without its held-out rows."""
+    X, y = np.asarray(X, dtype=float), np.asarray(y)
+    folds = StratifiedKFold(FOLDS).split(X, y)
+    return np.mean(
+        [held_out_errors(X[kept], y[kept], X[held], y[held], max_k) for kept, held in folds], axis=0
+    )
+
+
+def held_out_errors(X_kept: Any, y_kept: Any, X_held: Any, y_held: Any, max_k: int) -> np.ndarray:
+    """The K nearest rows begin with the K − 1 nearest, so each K only adds one vote to a running count."""
+    ruler = StandardScaler().fit(X_kept)
+    search = NearestNeighbors(n_neighbors=max_k).fit(ruler.transform(X_kept))
+    nearest = search.kneighbors(ruler.transform(X_held), return_distance=False)
+    classes, codes = np.unique(np.concatenate([y_kept, y_held]), return_inverse=True)
+    voters, truth = codes[: len(y_kept)], codes[len(y_kept) :]
+    votes = np.zeros((len(truth), len(classes)), dtype=np.int32)
+    every_row = np.arange(len(truth))
+    errors = np.empty(max_k)
+    for rank in range(max_k):
+        votes[every_row, voters[nearest[:, rank]]] += 1
+        errors[rank] = np.mean(votes.argmax(axis=1) != truth)  # a tied vote goes to the smaller class
+    return errors
