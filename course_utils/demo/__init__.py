@@ -1,0 +1,1 @@
+"""A simulated class, and the whole week run on it."""
