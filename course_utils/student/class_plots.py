@@ -2,11 +2,13 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib import pyplot as plt
+from numpy.typing import ArrayLike
 
-from .palette import COLOURS
+from .palette import COLOURS, MARKERS
 
 
 def boxplots_by_class(table: pd.DataFrame, label: str) -> None:
@@ -22,4 +24,19 @@ def boxplots_by_class(table: pd.DataFrame, label: str) -> None:
         )
     for spare in panels.flat[len(features) :]:
         spare.remove()
+    plt.show()
+
+
+def plot_mistakes(points: pd.DataFrame, labels: ArrayLike, wrong: ArrayLike) -> None:
+    """Two columns of `points` by class, with a ring round each point whose `wrong` is true."""
+    across, up = points.columns
+    classes, missed = np.asarray(labels), points[np.asarray(wrong)]
+    _, panel = plt.subplots(figsize=(6.5, 4), layout="constrained")
+    for name, colour, marker in zip(np.unique(classes), COLOURS, MARKERS, strict=False):
+        panel.scatter(across, up, data=points[classes == name], color=colour, marker=marker, label=name)
+    panel.scatter(
+        across, up, data=missed, s=260, facecolors="none", edgecolors="black", label="predicted wrongly"
+    )
+    panel.set(xlabel=across, ylabel=up)
+    panel.legend(loc="upper left", labelspacing=0.9)
     plt.show()
