@@ -45,7 +45,7 @@ def simulated_download(
                 archive.writestr(member, content, zipfile.ZIP_DEFLATED)
 
     people = [[name_of(number), _canvas_id(number), id_of(number)] for number in numbers]
-    _write_table(download.roster, [["name", "lms_id", "student_id"], *people])
+    _write_table(download.roster, [["name", "student_id"], *([name, own] for name, _, own in people)])
     heading = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{assignment} (4321)"]
     points = ["    Points Possible", "", "", "", "", f"{CANVAS_POINTS:.2f}"]
     rows = [[*person, person[-1], "Simulated section", ""] for person in people]

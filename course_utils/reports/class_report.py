@@ -1,0 +1,85 @@
+"""The instructor's page: what to reteach, what is left to do, and the figures behind both."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from statistics import fmean, median
+
+from ..lms.ledger import Entry, Fate
+from ..standing import Standing, Status
+from . import tally
+from .pages import render
+
+
+def class_report(
+    title: str, standings: list[Standing], entries: list[Entry], links: Mapping[str, str] | None = None
+) -> str:
+    """`links` holds the address of each student's feedback page, by student id."""
+    standings = sorted(
+        standings, key=lambda each: ((each.name or each.student_id).casefold(), each.student_id)
+    )
+    work = tally.work_of(standings)
+    exercises = tally.by_exercise(work)
+    totals = [total for each in standings if (total := each.so_far) is not None]
+    groups = {status: [each for each in standings if each.status is status] for status in Status}
+    return render(
+        "class_report.html",
+        title=title,
+        standings=standings,
+        names=_names(standings),
+        links=links or {},
+        Status=Status,
+        groups=groups,
+        totals=totals,
+        median=median(totals) if totals else None,
+        mean=fmean(totals) if totals else None,
+        topics=tally.to_reteach(exercises),
+        threshold=tally.WORTH_RETEACHING,
+        bands=tally.distribution(standings),
+        exercises=exercises,
+        objectives=tally.by_objective(work),
+        mistakes=tally.by_mistake(work),
+        queues=_marking_queues(work),
+        doubts=_alike([(f"{item.title}: {item.doubt}", each) for each, item in work if item.doubt]),
+        earlier=[(each, item) for each, item in work if item.needs_marking and item.earlier_marks],
+        failures=_alike([(each.reason, each) for each in groups[Status.NEEDS_ATTENTION]]),
+        flags=_alike([(flag, each) for each in standings for flag in each.flags]),
+        repairs=_alike([(repair, each) for each in standings for repair in each.repairs]),
+        entries=entries,
+        fates=Counter(entry.fate for entry in entries),
+        loose_files=_loose_files(entries, groups[Status.NEEDS_ATTENTION]),
+    )
+
+
+def _names(standings: list[Standing]) -> dict[str, str]:
+    """Two students with one name stay two."""
+    bearers = Counter(each.name for each in standings)
+    return {
+        each.student_id: f"{each.name} ({each.student_id})"
+        if each.name and bearers[each.name] > 1
+        else each.name or each.student_id
+        for each in standings
+    }
+
+
+def _marking_queues(work: list[tally.Work]) -> list[tuple[str, list[Standing]]]:
+    waiting = [(each, item) for each, item in work if item.needs_marking or item.score is None]
+    return [(queue.item.title, [each for each, _ in queue.work]) for queue in tally.by_exercise(waiting)]
+
+
+def _alike(notes: list[tuple[str, Standing]]) -> list[tuple[str, list[Standing]]]:
+    """Each note once, with the students whom it concerns; the commonest first."""
+    groups: dict[str, dict[str, Standing]] = defaultdict(dict)
+    for note, standing in notes:
+        groups[note][standing.student_id] = standing
+    return sorted(((note, list(who.values())) for note, who in groups.items()), key=lambda row: -len(row[1]))
+
+
+def _loose_files(entries: list[Entry], ungraded: list[Standing]) -> list[Entry]:
+    """Files that need attention, unless their student is already listed for the same cause."""
+    reasons = {each.student_id: each.reason for each in ungraded}
+    return [
+        entry
+        for entry in entries
+        if entry.fate is Fate.ATTENTION
+        and not (entry.cause and entry.cause in reasons.get(entry.student_id, ""))
+    ]

@@ -1,0 +1,95 @@
+"""One student's feedback page.
+
+It is made from their `Standing` alone, and shows no output, traceback or verdict `detail`:
+each of those can carry a hidden input.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..standing import Item, Standing, Status
+from ..student.verdict import Outcome
+from .pages import render
+from .results import Result, needs_another_look, result_of, result_of_outcome
+
+MAX_SECTIONS_TO_REREAD = 3
+NO_ANSWER = "No answer was found."
+ASK_THE_INSTRUCTOR = "your instructor has to check something about the file first"
+
+
+@dataclass(frozen=True)
+class Remark:
+    """What the check said about an exercise or, if `part` is set, about one part of it."""
+
+    result: Result
+    part: str
+    message: str
+
+
+def feedback_page(title: str, standing: Standing, classmates: Iterable[Standing] = ()) -> str:
+    """`classmates` are the people who must not be named on the page."""
+    if not standing.items:
+        waiting = standing.status is Status.NOT_GRADED
+        reason = "" if waiting else _private_reason(standing, classmates)
+        return render("ungraded.html", title=title, standing=standing, waiting=waiting, reason=reason)
+    waiting_items = [item for item in standing.items if result_of(item) is Result.WAITING]
+    return render(
+        "feedback.html",
+        title=title,
+        standing=standing,
+        right=sum(result_of(item) is Result.RIGHT for item in standing.items),
+        waiting=waiting_items,
+        reread=_sections_to_reread(standing.items),
+        remarks=_remarks,
+        needs_another_look=needs_another_look,
+    )
+
+
+def _sections_to_reread(items: list[Item]) -> list[tuple[str, list[tuple[int, Item]]]]:
+    """The sections that cost most, with the missed exercises and their places on the page."""
+    sections: dict[str, list[tuple[int, Item]]] = {}
+    for place, item in enumerate(items, start=1):
+        if needs_another_look(item):
+            sections.setdefault(item.section, []).append((place, item))
+    lost = {
+        section: sum(item.max_score - (item.score or 0) for _, item in missed)
+        for section, missed in sections.items()
+    }
+    return sorted(sections.items(), key=lambda entry: -lost[entry[0]])[:MAX_SECTIONS_TO_REREAD]
+
+
+def _remarks(item: Item) -> list[Remark]:
+    if result_of(item) is Result.RIGHT:
+        verdicts = [each for each in item.verdicts if each.outcome is Outcome.RIGHT and each.message]
+    else:
+        verdicts = item.verdicts
+    remarks = [
+        Remark(
+            result_of_outcome(each.outcome),
+            each.part,
+            NO_ANSWER if each.outcome is Outcome.BLANK else each.message,
+        )
+        for each in verdicts
+    ]
+    if len(verdicts) == len(item.verdicts) and len({(each.result, each.message) for each in remarks}) == 1:
+        return [Remark(remarks[0].result, "", remarks[0].message)] if remarks[0].message else []
+    return remarks
+
+
+def _private_reason(standing: Standing, classmates: Iterable[Standing]) -> str:
+    """The reason is for the instructor: a cause, then paths and advice, any of which may name someone."""
+    cause = re.split(r"\. | \(|; ", standing.reason)[0].rstrip(".")
+    others = (other for other in classmates if other.student_id != standing.student_id)
+    words = _words(cause)
+    names_another = any(
+        sign and _words(sign) in words for other in others for sign in (other.name, other.student_id)
+    )
+    return ASK_THE_INSTRUCTOR if not cause or "/" in cause or names_another else cause
+
+
+@lru_cache(maxsize=4096)
+def _words(text: str) -> str:
+    """Spaced so that one is found in another only as whole words."""
+    return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")

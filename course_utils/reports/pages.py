@@ -1,0 +1,60 @@
+"""Fill in a template. Every value is escaped, and a page may load and run nothing."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..authoring.stubs import MARKER
+from ..student.cards import inline_html
+from .results import Result, result_of
+
+TEMPLATES = Path(__file__).with_name("templates")
+MAX_ANSWER_CHARACTERS = 10_000
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def number(value: float) -> str:
+    return f"{round(value, 2) + 0.0:g}"  # adding zero turns -0 into 0
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def answer_text(answer: str) -> str:
+    """What the student wrote, without our marker line, and cut if it would swamp the page."""
+    text = MARKER.sub("", answer).strip("\n").rstrip()
+    rest = len(text) - MAX_ANSWER_CHARACTERS
+    return f"{text[:MAX_ANSWER_CHARACTERS]}\n[{rest:,} more characters are not shown]" if rest > 0 else text
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        inline=lambda text: Markup(inline_html(text)),
+        percent=lambda share: f"{share:.0%}",
+        number=number,
+        counted=counted,
+        answer_text=answer_text,
+        result=result_of,
+    )
+    style = (TEMPLATES / "style.css").read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+    environment.globals.update(style=Markup(style), style_digest=digest, Result=Result)
+    return environment

@@ -1,0 +1,68 @@
+"""Put the feedback pages and the class report in the course folder."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from ..course import Course
+from ..errors import CourseError
+from ..files import write_whole
+from ..lms.ledger import entries
+from ..lms.overview import class_standings
+from ..standing import Status
+from .class_report import class_report
+from .feedback import feedback_page
+
+
+@dataclass(frozen=True)
+class Written:
+    pages: int
+    report: Path
+
+
+def page_path(course: Course, assignment: str, student_id: str) -> Path:
+    """Where nbgrader, and so Formgrader, looks for it."""
+    return course.folder("feedback", student_id, assignment, f"{course.master(assignment).path.stem}.html")
+
+
+def write_feedback(course: Course, assignment: str, students: Iterable[str] | None = None) -> Written:
+    """A page for each student who handed in, or only for `students`. The report is always of everyone."""
+    with course.locked():
+        standings = class_standings(course, assignment)
+        everyone = {standing.student_id for standing in standings}
+        chosen = everyone if students is None else set(students)
+        if unknown := sorted(chosen - everyone):
+            raise CourseError(f"No student in {assignment} has the id {', '.join(map(repr, unknown))}.")
+        pages = {
+            standing.student_id: page_path(course, assignment, standing.student_id)
+            for standing in standings
+            if standing.status is not Status.NOT_SUBMITTED
+        }
+        _remove_other_pages(course, assignment, set(pages.values()))
+
+        title = _title(course, assignment)
+        to_write = [each for each in standings if each.student_id in chosen and each.student_id in pages]
+        for standing in to_write:
+            write_whole(pages[standing.student_id], feedback_page(title, standing, standings))
+
+        report = course.folder("reports", f"{assignment}.html")
+        links = {
+            student: quote(Path(os.path.relpath(page, report.parent)).as_posix())
+            for student, page in pages.items()
+            if page.is_file()
+        }
+        write_whole(report, class_report(title, standings, entries(course, assignment), links))
+    return Written(len(to_write), report)
+
+
+def _remove_other_pages(course: Course, assignment: str, pages: set[Path]) -> None:
+    """Those of withdrawn work or of a renamed notebook, which would otherwise be sent out as current."""
+    for folder in course.folder("feedback").glob("*/"):
+        for page in set((folder / assignment).glob("*.html")) - pages:
+            page.unlink()
+
+
+def _title(course: Course, assignment: str) -> str:
+    return next((cell.title for cell in course.master(assignment).cells if cell.title), assignment)

@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import pytest
+
+from course_utils.reports.feedback import feedback_page
+from course_utils.standing import Status
+from course_utils.student.verdict import Outcome, Verdict
+from tests.reports.made_up import BLANK, NO_ROOT, RIGHT, WRONG, Page, essay, exercise, student
+
+
+def page_of(standing, *classmates):
+    return Page(feedback_page("An example", standing, [standing, *classmates]))
+
+
+def test_a_page_has_the_score_the_answer_the_mistake_the_section_and_the_comment():
+    page = page_of(
+        student(1, exercise(1, RIGHT), exercise(2, NO_ROOT), essay(2.5, comment="Say which units."))
+    )
+    assert "Your score 4.5 out of 7" in page.text
+    assert "answer = 2 That is the squared distance. Section to reread: Section 2" in page.text
+    assert "Because of the units. From your marker: Say which units." in page.text
+    assert "em" in page.tags
+    for absent in ("Section 1", "rovisional", "Your answer: e1"):
+        assert absent not in page.text
+
+
+def test_the_costliest_section_comes_first():
+    page = page_of(student(1, exercise(1, WRONG, points=1), exercise(2, BLANK, points=4)))
+    advice = page.between("What to go over first", "At a glance")
+    assert advice.index("Section 2") < advice.index("Section 1")
+
+
+def test_a_total_with_an_unmarked_answer_is_called_provisional():
+    text = page_of(student(1, exercise(1, RIGHT), essay(None))).text
+    assert "Provisional total 2 out of 5" in text
+    assert "1 answer, worth 3 points, is still with the marker" in text
+    assert "Your score" not in text and "0 / 3" not in text and "reread" not in text.lower()
+
+
+def test_a_late_penalty_is_explained():
+    text = page_of(student(1, exercise(1, RIGHT), penalty=0.4, lateness="2 days late")).text
+    assert "1.6 out of 2" in text and "2 days late" in text and "cost 0.4 points" in text
+
+
+def test_nothing_is_worded_for_a_live_notebook():
+    text = page_of(student(1, exercise(1, BLANK), exercise(2, WRONG))).text
+    assert "No answer was found." in text
+    assert "right yet" not in text and "run that cell" not in text
+
+
+def test_each_part_gets_its_own_remark():
+    text = page_of(student(1, exercise(1, replace(RIGHT, part="mean"), replace(NO_ROOT, part="spread")))).text
+    assert "Part marks 1 / 2" in text
+    assert "mean: right. ✗ spread: a known mistake. That is the squared distance." in text
+
+
+def test_a_marker_who_gives_full_marks_overrules_the_diagnosis():
+    text = page_of(student(1, exercise(1, NO_ROOT, score=2))).text
+    assert "Full marks" in text and "squared" not in text
+
+
+def test_what_is_for_the_instructor_or_may_hold_a_hidden_input_is_left_out():
+    verdict = Verdict("answer", Outcome.WRONG, "Off.", detail="SECRET")
+    item = exercise(1, verdict, doubt="SECRET", earlier_marks=["SECRET"], needs_marking=True)
+    standing = student(1, item, flags=["SECRET"], repairs=["SECRET"], reason="SECRET")
+    assert "SECRET" not in feedback_page("An example", standing)
+
+
+def test_a_huge_answer_is_cut_and_says_so():
+    text = page_of(student(1, essay(3, "x" * 1_000_000))).text
+    assert len(text) < 12_000 and "990,000 more characters are not shown" in text
+
+
+@pytest.mark.parametrize(
+    ("reason", "shown"),
+    [
+        ("the file is a PDF, not a notebook", "the file is a PDF, not a notebook."),
+        ("the file is empty. An earlier attempt is at originals/a/b.ipynb", "the file is empty."),
+        ("the team handed in different notebooks (sim002: a (1).ipynb). Choose", "different notebooks."),
+        ("originals/a/Stranger.ipynb names sim001 only inside", "your instructor has to check"),
+        ("the same file came from SIMULATED_STUDENT_02", "your instructor has to check"),
+        ("it clashes with sim002's", "your instructor has to check"),
+    ],
+)
+def test_work_that_could_not_be_graded_has_a_reason_no_score_and_no_other_name(reason, shown):
+    ungraded = student(1, status=Status.NEEDS_ATTENTION, reason=reason)
+    text = page_of(ungraded, student(2), student(3, name="Ot")).text
+    assert "could not be graded" in text and shown in text
+    for absent in ("out of", "02", "originals", "Stranger"):
+        assert absent not in text
+
+
+def test_work_that_waits_for_the_grader_is_not_called_faulty():
+    text = page_of(student(1, status=Status.NOT_GRADED, reason="run course grade")).text
+    assert "has not been graded yet" in text and "course grade" not in text
