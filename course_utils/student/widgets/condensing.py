@@ -11,7 +11,7 @@ from .drawing import RING_KEY, Chart, icon
 from .neighbours import poll
 from .regions import nearest_cells
 
-_CROSS = "m-5,-5l10,10m0,-10l-10,10"
+_CROSS = "m-4,-4l8,8m0,-8l-8,8"
 
 
 def condensing_replay(trace: Mapping[str, Any]) -> Panel:
@@ -57,7 +57,7 @@ class _Replay:
             ),
             heading=f"All {len(self.points)} rows, and their boundary (K = 1)",
         )
-        self.faint = chart.markers(self.points, self.classes, 3.5, faint=True)
+        self.faint = chart.markers(self.points, self.classes, 3.5, "faint")
 
     def draw(self, stored: int) -> tuple[str, str]:
         chart, store, newest = self.chart, sorted(self.rows[:stored]), self.rows[stored - 1]
@@ -69,7 +69,7 @@ class _Replay:
             f'{fills}<path class="knn-reach" d="{self.full_boundary}"/>'
             f'<path class="knn-boundary" d="{boundary}"/>{self.faint}'
             + chart.stamp(self.points[wrong], _CROSS, 'class="knn-cross"')
-            + chart.markers(points, classes, 6)
+            + chart.markers(points, classes, 6, "chosen")
             + chart.rings(self.points[[newest]], 12)
         )
         kept = markup.column(
@@ -78,7 +78,7 @@ class _Replay:
         )
         keys = markup.legend(
             self.names,
-            "faint: not stored",
+            "outlined: in the store",
             RING_KEY + "just joined",
             icon(f'<path class="knn-cross" d="M0,0{_CROSS}"/>') + "mislabelled by the store",
             icon('<path class="knn-reach" d="M-9,0H9"/>') + "boundary of all rows",
@@ -90,11 +90,13 @@ class _Replay:
         row, total = self.rows[stored - 1], len(self.points)
         reason = "the store was empty" if stored == 1 else "the store mislabelled it"
         words = (
-            f"Pass {self.steps[stored - 1]['pass']}: row {row} ({self.names[self.classes[row]]}) joins, because "
-            f"{reason}. With {markup.counted(stored, 'row')}, the store mislabels {wrong} of the {total}."
+            f"Pass {self.steps[stored - 1]['pass']}: row {row} ({self.names[self.classes[row]]}) joins, "
+            f"because {reason}. With {markup.counted(stored, 'row')}, "
+            f"the store mislabels {wrong} of the {total}."
         )
         if stored == len(self.rows):
-            words += f" Pass {self.passes} adds nothing, so condensing stops, keeping {stored / total:.0%} of the rows."
+            words += f" Pass {self.passes} adds nothing, so condensing stops, "
+            words += f"keeping {stored / total:.0%} of the rows."
         if tied:
             words += (
                 f" For {markup.counted(tied, 'row')} the nearest distance is tied; the earlier row decides."

@@ -18,7 +18,7 @@ def pointer(moved: Callable[[float, float], None]) -> widgets.DOMWidget | None:
     class Pointer(anywidget.AnyWidget):
         _esm = asset("drag.js")
         # x, y and a serial number, so that a second click on the same spot is a change too.
-        at = traitlets.List().tag(sync=True)
+        at = traitlets.List(traitlets.Float()).tag(sync=True)
 
     widget = Pointer(layout={"display": "none"})
     widget.observe(lambda change: moved(*change["new"][:2]), "at")

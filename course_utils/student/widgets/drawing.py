@@ -12,7 +12,7 @@ from ..palette import COLOURS, MARKERS
 Span = tuple[float, float]
 Point = Sequence[float] | np.ndarray
 
-_LEFT, _TOP, _RIGHT, _BOTTOM = 62, 10, 14, 46
+_LEFT, _TOP, _RIGHT, _BOTTOM = 68, 10, 14, 46
 # Each outline starts from the marker's centre, so a whole class can be one path.
 _OUTLINES = {
     "o": "m-{1},0a{1},{1} 0 1,0 {2},0a{1},{1} 0 1,0 -{2},0z",
@@ -73,17 +73,17 @@ class Chart:
 
     def pixels(self, points: Sequence[Point] | np.ndarray) -> list[list[float]]:
         scale = self.width / (self.x[1] - self.x[0]), self.height / (self.y[0] - self.y[1])
-        return ((np.reshape(points, (-1, 2)) - (self.x[0], self.y[1])) * scale).round(1).tolist()
+        return ((np.asarray(points).reshape(-1, 2) - (self.x[0], self.y[1])) * scale).round(1).tolist()
 
     def stamp(self, points: Sequence[Point] | np.ndarray, outline: str, attributes: str) -> str:
         """The same outline at each point."""
         path = "".join(f"M{x},{y}{outline}" for x, y in self.pixels(points))
         return f'<path {attributes} d="{path}"/>' if path else ""
 
-    def markers(self, points: np.ndarray, classes: np.ndarray, size: float = 6, faint: bool = False) -> str:
-        style = "knn-faint" if faint else "knn-marker"
+    def markers(self, points: np.ndarray, classes: np.ndarray, size: float = 6, style: str = "marker") -> str:
+        """`style` is "marker", "chosen" (outlined) or "faint"."""
         return "".join(
-            self.stamp(points[classes == n], _outline(n, size), f'class="{style}" fill="{colour(n)}"')
+            self.stamp(points[classes == n], _outline(n, size), f'class="knn-{style}" fill="{colour(n)}"')
             for n in np.unique(classes).tolist()
         )
 
@@ -125,7 +125,7 @@ class Chart:
     def svg(self, drawing: str, axes: Sequence[str], description: str, whole_x: bool = False) -> str:
         """The finished chart: `drawing`, clipped to the plotting area, inside labelled axes."""
         width, height = self.width, self.height
-        across, up = _ticks(self.x, width / 75, 1 if whole_x else 0), _ticks(self.y, height / 55, 0)
+        across, up = _ticks(self.x, width / 75, 1 if whole_x else 0), _ticks(self.y, height / 45, 0)
         xs = [x for x, _ in self.pixels([(tick, 0) for tick in across])]
         ys = [y for _, y in self.pixels([(0, tick) for tick in up])]
         grid = "".join(f"M{x},0V{height}" for x in xs) + "".join(f"M0,{y}H{width}" for y in ys)

@@ -55,8 +55,9 @@ def _checked(X: ArrayLike, y: ArrayLike, part: str) -> tuple[pd.DataFrame, np.nd
     labels = np.asarray(y, dtype=object)
     if np.ndim(X) != 2 or not np.size(X) or labels.shape not in [np.shape(X)[:1], (np.shape(X)[0], 1)]:
         raise ValueError(
-            f"X_{part} must be a table and y_{part} must have one label for each of its rows, but their shapes "
-            f"are {np.shape(X)} and {labels.shape}. The order is X_train, X_test, y_train, y_test."
+            f"X_{part} must be a table and y_{part} must have one label for each of its rows, but their "
+            f"shapes are {np.shape(X)} and {labels.shape}. "
+            "The order is X_train, X_test, y_train, y_test."
         )
     try:
         features = pd.DataFrame(X).astype(float)
@@ -163,7 +164,8 @@ class _Loop:
     def sentence(self, k: int) -> str:
         wrong = int(self.wrong[k - 1])
         behind = wrong - int(self.wrong.min())
-        words = f"At K = {k} the test error is {wrong / self.size:.3f}: {wrong:,} wrong of {self.size:,} test rows. "
+        words = f"At K = {k} the test error is {wrong / self.size:.3f}: "
+        words += f"{wrong:,} wrong of {self.size:,} test rows. "
         if behind:
             words += f"That is {markup.counted(behind, 'row')} more than the best K gets wrong"
             words += ", too few to choose by." if behind <= 2 else "."

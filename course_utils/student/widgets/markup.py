@@ -1,4 +1,4 @@
-"""The words, tables and legends around a chart. Arguments are HTML unless they are said to be text."""
+"""The words, tables and legends around a chart. Arguments are HTML, apart from class names."""
 
 from collections.abc import Iterable, Sequence
 

@@ -17,7 +17,7 @@ from .regions import VoteMap
 STEP = 0.05  # cm
 _AXES = ("petal length (cm)", "petal width (cm)")
 _LIMITS = ((1.0, 7.0), (0.0, 2.6))
-_WHOLE = Chart((0.7, 7.3), (-0.9, 3.5))
+_WHOLE = Chart((0.7, 7.3), (-0.3, 3.0), height=270)
 _CLOSE = Chart((4.2, 5.4), (1.25, 2.05))
 _TABLE_ROWS = 9
 
@@ -126,7 +126,7 @@ class _Playground:
         keys = markup.legend(
             garden.species,
             STAR_KEY + "new flower",
-            RING_KEY + "neighbour",
+            RING_KEY + "neighbour" if self.zoom.value else "outlined: neighbour",
             "paler ground: a tied vote" if self.regions.value else "",
         )
         picture = markup.column(self._chart(garden, result), keys, wide=True) + markup.column(
@@ -145,10 +145,15 @@ class _Playground:
             chart.reach(self.query, result.distances[shown - 1]) if shown else "",
             chart.spokes(self.query, points[near], classes[near]),
             chart.markers(points, classes, size),
-            chart.rings(points[near], size * 1.7),
+            chart.rings(points[near], 14)
+            if self.zoom.value
+            else chart.markers(points[near], classes[near], size, "chosen"),
         ]
         if few and self.zoom.value:
-            layers.append(chart.labels(points, garden.names, (0, -19)))
+            # Each name goes on the side away from the new flower, clear of the line to it.
+            below = points[:, 1] < self.query[1]
+            for side, shift in ((below, 29), (~below, -19)):
+                layers.append(chart.labels(points[side], np.array(garden.names)[side], (0, shift)))
             layers.append(chart.labels([(chart.x[0], chart.y[0])], ["↙ F1 is far off"], (8, -9), "start"))
         elif few:
             layers.append(chart.labels([points[0], (4.85, 1.85)], ["F1", "F2 to F9"]))
@@ -187,7 +192,8 @@ def _sentence(garden: _Garden, result: Poll, query: tuple[float, float], k: int,
     if shown < k:
         words = (
             f"Neighbour {shown} of {k} is {garden.names[flower]}, a {garden.species[garden.classes[flower]]} "
-            f"{result.distances[place]:.3f} cm away. So far: {tally}{', a tie' * bool(result.tied_vote[place])}."
+            f"{result.distances[place]:.3f} cm away. "
+            f"So far: {tally}{', a tie' * bool(result.tied_vote[place])}."
         )
     else:
         words = f"With K = {k}, the new flower at ({query[0]:g}, {query[1]:g}) is predicted to be {winner}: "
@@ -195,6 +201,6 @@ def _sentence(garden: _Garden, result: Poll, query: tuple[float, float], k: int,
     if result.tied_distance[place]:
         words += (
             f" There is a tie in distance between {garden.names[flower]} and "
-            f"{garden.names[result.rows[shown]]}; the earlier row, {garden.names[flower]}, goes first."
+            f"{garden.names[result.rows[shown]]}; a tied distance goes to the earlier row."
         )
     return words

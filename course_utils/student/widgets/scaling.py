@@ -126,6 +126,7 @@ class _View:
     def sentence(self, k: int) -> str:
         result = self.result
         winner = self.breeds[result.winners[k - 1]]
+        voters = markup.listed(self.names[result.rows[:k]].tolist())
         height, weight = np.ptp(self.points, axis=0)
         if self.scaled:
             reason = "Z-scores have no unit, so every unit now gives these neighbours."
@@ -137,8 +138,8 @@ class _View:
                 f"so {'height' if height > weight else 'weight'} decides almost alone."
             )
         return (
-            f"With weight in {self.unit}, scaling {'on' if self.scaled else 'off'} and K = {k}, the new dog is "
-            f"predicted to be a {winner}, by the vote of {markup.listed(self.names[result.rows[:k]].tolist())}. "
+            f"With weight in {self.unit}, scaling {'on' if self.scaled else 'off'} and K = {k}, "
+            f"the new dog is predicted to be a {winner}, by the vote of {voters}. "
             f"{reason}{markup.vote_tie(winner) if result.tied_vote[k - 1] else ''}"
         )
 

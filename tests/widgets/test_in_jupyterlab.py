@@ -1,0 +1,153 @@
+"""Every widget, worked with mouse and keyboard in a real JupyterLab."""
+
+import re
+import sys
+from importlib.metadata import version
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.conftest import ROOT
+from tests.jupyterlab import errors, jupyterlab, run_all
+
+IMPORTS = """\
+from course_utils.student.widgets.condensing import condensing_replay
+from course_utils.student.widgets.elbow import elbow_replay
+from course_utils.student.widgets.playground import playground
+from course_utils.student.widgets.scaling import scaling_explorer
+from tests.widgets.examples import split, trace
+"""
+# Colab's widget manager draws version 7 models without asking their version. JupyterLab's asks, so the
+# kernel is made to claim the versions that JupyterLab has.
+ANY_VERSION = f"""\
+import ipywidgets
+
+def claiming(*args, get_state=ipywidgets.Widget.get_state, **options):
+    state = get_state(*args, **options)
+    claimed = "{version("anywidget")}" if state.get("_model_module") == "anywidget" else "2.0.0"
+    return state | {{key: claimed for key in state if key.endswith("_module_version")}}
+
+ipywidgets.Widget.get_state = claiming
+"""
+CALLS = ["playground()", "elbow_replay(*split())", "scaling_explorer()", "condensing_replay(trace())"]
+TITLES = ["KNN playground", "Elbow replay", "Scaling explorer", "Condensing replay"]
+SOON = {"timeout": 30_000}
+
+
+@pytest.fixture(scope="module", params=["light", "dark", "colab"])
+def setting(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def page(setting, request, browser, tmp_path_factory):
+    folder, colab = tmp_path_factory.mktemp("lab"), setting == "colab"
+    python = request.getfixturevalue("colab_python") if colab else sys.executable
+    cells = [nbformat.v4.new_code_cell(source) for source in [ANY_VERSION * colab + IMPORTS, *CALLS]]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "widgets.ipynb")
+    with jupyterlab(folder, "light" if colab else setting, python, {"PYTHONPATH": str(ROOT)}) as lab:
+        page = lab.open(browser, "widgets.ipynb", height=720)
+        run_all(page)
+        expect(page.locator(".knn-says")).to_have_count(len(CALLS), **SOON)
+        yield page
+        assert errors(page) == []
+
+
+def panel(page, title):
+    return page.locator(".knn", has_text=title)
+
+
+def says(widget, words):
+    expect(widget.locator("[aria-live=polite]")).to_contain_text(words, **SOON)
+
+
+def press(widget, name):
+    widget.get_by_role("button", name=name, exact=True).click()
+
+
+def handle(widget, label):
+    return widget.locator(".widget-hslider", has_text=label).get_by_role("slider")
+
+
+def test_playground(page):
+    widget = panel(page, "KNN playground")
+    says(widget, "With K = 3, the new flower at (4.7, 1.7) is predicted to be virginica")
+    press(widget, "Step")
+    says(widget, "Neighbour 1 of 3 is F2")
+    press(widget, "Rewind")
+    says(widget, "No neighbour has voted")
+    press(widget, "Play")
+    says(widget, "With K = 3")
+
+    handle(widget, "Petal width").press("ArrowRight")
+    says(widget, "(4.7, 1.75)")
+    handle(widget, re.compile("^K")).press("ArrowRight")
+    says(widget, "With K = 4")
+
+    area = widget.locator(".knn-area")
+    area.scroll_into_view_if_needed()
+    box = area.bounding_box()
+
+    def move_to(length, width):
+        x, y = (length - 4.2) / 1.2, (2.05 - width) / 0.8
+        page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=4)
+
+    move_to(4.7, 1.75)
+    page.mouse.down()
+    for spot in [(4.5, 1.5), (5.1, 1.75)]:  # the second follows a redraw under the pointer
+        move_to(*spot)
+        says(widget, str(spot))
+    page.mouse.up()
+    move_to(4.4, 1.4)
+
+    widget.get_by_label("Decision regions").check()
+    expect(widget.locator("image")).to_be_visible(**SOON)
+    widget.get_by_role("combobox").select_option(label="all 150")
+    expect(widget.locator("table")).to_contain_text("row 77", **SOON)
+    says(widget, "(5.1, 1.75)")
+
+
+@pytest.mark.parametrize(
+    ("title", "label", "words"),
+    [("Elbow replay", "K", "At K = {} "), ("Condensing replay", "Rows in the store", "With {} row")],
+)
+def test_replay(page, title, label, words):
+    widget = panel(page, title)
+    handle(widget, label).press("ArrowRight")
+    says(widget, words.format(2))
+    press(widget, "Step")
+    says(widget, words.format(3))
+    press(widget, "Play")
+    says(widget, re.compile(words.format(r"([5-9]|\d\d)")))
+    expect(widget.get_by_role("button", name="Pause", exact=True)).to_be_visible()
+    press(widget, "Rewind")
+    says(widget, words.format(1))
+
+
+def test_scaling(page):
+    widget = panel(page, "Scaling explorer")
+    says(widget, "collie, by the vote of Fly, Skye and Moss")
+    handle(widget, "Weigh in").press("ArrowLeft")
+    says(widget, "whippet")
+    widget.get_by_label("Scale the features").check()
+    says(widget, "tonnes, scaling on and K = 3, the new dog is predicted to be a collie, by the vote of Fly")
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_fills_the_screen_and_follows_the_theme(page, setting, title):
+    widget = panel(page, title)
+    press(widget, "Full screen")
+    page.wait_for_function("document.fullscreenElement?.matches('.knn')")
+    try:
+        assert widget.bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
+        expect(widget.locator(".knn-says")).to_be_in_viewport(ratio=1)
+        ink, paper = widget.evaluate(
+            "w => [getComputedStyle(w.querySelector('text')).fill, getComputedStyle(w).backgroundColor]"
+        )
+        contrast = int(re.search(r"\d+", ink)[0]) - int(re.search(r"\d+", paper)[0])
+        assert contrast > 200 if setting == "dark" else contrast < -200
+    finally:
+        press(widget, "Leave full screen")
+        page.wait_for_function("!document.fullscreenElement")
