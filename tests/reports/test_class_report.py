@@ -35,6 +35,11 @@ def test_the_report_leads_with_what_to_reteach():
     assert "Then “Section 3” 3 of 10" in lead and "Section 1" not in lead
 
 
+def test_an_exercise_that_nobody_could_do_may_itself_be_at_fault():
+    assert "check the question" in report_of([student(n, exercise(1, NO_ROOT)) for n in range(5)]).text
+    assert "check the question" not in report_of(ten_students()).text
+
+
 def test_a_class_that_did_well_has_nothing_to_reteach():
     text = report_of([student(n, exercise(1, RIGHT)) for n in range(3)]).text
     assert "Nothing stands out" in text and "Nothing needs attention" in text
