@@ -20,7 +20,12 @@ from course_utils.exercises import (
     Written,
     known,
 )
-from course_utils.exercises.shared import DISTANCE_MISTAKES, SQUARED_DISTANCE_MISTAKES, to_each
+from course_utils.exercises.shared import (
+    DISTANCE_MISTAKES,
+    RANKED_TOO_SOON,
+    SQUARED_DISTANCE_MISTAKES,
+    to_each,
+)
 from course_utils.student.flowers import nine_flowers
 
 Point = Sequence[float]
@@ -196,11 +201,11 @@ KEY = [
         objective=2,
         parts=[
             Value(
-                "squared_distances",
+                "basket_squared",
                 Numbers(decimals=2),
                 inputs=(list(BASKET.values()), MYSTERY),
                 oracle=to_each(distance.sqeuclidean),
-                mistakes=SQUARED_DISTANCE_MISTAKES,
+                mistakes=[*SQUARED_DISTANCE_MISTAKES, RANKED_TOO_SOON],
             )
         ],
         hints=[

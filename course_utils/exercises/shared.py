@@ -82,7 +82,12 @@ def to_each(metric: Method) -> Method:
     return lambda rows, query: [metric(row, query) for row in rows]
 
 
-# These take (rows, query); the oracle is `to_each(distance.sqeuclidean)`.
+# This and the list below take (rows, query); the oracle is `to_each(distance.sqeuclidean)`.
+RANKED_TOO_SOON = Mistake(
+    "ranked_too_soon",
+    "Those are the right numbers, but sorted. Keep the order of the table, so that each stays with its row.",
+    lambda rows, query: sorted(to_each(distance.sqeuclidean)(rows, query)),
+)
 SQUARED_DISTANCE_MISTAKES = [
     Mistake(
         "root_taken",

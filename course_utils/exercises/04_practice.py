@@ -1,0 +1,459 @@
+"""The key to 04_practice. The lesson page prints the answers to its four tasks, so those earn no points."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+from scipy.spatial import distance
+from sklearn import metrics
+from sklearn.datasets import load_iris
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+
+from course_utils.exercises import (
+    AlsoRight,
+    Exercise,
+    Function,
+    Label,
+    Labels,
+    Mistake,
+    Number,
+    Numbers,
+    Value,
+    Written,
+    known,
+    shared,
+)
+from course_utils.exercises.declare import Method
+from course_utils.student.flowers import nine_flowers
+
+Point = tuple[float, float]
+
+FLOWERS = nine_flowers()
+SPECIES = ("setosa", "versicolor", "virginica")
+PAGE_QUERY, NEW_QUERY, OLD_QUERY = (5.1, 1.75), (4.94, 1.58), (4.7, 1.7)
+FARTHEST = "That starts from the farthest flowers. The nearest have the *smallest* distances."
+
+# Distances
+
+
+def on_table(method: Method) -> Method:
+    return lambda table, query: method(table[["length", "width"]].to_numpy(), query)
+
+
+squared_distances = on_table(shared.to_each(distance.sqeuclidean))
+TABLE_MISTAKES = [
+    replace(mistake, method=on_table(mistake.method))
+    for mistake in [*shared.SQUARED_DISTANCE_MISTAKES, shared.RANKED_TOO_SOON]
+]
+
+
+def ranking(query: Point) -> list[str]:
+    return list(FLOWERS.index[np.argsort(squared_distances(FLOWERS, query))])
+
+
+def winners(names: list[str], ks: tuple[int, ...]) -> list[str]:
+    return [FLOWERS.loc[names[:k], "species"].mode()[0] for k in ks]
+
+
+def distances_part(name: str, query: Point, earlier: Point) -> Value:
+    stale = Mistake(
+        "earlier_query",
+        "Those are the distances to an earlier query. Put in this one's length and width.",
+        lambda table, query: squared_distances(table, earlier),
+    )
+    return Value(
+        name, Numbers(), inputs=(FLOWERS, query), oracle=squared_distances, mistakes=[*TABLE_MISTAKES, stale]
+    )
+
+
+def vote_parts(nearest: str, predictions: str, query: Point, ks: tuple[int, ...]) -> list[Value]:
+    return [
+        Value(
+            nearest,
+            Labels(tuple(FLOWERS.index)),
+            inputs=(ranking(query),),
+            oracle=lambda names: names[: max(ks)],
+            mistakes=[
+                Mistake("farthest", FARTHEST, lambda names: names[::-1][: max(ks)]),
+                Mistake(
+                    "not_ranked",
+                    "Those are the right flowers, in the order of their names. Put the nearest first.",
+                    lambda names: sorted(names[: max(ks)]),
+                ),
+            ],
+        ),
+        Value(
+            predictions,
+            Labels(SPECIES),
+            inputs=(ranking(query),),
+            oracle=lambda names: winners(names, ks),
+            mistakes=[
+                Mistake("farthest", FARTHEST, lambda names: winners(names[::-1], ks)),
+                Mistake(
+                    "k_ignored",
+                    "You gave the nearest flower's species for every K. Count afresh among the nearest K.",
+                    lambda names: winners(names, (1,)) * len(ks),
+                ),
+            ],
+        ),
+    ]
+
+
+def petals(lengths: list[float], widths: list[float], **options: Any) -> pd.DataFrame:
+    return pd.DataFrame({"length": lengths, "width": widths}, **options)
+
+
+DISTANCE_HINTS = [
+    "A squared distance is subtract, square, add, with no root.",
+    "Copy the example at the top of this section, and change the query's two numbers.",
+]
+VOTE_HINTS = [
+    "If your squared distances are a pandas column, its `.sort_values()` ranks them.",
+    "Write each neighbour's species beside its name. For each K, count among the first K only.",
+]
+
+# Z-scores
+
+
+def z_parts(mean: str, std: str, z: str, values: list[int]) -> list[Value]:
+    inputs = (values,)
+    median = Mistake(
+        "median_for_mean", "That is the middle value. For the mean, add all and divide by n.", np.median
+    )
+    return [
+        Value(
+            mean,
+            Number(decimals=2),
+            inputs=inputs,
+            oracle=np.mean,
+            mistakes=[median] if np.median(values) != np.mean(values) else [],
+        ),
+        Value(
+            std,
+            Number(decimals=2),
+            inputs=inputs,
+            oracle=np.std,
+            mistakes=[known("sample_std", stats.tstd), known("variance_for_std", np.var)],
+        ),
+        Value(
+            z,
+            Numbers(decimals=2),
+            inputs=inputs,
+            oracle=shared.z_scores,
+            mistakes=shared.Z_SCORE_MISTAKES,
+            weight=2,
+        ),
+    ]
+
+
+Z_HINTS = [
+    "Find the mean first, then how far each value is from it.",
+    "The variance is the mean of the squares of those gaps. The standard deviation is its root.",
+    "Divide each gap by the standard deviation, and keep its sign.",
+]
+
+# Metrics
+
+
+def on_matrix(method: Method) -> Method:
+    return lambda matrix, *label: method(*shared.labels_behind(matrix), *label)
+
+
+def matrix_mistakes(mistakes: list[Mistake]) -> list[Mistake]:
+    return [replace(mistake, method=on_matrix(mistake.method)) for mistake in mistakes]
+
+
+def metric(name: str, oracle: Method, mistakes: list[Mistake], *inputs: Any) -> Value:
+    return Value(
+        name, Number(decimals=3), inputs=inputs, oracle=on_matrix(oracle), mistakes=matrix_mistakes(mistakes)
+    )
+
+
+def overall_parts(accuracy: str, error: str, matrix: list[list[int]]) -> list[Value]:
+    return [
+        metric(accuracy, metrics.accuracy_score, shared.ACCURACY_MISTAKES, matrix),
+        metric(error, shared.error_rate, shared.ERROR_MISTAKES, matrix),
+    ]
+
+
+PAGE_MATRIX = [[238, 12], [12, 238]]
+SPAM = [[152, 9], [23, 47]]
+BIRDS = [[31, 4, 2], [7, 22, 9], [1, 3, 18]]
+OVER_ALL = Mistake(
+    "divided_by_all",
+    "You divided by the whole matrix. Precision divides by one column, and recall by one row.",
+    lambda y_true, y_pred, label: np.mean(np.equal(y_true, label) & np.equal(y_pred, label)),
+)
+PRECISION_MISTAKES = [*shared.PRECISION_MISTAKES, OVER_ALL]
+RECALL_MISTAKES = [*shared.RECALL_MISTAKES, OVER_ALL]
+METRIC_HINTS = [
+    "Write the total of each row and of each column round the edge of the matrix.",
+    "Precision and recall share a top number: the cell where the class's row meets its column.",
+    "Under it goes the column's total for precision, and the row's total for recall.",
+]
+
+# Iris
+
+IRIS = load_iris()
+X_TRAIN, X_TEST, Y_TRAIN, Y_TEST = train_test_split(IRIS.data, IRIS.target, test_size=0.2, random_state=0)
+PAGE_FLOWER = [[6.0, 2.9, 4.5, 1.5]]
+
+
+@cache
+def model(k: int) -> KNeighborsClassifier:
+    return KNeighborsClassifier(n_neighbors=k).fit(X_TRAIN, Y_TRAIN)
+
+
+@cache
+def scores_by_k() -> list[float]:
+    return [model(k).score(X_TEST, Y_TEST) for k in range(1, 16)]
+
+
+KEY = [
+    Exercise(
+        "page_distances",
+        objective=2,
+        parts=[distances_part("page_squared", PAGE_QUERY, OLD_QUERY)],
+        hints=DISTANCE_HINTS,
+    ),
+    Exercise(
+        "page_votes",
+        objective=2,
+        parts=vote_parts("page_nearest", "page_predictions", PAGE_QUERY, (1, 3, 5)),
+        hints=VOTE_HINTS,
+    ),
+    Exercise(
+        "twin_distances",
+        objective=2,
+        parts=[distances_part("twin_squared", NEW_QUERY, PAGE_QUERY)],
+        hints=DISTANCE_HINTS,
+    ),
+    Exercise(
+        "twin_votes",
+        objective=2,
+        parts=vote_parts("twin_nearest", "twin_predictions", NEW_QUERY, (1, 3, 5, 7)),
+        hints=VOTE_HINTS,
+    ),
+    Exercise(
+        "any_query",
+        objective=2,
+        parts=[
+            Function(
+                "squared_distances_to",
+                Numbers(),
+                public=[
+                    (petals([4, 1, 7], [3, 4, 1]), (1, 2)),
+                    (petals([5.0, 2.5], [2.0, 0.5]), (4.5, 1.0)),
+                ],
+                hidden=[
+                    (petals([6.3, 1.2, 4.4, 5.8], [2.4, 0.1, 1.3, 1.9], index=[9, 2, 7, 4]), (3.35, 0.85)),
+                    (petals([61, 14, 39, 47, 52], [25, 3, 11, 16, 20], index=list("vwxyz")), (47, 16)),
+                ],
+                oracle=squared_distances,
+                mistakes=[
+                    *TABLE_MISTAKES,
+                    Mistake(
+                        "fixed_table",
+                        "Your function measures the nine `flowers`, whatever it is given. Use `table`.",
+                        lambda table, query: squared_distances(FLOWERS, query),
+                    ),
+                    *(
+                        Mistake(
+                            name,
+                            f"Your function always measures from {fixed}. Use the `query` that it is given.",
+                            lambda table, query, fixed=fixed: squared_distances(table, fixed),
+                        )
+                        for name, fixed in [("fixed_query", NEW_QUERY), ("earlier_query", OLD_QUERY)]
+                    ),
+                ],
+            )
+        ],
+        hints=[
+            "Start from the example at the top of this section. What in it belongs to just one question?",
+            "`table` takes the place of `flowers`, and two names take the place of the query's numbers.",
+        ],
+    ),
+    Exercise(
+        "page_metrics",
+        objective=4,
+        parts=[
+            *overall_parts("page_accuracy", "page_error", PAGE_MATRIX),
+            metric("page_precision", shared.precision, [shared.as_percent(shared.precision)], PAGE_MATRIX, 1),
+            metric("page_recall", shared.recall, [shared.as_percent(shared.recall)], PAGE_MATRIX, 1),
+        ],
+        hints=METRIC_HINTS,
+    ),
+    Exercise(
+        "twin_metrics",
+        objective=4,
+        parts=[
+            *overall_parts("spam_accuracy", "spam_error", SPAM),
+            metric("spam_precision", shared.precision, PRECISION_MISTAKES, SPAM, 1),
+            metric("spam_recall", shared.recall, RECALL_MISTAKES, SPAM, 1),
+        ],
+        hints=METRIC_HINTS,
+    ),
+    Exercise(
+        "three_classes",
+        objective=4,
+        parts=[
+            metric("wren_precision", shared.precision, PRECISION_MISTAKES, BIRDS, 2),
+            metric("robin_recall", shared.recall, RECALL_MISTAKES, BIRDS, 1),
+        ],
+        hints=METRIC_HINTS,
+    ),
+    Exercise(
+        "any_matrix",
+        objective=4,
+        parts=[
+            Function(
+                "precision_of",
+                Number(),
+                public=[(np.array([[6, 2], [4, 8]]), 1), (np.array([[3, 1, 0], [2, 5, 1], [3, 0, 4]]), 0)],
+                hidden=[
+                    (np.array([[17, 6], [2, 30]]), 0),
+                    (np.array([[9, 0, 2, 1], [3, 12, 0, 4], [1, 5, 7, 2], [0, 2, 1, 14]]), 3),
+                ],
+                oracle=on_matrix(shared.precision),
+                mistakes=matrix_mistakes(PRECISION_MISTAKES),
+            )
+        ],
+        hints=[
+            "The top number is the cell whose row and column are both `label`.",
+            "The bottom number is the total of one column. The cell above shows how to pick a column.",
+        ],
+    ),
+    Exercise(
+        "page_z_scores",
+        objective=3,
+        parts=z_parts("page_mean", "page_std", "page_z", [4, 6, 8, 10, 12]),
+        hints=Z_HINTS,
+    ),
+    Exercise(
+        "twin_z_scores",
+        objective=3,
+        parts=z_parts("twin_mean", "twin_std", "twin_z", [12, 15, 17, 26, 45]),
+        hints=Z_HINTS,
+    ),
+    Exercise(
+        "any_value",
+        objective=3,
+        parts=[
+            Function(
+                "z_of_new",
+                Number(),
+                public=[(11, [3, 7]), (1, [2, 4, 9, 13])],
+                hidden=[
+                    (0.35, [0.91, 0.64, 0.72, 1.23, 1.28, 0.59]),
+                    (5200, [3100, 4500, 3800]),
+                    (-4, [-9, 3, 0, 12, -1, 7, 7, 20]),
+                ],
+                oracle=lambda value, values: stats.zmap(value, values),
+                mistakes=[
+                    known("sample_std", lambda value, values: stats.zmap(value, values, ddof=1)),
+                    known(
+                        "variance_for_std", lambda value, values: stats.zmap(value, values) / np.std(values)
+                    ),
+                    known("not_divided", lambda value, values: value - np.mean(values)),
+                    known("sign_flipped", lambda value, values: -stats.zmap(value, values)),
+                    Mistake(
+                        "scaler_refitted",
+                        "You counted the new value in the mean and the standard deviation. "
+                        "Both come from the training values alone.",
+                        lambda value, values: stats.zmap(value, [*values, value]),
+                    ),
+                    Mistake(
+                        "brackets_missing",
+                        "Python divides before it subtracts, so only the mean was divided. Use brackets.",
+                        lambda value, values: value - np.mean(values) / np.std(values),
+                    ),
+                ],
+            )
+        ],
+        hints=[
+            "Work out the mean and the standard deviation of `training_values`, and give each a name.",
+            "Then apply the formula at the top of this section to `value`. Mind the brackets.",
+        ],
+    ),
+    Exercise(
+        "page_flower",
+        objective=6,
+        parts=[
+            Value(
+                "page_species",
+                Label(SPECIES),
+                oracle=lambda: IRIS.target_names[model(5).predict(PAGE_FLOWER)],
+            ),
+            Value(
+                "page_neighbour_distances",
+                Numbers(decimals=2),
+                oracle=lambda: model(5).kneighbors(PAGE_FLOWER)[0],
+                mistakes=[
+                    Mistake(
+                        "rows_for_distances",
+                        "Those are the neighbours' row numbers. `kneighbors` gives the distances first.",
+                        lambda: model(5).kneighbors(PAGE_FLOWER)[1],
+                    )
+                ],
+            ),
+        ],
+        hints=[
+            "Follow the example above, with `page_flower` in place of `example`.",
+            "`predict` gives a class number, and `iris.target_names[...]` turns that into a name.",
+        ],
+    ),
+    Exercise(
+        "page_scores",
+        objective=5,
+        parts=[
+            Value(
+                "scores",
+                Numbers(decimals=3),
+                oracle=scores_by_k,
+                also_right=[
+                    AlsoRight(
+                        lambda: [*scores_by_k()[:3], 29 / 30, *scores_by_k()[4:]],
+                        "At K = 4 two distances tie, so the page's 1.0 and your figure are both right.",
+                    )
+                ],
+                mistakes=[
+                    Mistake(
+                        "scored_on_training",
+                        "Those are scores on the training rows, which the model stored. Use the test rows.",
+                        lambda: [model(k).score(X_TRAIN, Y_TRAIN) for k in range(1, 16)],
+                    ),
+                    Mistake(
+                        "k_ignored",
+                        "Every score is that of K = 5. Make a new model inside the loop, with that turn's K.",
+                        lambda: [scores_by_k()[4]] * 15,
+                    ),
+                    Mistake(
+                        "last_k_missed",
+                        "The last K is missing: `range` stops just before its second number.",
+                        lambda: scores_by_k()[:-1],
+                    ),
+                    known("error_for_accuracy", lambda: 1 - np.array(scores_by_k())),
+                    shared.as_percent(scores_by_k),
+                ],
+            )
+        ],
+        hints=[
+            "Start with an empty list, `[]`, and loop with `for k in range(...)`.",
+            "In the loop, make a model with `n_neighbors=k`, fit it, and `append` its test score.",
+        ],
+    ),
+    Written(
+        "which_mistake",
+        objective=4,
+        rubric=[
+            "1 point: says that a real message sent to the spam folder lowers the precision, and that "
+            "spam left in the inbox lowers its recall.",
+            "1 point: picks one of the two and argues from what each kind of error costs the user. Either "
+            "choice earns the point if the reason fits it.",
+        ],
+    ),
+]
