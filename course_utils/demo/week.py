@@ -1,0 +1,74 @@
+"""The instructor's whole week, on a simulated class."""
+
+import shutil
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from ..authoring.release import release
+from ..course import Course
+from ..grading.batch import grade_class
+from ..lms.collect import collect
+from ..lms.export import export_into
+from ..lms.overview import class_standings
+from ..lms.returns import zip_feedback
+from ..progress import Progress, silent
+from ..reports.results import named_mistakes
+from ..reports.write import page_path, write_feedback
+from ..standing import Status
+from .folder import fresh_course
+from .marker import mark_most_essays
+from .students import simulated_download
+
+ASSIGNMENT = "02"
+CLASS_SIZE = 24
+
+
+def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = silent) -> None:
+    course = fresh_course(folder)
+    assignment = course.assignment(ASSIGNMENT)
+    say(f"A week of teaching, in {folder}. The notebooks and the grading are real; the people are simulated.")
+
+    say("\n1. course release")
+    notebooks = release(course, course.assignments, progress=progress)
+    say(
+        f"   Released {len(notebooks)} notebooks. In each, the solutions earn full marks and a blank earns none."
+    )
+
+    download = simulated_download(course, assignment, CLASS_SIZE, course.root / "from-canvas")
+    shutil.copyfile(download.roster, course.root / "roster.csv")
+    say(f"\n2. course grade {ASSIGNMENT} {download.zip.relative_to(course.root)}")
+    entries = collect(course, assignment, download.zip)
+    say(f"   {len(entries)} files from a class of {CLASS_SIZE}: {_counts(entry.fate for entry in entries)}.")
+    grade_class(course, assignment, progress=progress, trusted=True)
+    marked, left = mark_most_essays(course, assignment)
+    say(f"   A simulated marker marked {marked} written answers, and left {left} for you in Formgrader.")
+
+    say(f"\n3. course feedback {ASSIGNMENT} --zip feedback.zip")
+    written = write_feedback(course, assignment)
+    zip_feedback(course, assignment, course.root / "feedback.zip")
+    say(f"   Wrote {written.pages} feedback pages and the class report.")
+
+    say(f"\n4. course export --into {download.gradebook.relative_to(course.root)} -o upload.csv")
+    summary = export_into(course, [assignment], download.gradebook, course.root / "upload.csv")
+    say(f"   Filled in {summary.written} grades. These are left blank, not given a zero:")
+    for line in summary.left_out:
+        say(f"     {line}")
+
+    say("\nOpen these in a browser:")
+    say(f"   The class report      {written.report.as_uri()}")
+    say(f"   A student's feedback  {_telling_page(course, assignment).as_uri()}")
+    say(f"The students' notebooks are in {folder / 'release'}; open one in JupyterLab or Colab.")
+
+
+def _counts(kinds: Iterable[str]) -> str:
+    return ", ".join(f"{count} {kind}" for kind, count in Counter(kinds).most_common())
+
+
+def _telling_page(course: Course, assignment: str) -> Path:
+    """That of the fully marked student with the most named mistakes."""
+    standing = max(
+        class_standings(course, assignment),
+        key=lambda each: (each.status is Status.GRADED, sum(bool(named_mistakes(i)) for i in each.items)),
+    )
+    return page_path(course, assignment, standing.student_id)
