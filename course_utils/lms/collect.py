@@ -67,7 +67,9 @@ def _record(ledger: Ledger, arrivals: list[Attempt]) -> list[Attempt]:
             )  # else they went back to it
         if same:  # the master may have changed, and with it what a file is taken for
             pairs = zip(same.files, arrival.files, strict=True)
-            same.files = [replace(new, name=old.name, original=old.original) for old, new in pairs]
+            same.files = [
+                replace(new, name=old.name, original=old.original or new.original) for old, new in pairs
+            ]
         else:
             arrival.download = len(ledger.downloads)
             added.append(arrival)

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import lzma
 import os
 import re
 import stat
@@ -29,7 +28,7 @@ _CLUTTER = re.compile(
     re.IGNORECASE,
 )
 _ESCAPES = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
-_BAD_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,7 @@ class Member:
     content: bytes | None = None
     kind: Kind | None = None  # None if the content has to tell
     problem: str = ""
+    in_own_zip: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,9 +86,9 @@ def _opened(listed: _Listed, name: str, parts: tuple[str, ...], nested: bool) ->
         yield Member(name, parts, None, Kind.REFUSED, "the file is damaged, locked or cannot be read")
         return
     if not name.lower().endswith(".zip"):
-        yield Member(name, parts, content)
+        yield Member(name, parts, content, in_own_zip=nested)
     elif nested:
-        yield Member(name, parts, content, Kind.DAMAGED, "a zip inside a student's zip is not opened")
+        yield Member(name, parts, None, Kind.REFUSED, "a zip inside a student's zip is not opened")
     else:
         yield from _own_zip(name, parts, content)
 

@@ -64,7 +64,8 @@ def export_into(
     else:
         columns = match_columns(book, assignments, course.assignments)
 
-    summary, cells = Summary(), {}
+    summary = Summary()
+    cells: dict[tuple[int, int], str] = {}
     for assignment in assignments:
         if assignment in columns:
             rows = _rows(book, people, assignment, credits[assignment], summary)
@@ -92,8 +93,8 @@ def _worksheet_assignment(book: Gradebook, people: Directory, credits: dict[str,
         )
     if len(fitting) > 1:
         raise CourseError(
-            f"{book.path} has one grade column, which could be for {' or '.join(fitting)}. Give the ASSIGNMENT "
-            f"argument, as in `course export {fitting[0]} --into {book.path.name} -o upload.csv`; "
+            f"{book.path} has one grade column, which could be for {' or '.join(fitting)}. Give the "
+            f"ASSIGNMENT argument, as in `course export {fitting[0]} --into {book.path.name} -o upload.csv`; "
             "--column is not needed."
         )
     return fitting[0]
@@ -165,6 +166,7 @@ def _fill(
                 )
                 grade = theirs
             cells[row, column.index] = _number(grade).replace(".", mark)
+            notes += [_left_out(standing, f"filled in, but {flag}") for flag in standing.flags]
             was = old.replace(",", ".")
             if old[:1].isdigit() and (was.rstrip("0").rstrip(".") if "." in was else was) != _number(grade):
                 notes.append(_left_out(standing, f"{old} is replaced by {cells[row, column.index]}"))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from ..receipt import Receipt
+from .labels import could_be_work
 from .ledger import Attempt, Basis, Fate, File, Kind, Ledger
 from .people import id_key, name_keys, same_name, squashed
 
@@ -41,8 +42,7 @@ def how_to_choose(assignment: str, student_id: str) -> str:
 
 
 def _receipt(attempts: list[Attempt], assignment: str) -> Receipt:
-    vouched = [attempt for attempt in attempts if attempt.basis != Basis.INSIDE]
-    claims = [attempt for attempt in attempts if attempt.basis == Basis.INSIDE]
+    vouched, claims = _split(attempts)
     latest = _latest(vouched) if vouched else next((claim for claim in claims if claim.notebooks), claims[0])
     latest.counts = True
     how = how_to_choose(assignment, latest.student_id)
@@ -54,16 +54,17 @@ def _receipt(attempts: list[Attempt], assignment: str) -> Receipt:
     known = {file.work for attempt in (*vouched, latest) for file in attempt.notebooks}
     settled = max((attempt.download for attempt in vouched if attempt.basis == Basis.CHOSEN), default=-1)
     for claim in claims:
-        file = claim.files[0]
+        file = (claim.notebooks or claim.files)[0]
         if claim is latest or claim.download < settled or file.work in known:
             continue
         clash = (
-            f"{file.original} names {latest.student_id} only inside, and {main.original or main.name} "
-            f"is theirs too. For the one that counts, {how}; "
+            f"{file.original} claims to be the work of {latest.student_id}, but so does "
+            f"{main.original or main.name}. For the one that counts, {how}; "
             "if one is another student's, do the same with that student's id"
         )
-        _mark([file], Fate.ATTENTION, file.problem or clash)
-        if not vouched and claim.download == latest.download and claim.notebooks:
+        if claim.notebooks or claim.basis == Basis.INSIDE:
+            _mark([file], Fate.ATTENTION, file.problem or clash)
+        if not vouched and claim.notebooks and _first_seen(claim, attempts) == _first_seen(latest, attempts):
             problem = clash
             _mark([main], Fate.ATTENTION, clash)
 
@@ -76,6 +77,32 @@ def _receipt(attempts: list[Attempt], assignment: str) -> Receipt:
     )
     when = timed[-1] if timed else latest
     return replace(receipt, submitted_at=when.submitted_at, marked_late=when.late)
+
+
+def _split(attempts: list[Attempt]) -> tuple[list[Attempt], list[Attempt]]:
+    """Attempts that may displace others, and mere claims: a name typed inside, a stray in an LMS's zip."""
+    from_lms = {attempt.download for attempt in attempts if attempt.basis == Basis.LMS}
+    vouched: list[Attempt] = []
+    claims: list[Attempt] = []
+    for attempt in attempts:
+        if attempt.basis != Basis.INSIDE and (
+            attempt.basis != Basis.LABEL or attempt.download not in from_lms
+        ):
+            vouched.append(attempt)
+        elif older := [c for c in claims if _same_file(c, attempt) and c.download < attempt.download]:
+            claims[claims.index(older[0])] = attempt
+        else:
+            claims.append(attempt)
+    return vouched, claims
+
+
+def _same_file(one: Attempt, other: Attempt) -> bool:
+    """A name that anybody's file could have, such as the notebook's own, shows nothing."""
+    return one is other or bool(one.prefix and one.prefix == other.prefix)
+
+
+def _first_seen(claim: Attempt, attempts: list[Attempt]) -> int:
+    return min(attempt.download for attempt in attempts if _same_file(attempt, claim))
 
 
 def _latest(attempts: list[Attempt]) -> Attempt:
@@ -122,7 +149,8 @@ def _nobodys(file: File, owned: dict[str, str], assignment: str) -> None:
         how = how_to_choose(assignment, "STUDENT")
         _mark([file], Fate.ATTENTION, f"nothing says whose {file.original} is. If you know, {how}")
     else:
-        _mark([file], Fate.CLUTTER if file.kind == Kind.ARCHIVE else Fate.ATTENTION, file.problem)
+        worrying = file.kind != Kind.ARCHIVE and could_be_work(file)
+        _mark([file], Fate.ATTENTION if worrying else Fate.CLUTTER, file.problem)
 
 
 def _note_borrowed_names(ledger: Ledger) -> None:

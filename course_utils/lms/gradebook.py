@@ -67,8 +67,8 @@ class Gradebook:
         value = float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found and not doubtful else 0
         if not value:
             raise CourseError(
-                f"{self.path}: the maximum of {column.heading!r} is {column.maximum!r}, to which grades cannot "
-                "be scaled. Make it a plain number above zero, such as 100."
+                f"{self.path}: the maximum of {column.heading!r} is {column.maximum!r}, to which grades "
+                "cannot be scaled. Make it a plain number above zero, such as 100."
             )
         return value
 

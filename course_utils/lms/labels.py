@@ -13,8 +13,10 @@ _EVERYDAY = re.compile(
     r"(copy|of|final|latest|new|old|late|draft|fixed|updated|completed?|solved|solutions?|answers?|my|the|for"
     r"|untitled|notebooks?|colab|ipynb|assignments?|homework|hw|lab|week|exercises?|task|project|work|files?"
     r"|(re)?submi(ssions?|tted)|downloads?|uploads?|inbox|e?mail|attachments?|archive|drive|classroom|class"
-    r"|section|students?|folder|export|version|v|attempt|knn|and|all|release)\d{0,2}|\d{1,2}"
+    r"|section|students?|folder|export|version|v|attempt|knn|and|all|release)\d{0,2}"
 )
+_NUMBERED = re.compile(r"(?i)(student|team|group|user|s)[ _-]?\d+")
+_WORK = re.compile(r"(?i).*\.(pdf|py|html?|docx?|odt|json|rar|7z|gz|tar|gdoc|url)")
 
 
 @dataclass(frozen=True)
@@ -38,24 +40,29 @@ def labels(found: Sequence[tuple[Parts, File]], assignment: str) -> list[Label]:
             is_file = depth == len(parts)
             whole = _stem(part) if is_file or part.lower().endswith(".zip") else part
             is_folder = not is_file or file.kind == Kind.ARCHIVE
-            if parts[:depth] not in shared and (personal := personal_part(whole, assignment)):
+            if parts[:depth] not in shared and (personal := personal_part(whole, assignment, is_folder)):
                 return Label(whole, personal, is_folder)
         return Label(_stem(parts[-1]) if parts else "")
 
     return [label(parts, file) for parts, file in found]
 
 
-def personal_part(text: str, assignment: str) -> str:
-    known = set(words(assignment))
-    pieces = re.split(r"[\s_()\[\],-]+", text)
-    kept = [
-        piece for piece in pieces if any(w not in known and not _EVERYDAY.fullmatch(w) for w in words(piece))
-    ]
-    if re.fullmatch(r"(?i)student[ _-]?\d+", text) or (
-        kept and not known & set(words(text)) and _is_id(text)
-    ):
+def personal_part(text: str, assignment: str, is_folder: bool = False) -> str:
+    """`Copy of 02_knn - Ada v2 (1)` gives `Ada`. A number that may tell two students apart stays."""
+    if _NUMBERED.fullmatch(text):
         return text
+    known, kept, everyday = set(words(assignment)), [], False
+    for piece in re.split(r"[\s_()\[\],-]+", text if is_folder else re.sub(r"\(\d{1,2}\)", "", text)):
+        counts = everyday and re.fullmatch(r"\d{1,2}", piece)  # as in "week 5"
+        everyday = all(word in known or _EVERYDAY.fullmatch(word) for word in words(piece))
+        if not everyday and not counts:
+            kept.append(piece)
     return " ".join(kept)
+
+
+def could_be_work(file: File) -> bool:
+    """A PDF or a script may be what a student meant to hand in; a picture or a data file is not."""
+    return file.kind != Kind.OTHER or bool(_WORK.fullmatch(file.name)) or ".ipynb" in file.name.lower()
 
 
 def agrees(label: str, name: str, *ids: str) -> bool:
@@ -63,11 +70,6 @@ def agrees(label: str, name: str, *ids: str) -> bool:
     own = {word for word in words(name) if len(word) > 1} | {squashed(text) for text in ids if text}
     said = {*words(label), squashed(label)}
     return bool(own & said) or any(len(word) > 3 and word in squashed(label) for word in own)
-
-
-def _is_id(text: str) -> bool:
-    """`ada-12` is a whole name; in `ada (2)` and `ada_v2` the number only counts copies."""
-    return bool(re.fullmatch(r"[^\W\d_]+(-[^\W\d_]+)*-\d+", text))
 
 
 def _stem(name: str) -> str:

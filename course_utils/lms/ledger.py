@@ -72,7 +72,7 @@ class Attempt:
     name: str = ""
     lms: str = ""
     lms_id: str = ""
-    prefix: str = ""  # the LMS's part of the file name, by which it takes feedback back
+    prefix: str = ""  # the part of the file's name that stands for its sender
     order: int = 0  # grows with each attempt in one LMS; 0 is unknown
     submitted_at: str = ""
     late: bool = False

@@ -88,7 +88,8 @@ def _brightspace(part: str) -> Origin | None:
     if not (found := _BRIGHTSPACE.match(part)):
         return None
     lms_id, time = f"{found['id']}-{found['folder']}", _brightspace_time(found["time"].lower())
-    return Origin(BRIGHTSPACE, lms_id, found["name"], found[0], part[found.end() :], time)
+    rest = part[found.end() :]
+    return Origin(BRIGHTSPACE, lms_id, found["name"], found[0] + (" - " if rest else "/"), rest, time)
 
 
 def _brightspace_time(text: str) -> datetime | None:

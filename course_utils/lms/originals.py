@@ -29,13 +29,15 @@ class Originals:
         if member.content is None:
             return File(member.name, member.kind or Kind.REFUSED, member.problem)
         mark = digest(member.content)
-        path = self._course.folder("originals", self._assignment, mark[:12], _file_name(member.name))
-        if not path.is_file():
-            write_whole(path, member.content)
         if member.kind:
             seen = File("", member.kind, member.problem)
         else:
             seen = self._known.get(mark) or self._examine(member.name, member.content)
+        if member.in_own_zip and seen.kind != Kind.NOTEBOOK:  # the zip itself is kept
+            return replace(seen, digest=mark)
+        path = self._course.folder("originals", self._assignment, mark[:12], _file_name(member.name))
+        if not path.is_file():
+            write_whole(path, member.content)
         original = os.path.relpath(path, self._course.root).replace(os.sep, "/")
         return replace(seen, name=member.name, digest=mark, original=original)
 

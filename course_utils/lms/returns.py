@@ -28,8 +28,12 @@ def zip_feedback(course: Course, assignment: str, output: Path) -> Summary:
         raise CourseError(f"{output} is a folder. Give the name of a zip file.")
     sent = [a for a in read_ledger(course, assignment).attempts if a.basis == Basis.LMS and _takes_files(a)]
     latest = {attempt.student_id: attempt for attempt in sorted(sent, key=lambda attempt: attempt.order)}
-    if course.is_team_work(assignment):
-        latest = _without_moodle_groups(course, assignment, latest)
+    listed = set(pages)
+    if course.is_team_work(assignment):  # a group's own number takes one page to all its members
+        for credit in class_credits(course, assignment):
+            member, group = credit.standing.student_id, credit.handed_in_by
+            if group in latest and group not in listed and member in pages:
+                pages.setdefault(group, pages.pop(member))
 
     summary = Summary(len(pages))
     output.parent.mkdir(parents=True, exist_ok=True)
@@ -52,12 +56,6 @@ def _takes_files(attempt: Attempt) -> bool:
     return attempt.lms in _WHERE and bool(attempt.order if attempt.lms == CANVAS else attempt.lms_id)
 
 
-def _without_moodle_groups(course: Course, assignment: str, latest: dict[str, Attempt]) -> dict[str, Attempt]:
-    """Some releases of Moodle would read a group's number as a participant's, and tell the wrong student."""
-    people = {credit.standing.student_id for credit in class_credits(course, assignment) if credit.person}
-    return {student: a for student, a in latest.items() if a.lms != MOODLE or student in people}
-
-
 def _name(attempt: Attempt, page_name: str) -> str:
-    joint = {CANVAS: "", MOODLE: "_", BRIGHTSPACE: " - "}[attempt.lms]
+    joint = "_" if attempt.lms == MOODLE else ""
     return f"{attempt.prefix}{joint}feedback-{page_name}"

@@ -1,4 +1,4 @@
-"""Which column of a gradebook is which assignment. A doubt stops the export: a wrong column is a wrong grade."""
+"""Which column of a gradebook is which assignment. A doubt stops the export."""
 
 import re
 from collections.abc import Sequence
@@ -55,8 +55,8 @@ def named_column(book: Gradebook, wanted: str) -> GradeColumn:
 def undecided(book: Gradebook, problem: str) -> CourseError:
     listed = "; ".join(column.heading for column in book.columns) or "none"
     return CourseError(
-        f"{book.path} {problem}. Its grade columns: {listed}. Give the ASSIGNMENT argument and --column, as in "
-        f'`course export ASSIGNMENT --into {book.path.name} --column "TITLE" -o upload.csv`.'
+        f"{book.path} {problem}. Its grade columns: {listed}. Give the ASSIGNMENT argument and --column, "
+        f'as in `course export ASSIGNMENT --into {book.path.name} --column "TITLE" -o upload.csv`.'
     )
 
 
