@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -15,7 +16,7 @@ from charset_normalizer import from_bytes
 
 # In order of preference: a comma is also a decimal mark and part of a name, so it wins no draw.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "vertical bars", ",": "commas"}
-# What spreadsheets write. Among all code pages, a short table of names is too often misjudged.
+# What spreadsheets write, in order of preference: a table has too few words to be judged by its language.
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SAMPLE_ROWS = 200
 
@@ -36,7 +37,7 @@ class Delimited:
 
     def rows(self, trim: bool = False) -> Iterator[Row]:
         """Every row, title and empty rows included. With `trim`, a quote may follow a separator's space."""
-        reader = _reader(self.text, self.separator, skipinitialspace=trim, strict=True)
+        reader = _reader(self.text, self.separator, trim)
         line = 0
         try:
             for row in reader:
@@ -47,11 +48,12 @@ class Delimited:
 
 
 def read_delimited(content: bytes) -> Delimited:
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False).best()
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise NotATable('is not text that can be read. Save it from your spreadsheet as "CSV UTF-8".')
-    encoding = {"utf_8": "utf_8_sig" if match.bom else "utf_8", "ascii": "utf_8"}
-    return Delimited(text, find_separator(text), encoding.get(match.encoding, match.encoding))
+    encoding = "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
+    return Delimited(text, find_separator(text), encoding)
 
 
 def find_separator(text: str) -> str:
@@ -61,7 +63,7 @@ def find_separator(text: str) -> str:
 
     def rows_alike(separator: str) -> int:
         widths: Counter[int] = Counter()
-        rows = filter(any, _reader(text[:1_000_000], separator, skipinitialspace=True))
+        rows = filter(any, _reader(text[:1_000_000], separator, trim=True))
         with contextlib.suppress(csv.Error):  # `Delimited.rows` says what is wrong
             for row in islice(rows, SAMPLE_ROWS):
                 widths[len(row)] += len(row) > 1
@@ -93,5 +95,5 @@ def name_key(name: str) -> str:
     return re.sub(r"[\s_\u200b\ufeff]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
-def _reader(text: str, separator: str, **options: Any) -> Any:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, **options)
+def _reader(text: str, separator: str, trim: bool) -> Any:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=trim, strict=True)

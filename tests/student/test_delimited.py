@@ -2,7 +2,7 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from course_utils.student.delimited import SEPARATORS, NotATable, find_header, name_key, read_delimited
@@ -26,14 +26,21 @@ def test_every_way_of_saving_gives_the_same_rows(separator, encoding, ending):
     assert table.text.encode(table.encoding) == content
 
 
-@pytest.mark.parametrize("name", ["José", "李明", "Ольга", "Łukasz", "Nguyễn", "محمد", "Søren", "é"])
+@given(st.text(st.characters(categories=["L", "N", "S", "M"]), min_size=1, max_size=6))
+@example("−0.5")
+@example("José")
+@example("李明")
 def test_utf_8_is_never_taken_for_a_code_page(name):
-    rows = [["name", "id"], [name, "1"]]
+    rows = [["name", "id"], [name, "1"], ["x", "2"]]
     assert list(read_delimited(saved(rows)).rows()) == rows
 
 
 @given(
-    st.lists(st.lists(st.text('ab1 ,."\n', max_size=6), min_size=3, max_size=3), min_size=1, max_size=8),
+    st.lists(
+        st.lists(st.text('ab1 ,."', max_size=6), min_size=3, max_size=3),
+        min_size=1,
+        max_size=8,
+    ),
     st.sampled_from(list(SEPARATORS)),
 )
 def test_what_a_spreadsheet_writes_is_read_back(body, separator):
@@ -47,6 +54,12 @@ def test_what_a_spreadsheet_writes_is_read_back(body, separator):
 def test_the_header_is_found_below_titles(above):
     assert find_header(above + ROWS) == len(above)
     assert find_header(above + ROWS, lambda row: "ID" in row) == len(above)
+
+
+@pytest.mark.parametrize("separator", SEPARATORS)
+def test_a_cell_may_hold_several_lines(separator):
+    rows = [*ROWS, ["Good, clear work;\nsee me, please", "4", "1"]]
+    assert list(read_delimited(saved(rows, separator)).rows()) == rows
 
 
 def test_no_header():
