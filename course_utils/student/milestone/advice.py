@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from .cells import number_in
+from .cells import is_number, number_in
 from .elbow import FOLDS
 from .words import count, quoted, rows, some
 
@@ -95,6 +95,12 @@ def _text_columns(columns: pd.DataFrame) -> Iterator[Finding]:
                 f'"{name}" is mostly numbers, but holds {quoted(words, 3)} in {rows(cells.index[odd])}.',
                 "In your file, write those cells like the other numbers, or empty them.",
             )
+        elif len(different) > MAX_CATEGORIES and all(map(is_number, different)):
+            yield Finding(
+                "mixed_units",
+                f'"{name}" holds numbers that are not all written alike, such as {quoted(different, 4)}.',
+                "In your file, convert them to one unit and keep just the numbers.",
+            )
         elif len(different) <= min(MAX_CATEGORIES, len(cells) / 2):
             categories.append(name)
         else:
@@ -104,7 +110,7 @@ def _text_columns(columns: pd.DataFrame) -> Iterator[Finding]:
             "text_column",
             f"There are words in {quoted(categories)}, and a distance needs numbers.",
             f"To get a column of 0 or 1 for each word, {_setting('categories', categories)}. "
-            "Or add them to leave_out.",
+            "Or use leave_out.",
         )
     if names:
         yield Finding(

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,8 @@ MISSING_NUMBER = MISSING | {
 }
 TRUTH = {"true": 1.0, "false": 0.0}
 
-_UNIT = re.compile(r"[$€£¥₹%]")
+_UNIT = re.compile(r"[$€£¥₹%]|(?<=\d) ?(?:°|[^\W\d_])[^\s.,()-]{0,9}$")
+_MINUS = re.compile(r"\((.+)\)|(.+)-")  # as accountants write it
 _GROUPING = " \u00a0\u202f'’"
 _NUMBER = {
     mark: re.compile(
@@ -30,16 +32,22 @@ _TO_PYTHON = {mark: str.maketrans(mark, ".", other + _GROUPING) for mark, other 
 Reading = dict[Cell, float]  # each different cell of a column, as a number
 
 
+def is_number(cell: Cell) -> bool:
+    """With either decimal mark, and with or without a unit. A missing number counts."""
+    bare = _UNIT.sub("", cell).strip() or cell if isinstance(cell, str) else cell
+    return any(number_in(spelling, mark) is not None for spelling in (cell, bare) for mark in _NUMBER)
+
+
 def number_in(cell: Cell, decimal: str) -> float | None:
     """The number, NaN for a missing one, or None if the cell is text."""
     if isinstance(cell, float):
-        return cell
+        return cell if math.isfinite(cell) else math.nan
     if not _NUMBER[decimal].fullmatch(cell):
         if cell.lower() in MISSING_NUMBER:
             return math.nan
-        cell = _UNIT.sub("", cell).replace("−", "-").strip()
-        if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
-            cell = "-" + cell[1:-1].strip()
+        cell = unicodedata.normalize("NFKC", cell).replace("−", "-")
+        if negative := _MINUS.fullmatch(cell):
+            cell = "-" + (negative[1] or negative[2]).strip()
         if not _NUMBER[decimal].fullmatch(cell):
             return None
     number = float(cell.translate(_TO_PYTHON[decimal]))
@@ -51,13 +59,14 @@ class _Column:
     name: str
     cells: Sequence[Cell]
     readings: dict[str, Reading]  # by each decimal mark with which all the cells are numbers
+    unit: str = ""
 
 
 def read_columns(
     columns: Mapping[str, Sequence[Cell]], target: str, decimal: str, semicolons: bool, notes: list[str]
 ) -> dict[str, list[float] | list[str | None]]:
     """`decimal` is the mark that the student stated, or "" to tell it from the cells."""
-    parsed = [_Column(name, cells, _readings(cells)) for name, cells in columns.items()]
+    parsed = [_parsed(name, cells) for name, cells in columns.items()]
     proven = {next(iter(column.readings)) for column in parsed if len(column.readings) == 1}
     usual = decimal or (proven.pop() if len(proven) == 1 else "")
     read: dict[str, list[float] | list[str | None]] = {}
@@ -67,7 +76,9 @@ def read_columns(
         if column.readings:
             mark = _decimal_mark(column, usual, semicolons)
             reading = column.readings[mark]
-            done = _number_remarks(reading, mark)
+            done = _number_remarks(reading, mark) + [f'I left off the unit "{column.unit}"'] * bool(
+                column.unit
+            )
         elif column.name != target and (reading := _truths(column.cells)):
             done = ["I read true as 1 and false as 0"]
         else:
@@ -83,6 +94,21 @@ def read_columns(
     if spellings := sorted(missing - {""}):
         notes.append(f"I took {quoted(spellings)} to mean that a value is missing.")
     return read
+
+
+def _parsed(name: str, cells: Sequence[Cell]) -> _Column:
+    """A unit is left off only if every number has the same one: "5 kg" is not "5 g", nor "5k" 5."""
+    if readings := _readings(cells):
+        return _Column(name, cells, readings)
+    texts = [str(cell) for cell in cells]
+    units = {
+        "".join(_UNIT.findall(text)).strip() for text in set(texts) if text.lower() not in MISSING_NUMBER
+    }
+    if len(units) == 1:
+        bare = [text if text.lower() in MISSING_NUMBER else _UNIT.sub("", text).strip() for text in texts]
+        if readings := _readings(bare):
+            return _Column(name, bare, readings, units.pop())
+    return _Column(name, cells, {})
 
 
 def _readings(cells: Sequence[Cell]) -> dict[str, Reading]:
@@ -122,7 +148,7 @@ def _decimal_mark(column: _Column, usual: str, semicolons: bool) -> str:
 
 
 def _number_remarks(reading: Reading, mark: str) -> list[str]:
-    typed = "".join(
+    typed = "\n".join(
         cell for cell, number in reading.items() if isinstance(cell, str) and not math.isnan(number)
     )
     other = "," if mark == "." else "."
@@ -130,6 +156,6 @@ def _number_remarks(reading: Reading, mark: str) -> list[str]:
         "I read a decimal comma, as in 1,5 for 1.5,": mark == "," and "," in typed,
         f'I read "{other}" as a mark between thousands': other in typed,
         "I read a number in brackets as negative": "(" in typed,
+        "I read a minus after a number as its sign": "-\n" in typed + "\n",
     }
-    units = [f"I left off the sign {unit}" for unit in sorted(set(_UNIT.findall(typed)))]
-    return [remark for remark, applies in remarks.items() if applies] + units
+    return [remark for remark, applies in remarks.items() if applies]

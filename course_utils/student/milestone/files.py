@@ -16,6 +16,7 @@ MAX_ROWS = 100_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 5_000_000
 ROOM_FOR_TITLES = 100
+MAX_SCANNED = 50_000_000  # empty cells too: formatting can stretch a sheet far past its data
 
 ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
 SAVE_AGAIN = 'Open it in your spreadsheet program and save it as "CSV UTF-8" or as .xlsx, with no password.'
@@ -56,14 +57,14 @@ def locate(address: str, notes: list[str]) -> Path:
     )
 
 
-def read_sheets(path: Path, notes: list[str]) -> dict[str, Rows]:
-    """Each sheet by its name. A CSV file is one sheet, with the name ""."""
+def read_sheets(path: Path, notes: list[str]) -> tuple[dict[str, Rows], str]:
+    """Each sheet by its name, and the separator. A CSV file is one sheet, ""; Excel has no separator."""
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise _too_big(f"{MAX_BYTES // 10**6} MB")
     if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        return _workbook(content, path.name)
+        return _workbook(content, path.name), ""
     try:
         table = read_delimited(content)
         sheets = _collect([("", table.rows(trim=True))])
@@ -73,7 +74,7 @@ def read_sheets(path: Path, notes: list[str]) -> dict[str, Rows]:
         notes.append(f"The columns are separated by {SEPARATORS[table.separator]}.")
     if table.encoding == "cp1252":
         notes.append('I read the text as Western European. If letters look wrong, save it as "CSV UTF-8".')
-    return sheets
+    return sheets, table.separator
 
 
 def _workbook(content: bytes, name: str) -> dict[str, Rows]:
@@ -109,19 +110,21 @@ def _xls(content: bytes) -> Iterator[tuple[str, Iterable[Sequence[Any]]]]:
 
 def _collect(sheets: Iterable[tuple[str, Iterable[Sequence[Any]]]]) -> dict[str, Rows]:
     collected: dict[str, Rows] = {}
-    cells_before = 0
+    cells_before = scanned = 0
     for name, raw_rows in sheets:
         rows: Rows = {}
         width = 0
         for number, raw in enumerate(raw_rows, 1):
-            row = [cell.strip() if type(cell) is str else _cell(cell) for cell in raw]
-            if row.count("") == len(row):
+            if (scanned := scanned + max(len(raw), 20)) > MAX_SCANNED:
+                raise _too_big(f"{MAX_SCANNED:,} cells, counting the empty ones")
+            if _is_empty(raw):
                 continue
-            while len(row) > MAX_COLUMNS and row[-1] == "":
-                row.pop()
-            rows[number], width = row, max(width, len(row))
-            if width > MAX_COLUMNS:
+            if not _is_empty(raw[MAX_COLUMNS:]):
                 raise _too_big(f"{MAX_COLUMNS:,} columns")
+            row = [cell.strip() if type(cell) is str else _cell(cell) for cell in raw[:MAX_COLUMNS]]
+            if _is_empty(row):
+                continue
+            rows[number], width = row, max(width, len(row))
             if len(rows) > MAX_ROWS + ROOM_FOR_TITLES:
                 raise _too_big(f"{MAX_ROWS:,} rows")
             if cells_before + len(rows) * width > MAX_CELLS:
@@ -129,6 +132,10 @@ def _collect(sheets: Iterable[tuple[str, Iterable[Sequence[Any]]]]) -> dict[str,
         collected[name] = rows
         cells_before += len(rows) * width
     return collected
+
+
+def _is_empty(cells: Sequence[Any]) -> bool:
+    return cells.count("") == len(cells) or cells.count(None) == len(cells)
 
 
 def _cell(value: Any) -> Cell:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ..delimited import SAMPLE_ROWS, find_header, name_key
-from .cells import number_in, read_columns
+from .cells import is_number, read_columns
 from .files import Cell, Rows, locate, read_sheets
 from .words import TableProblem, count, quoted, rows
 
@@ -32,17 +32,16 @@ def load_table(address: str, target: str, sheet: str = "", decimal: str = "") ->
     notes: list[str] = []
     try:
         path = locate(address, notes)
-        sheets = read_sheets(path, notes)
+        sheets, separator = read_sheets(path, notes)
     except (OSError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise TableProblem(
             f'"{address}" cannot be opened: {reason}. If it is open in Excel, close it.'
         ) from None
     sheet = _choose_sheet(sheets, target, sheet, notes)
-    columns, numbers = _columns(sheets[sheet], target, not sheet, notes)
+    columns, numbers = _columns(sheets[sheet], target, bool(separator), notes)
     target = column_named(target, columns, "target")
-    semicolons = any("semicolons" in note for note in notes)
-    table = pd.DataFrame(read_columns(columns, target, decimal, semicolons, notes), index=numbers)
+    table = pd.DataFrame(read_columns(columns, target, decimal, separator == ";", notes), index=numbers)
     return Loaded(table, target, path.name, notes)
 
 
@@ -103,8 +102,7 @@ def _columns(
     top = _header_row(sheet, target) or _header_row(sheet, "") or min(sheet)
     header = [_name(cell) for cell in sheet[top]]
     named = [name for name in header if name]
-    is_number = [number_in(name, ".") is not None or number_in(name, ",") is not None for name in named]
-    if sum(is_number) * 2 >= len(named) and name_key(target) not in map(name_key, named):
+    if sum(map(is_number, named)) * 2 >= len(named) and name_key(target) not in map(name_key, named):
         raise TableProblem(
             f"I found no row of column names{f' with {target!r} in it' if target else ''}: "
             "the table starts with "
@@ -152,15 +150,20 @@ def _columns(
 
 
 def _data_rows(body: Rows, header: list[str], notes: list[str]) -> Rows:
-    """Without the names repeated further down, or the notes and totals at the bottom."""
+    """Without a row of units, the names repeated further down, or notes and totals at the bottom."""
     if repeats := [number for number, row in body.items() if row == header]:
         notes.append(f"I skipped {rows(repeats)}, where the column names appear again.")
         for number in repeats:
             del body[number]
+    first, *rest = list(body.values())[:20] or [[]]
+    if rest and _holds_units(first, rest):
+        number = min(body)
+        notes.append(
+            f"I skipped row {number}, which looks like units: {quoted(filter(None, body.pop(number)))}."
+        )
     for number in reversed(list(body)[-5:]):
         filled = [cell for cell in body[number] if cell != ""]
-        is_text = number_in(filled[0], ".") is None and number_in(filled[0], ",") is None
-        is_note = len(filled) == 1 and is_text and sum(map(bool, header)) > 2
+        is_note = len(filled) == 1 and not is_number(filled[0]) and sum(map(bool, header)) > 2
         is_summary = (
             _SUMMARY.fullmatch(str(filled[0])) and sum(filled[0] in row for row in body.values()) == 1
         )
@@ -169,6 +172,19 @@ def _data_rows(body: Rows, header: list[str], notes: list[str]) -> Rows:
         notes.append(f"I skipped row {number}, which looks like a note or a total: {quoted(filled[:1])}.")
         del body[number]
     return body
+
+
+def _holds_units(row: list[Cell], below: list[list[Cell]]) -> bool:
+    """Whether `row` has words above numbers, and nothing that could be a number or a class."""
+    columns = [
+        [other[at] for other in below if at < len(other) and other[at] != ""] for at in range(len(row))
+    ]
+    filled = [
+        (cell, column) for cell, column in zip(row, columns, strict=True) if cell not in ("", "-") and column
+    ]
+    return any(all(map(is_number, column)) for _, column in filled) and not any(
+        is_number(cell) or cell in column for cell, column in filled
+    )
 
 
 def _name(cell: Cell) -> str:

@@ -66,7 +66,9 @@ def open_project(
         say(note, "- ")
     features = [name for name in table if name != project.target]
     sizes = table[project.target].value_counts()
-    say(f"{count(len(table), 'row')} and {count(len(features), 'feature')}: {quoted(features, 12)}.")
+    say(
+        f"{count(len(table), 'row')} and {count(len(features), 'feature')}: {quoted(features, 12) or 'none'}."
+    )
     say(f'Rows for each value of "{project.target}": ' + some(f"{k} ({n:,})" for k, n in sizes.items()) + ".")
     findings = check_up(table, project.target)
     for finding in findings:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from ..delimited import name_key
 from .advice import MAX_CATEGORIES, MIN_CLASS_ROWS, is_measurement
 from .loader import column_named
 from .words import TableProblem, count, quoted, rows
@@ -36,7 +37,8 @@ def repaired(table: pd.DataFrame, target: str, repairs: Repairs, notes: list[str
     labels = (
         _cut(table[target], repairs.cut_target_at, notes) if len(repairs.cut_target_at) else table[target]
     )
-    table = table.assign(**{target: _as_classes(labels, notes)})
+    table = table.copy()
+    table[target] = _as_classes(labels, notes)
     sizes = table[target].value_counts()
     if repairs.drop_rare_classes and not is_measurement(table[target]) and (sizes < MIN_CLASS_ROWS).any():
         rare = sizes[sizes < MIN_CLASS_ROWS]
@@ -88,10 +90,10 @@ def _as_classes(labels: pd.Series, notes: list[str]) -> pd.Series:
 
 
 def _one_spelling(texts: pd.Series, notes: list[str]) -> pd.Series:
-    """Spellings that differ only in letter case or spacing become the commonest of them."""
+    """Spellings that differ only in letter case, spacing or a full stop become the commonest of them."""
     commonest: dict[str, str] = {}
     spelling = {
-        text: commonest.setdefault(" ".join(str(text).casefold().split()), str(text))
+        text: commonest.setdefault(name_key(str(text)).removesuffix("."), str(text))
         for text in texts.value_counts().index
     }
     if merged := {text: usual for text, usual in spelling.items() if str(text) != usual}:
@@ -101,15 +103,14 @@ def _one_spelling(texts: pd.Series, notes: list[str]) -> pd.Series:
 
 def _as_indicators(table: pd.DataFrame, name: str, notes: list[str]) -> pd.DataFrame:
     values = table[name] if is_numeric_dtype(table[name]) else _one_spelling(table[name], notes)
-    if values.isna().any():
-        return table.assign(
-            **{name: values.notna().where(values.notna()).astype(float)}
-        )  # still to be mended
     if values.nunique() > MAX_CATEGORIES:
         raise TableProblem(
             f'"{name}" has {values.nunique():,} different values, and the limit for categories is '
             f"{MAX_CATEGORIES}. Move it to leave_out."
         )
     indicators = pd.get_dummies(values, name, " is ", drop_first=values.nunique() == 2, dtype=float)
+    indicators.loc[values.isna()] = np.nan
+    if taken := [column for column in indicators if column in table]:
+        raise TableProblem(f'Rename the column {quoted(taken)}: the categories of "{name}" need that name.')
     notes.append(f'As you asked, I turned "{name}" into 0 or 1 for {quoted(indicators.columns)}.')
     return pd.concat([table.drop(columns=name), indicators], axis=1)
