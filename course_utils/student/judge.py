@@ -58,6 +58,9 @@ def judge(part: Part, results: list[Result]) -> Verdict:
         return Verdict(part.name, Outcome.RIGHT, credit=1)
     for rival in part.rivals:
         met = [reading.meets(target) for reading, target in zip(readings, rival.targets, strict=True)]
+        if rival.id == "percent" and isinstance(typed := readings[0].value, float) and not part.calls:
+            # 81.1 stands for 0.811, though it has two decimals fewer.
+            met = [met[0] or _Reading(results[0], typed / 100).meets(part.targets[0])]
         if rival.credit == 1 and all(met[at] for at in failed):
             return Verdict(part.name, Outcome.RIGHT, rival.message, credit=1)
         if rival.credit < 1 and all(met[: part.public]):
