@@ -17,6 +17,7 @@ URL = (
 )
 SHA256 = "8680b73ea41ca97a9be8341300bcb62db7cb16005a86282fc7c0b9de51fa0fa3"
 FILE_NAME = "Classified Data"
+NEARBY = tuple(Path(FILE_NAME + ending) for ending in ("", ".csv", ".txt"))  # browsers add an ending
 FEATURES = ("WTT", "PTI", "EQW", "SBI", "LQE", "QWG", "FDJ", "PJF", "HQE", "NXJ")
 LABEL = "TARGET CLASS"
 MAX_BYTES = 1_000_000
@@ -32,8 +33,13 @@ def load_classified_data(url: str = URL) -> pd.DataFrame:
     try:
         content = local_copy() or download(os.environ.get("COURSE_DATA") or url)
     except Unavailable as reason:
+        ignored = "".join(
+            f"The file '{path}' here is not the lesson's, or was changed on saving, so it was not used.\n"
+            for path in NEARBY
+            if os.path.isfile(path)
+        )
         print(
-            f"Classified Data could not be loaded: {reason}.\n"
+            f"Classified Data could not be loaded: {reason}.\n{ignored}"
             "You are working on a made-up stand-in of the same shape, so your numbers will differ from\n"
             "the lesson page's and from those quoted below. The exercises and your marks are not affected.\n"
             f"For the real numbers, put the file '{FILE_NAME}' beside this notebook and run this cell again."
@@ -44,7 +50,7 @@ def load_classified_data(url: str = URL) -> pd.DataFrame:
 
 def local_copy() -> bytes | None:
     """The real file, if it lies in the working folder or the cache."""
-    for path in (Path(FILE_NAME), Path(f"{FILE_NAME}.csv"), _cache_path()):
+    for path in (*NEARBY, _cache_path()):
         with contextlib.suppress(OSError, Unavailable), path.open("rb") as file:
             return _verified(file.read(MAX_BYTES))
     return None
