@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold, train_test_split
-from sklearn.preprocessing import minmax_scale, scale
+from sklearn.preprocessing import StandardScaler, minmax_scale, scale
 
 from course_utils.exercises import (
     Exercise,
@@ -31,6 +32,7 @@ from course_utils.exercises.fitting import (
     made_up,
     named,
     or_scaled_first,
+    outside_model,
     predictions,
     scaled_by_training,
 )
@@ -74,6 +76,11 @@ def split(X: Any, y: Any, test_size: float, seed: int, order: Sequence[int] = ra
     return [parts[at] for at in order]
 
 
+def split_with(size: float | None, reseeded: bool) -> Any:
+    """The default or the lesson's size left in place, or another seed: all other seeds read alike."""
+    return lambda X, y, test_size, seed: split(X, y, size or test_size, seed + reseeded)
+
+
 def for_last(mistake: Mistake) -> Mistake:
     return known(mistake.id, lambda values: mistake.method(values)[-1])
 
@@ -81,6 +88,10 @@ def for_last(mistake: Mistake) -> Mistake:
 def errors(X_train: Any, X_test: Any, y_train: Any, y_test: Any, max_k: int) -> Any:
     guesses = [predictions(X_train, X_test, y_train, k) for k in range(1, max_k + 1)]
     return np.mean(np.array(guesses) != np.asarray(y_test), axis=1)
+
+
+def same_error(k: int) -> Any:
+    return lambda X, X_test, y, y_test, max_k: [error_rate(y_test, predictions(X, X_test, y, k))] * max_k
 
 
 def chosen_k(wrong: Sequence[int], slack: int = 2, step: int = 2) -> int:
@@ -232,6 +243,12 @@ KEY = [
                     *Z_SCORE_MISTAKES,
                     named("not_scaled", lambda X: X),
                     Mistake(
+                        "outside_scaler",
+                        "That scaler has learnt another table. Make and fit a new one in the function.",
+                        lambda X: StandardScaler().fit(PLUMS).transform(X),
+                        raises="feature names should match",
+                    ),
+                    Mistake(
                         "min_max",
                         "That squeezes each feature between 0 and 1. The question asks for z-scores.",
                         minmax_scale,
@@ -256,13 +273,8 @@ KEY = [
                 oracle=split,
                 mistakes=[
                     *[
-                        named(
-                            "other_split",
-                            lambda X, y, size, seed, step=step, fixed=fixed: split(
-                                X, y, fixed or size, seed + step
-                            ),
-                        )
-                        for step, fixed in [(1, 0), (0, 0.25), (1, 0.25), (0, 0.5), (1, 0.5)]
+                        named("other_split", split_with(size, reseeded))
+                        for size, reseeded in [(None, True), *product((0.25, 0.5), (False, True))]
                     ],
                     named("split_order", partial(split, order=(0, 2, 1, 3))),
                     named("split_order", partial(split, order=(1, 0, 3, 2))),
@@ -292,6 +304,7 @@ KEY = [
                 also_right=[or_scaled_first(predictions)],
                 mistakes=[
                     *k_ignored(predictions),
+                    outside_model(lambda _, X_test, *rest: X_test),
                     named("scored_on_training", lambda X, _, y, k: predictions(X, X, y, k)),
                 ],
             )
@@ -425,9 +438,21 @@ KEY = [
                         "stale_predictions",
                         "Every entry is the error of K = 1, so the predictions never change. "
                         "Each turn of the loop needs its own K, its own `fit` and its own `predict`.",
-                        lambda *inputs: errors(*inputs[:4], 1).repeat(inputs[4]),
+                        same_error(1),
                     ),
-                    named("k_ignored", lambda *inputs: errors(*inputs[:4], 5)[-1:].repeat(inputs[4])),
+                    Mistake(
+                        "outside_predictions",
+                        "Your labels and predictions differ in number. Are you comparing with `pred` from "
+                        "the cells above? Call `predict` on this function's test rows, inside the loop.",
+                        lambda X_train, X_test, y_train, y_test, _: np.zeros(500) != y_test,
+                        raises="could not be broadcast",
+                    ),
+                    Mistake(
+                        "returned_early",
+                        "Only K = 1 is there. A `return` inside the loop ends the function at once.",
+                        lambda *inputs: errors(*inputs)[:1],
+                    ),
+                    named("k_ignored", same_error(5)),
                     Mistake(
                         "last_k_missed",
                         "The last K is missing. `range` stops one short of its second number.",
@@ -453,16 +478,16 @@ KEY = [
         objective=5,
         parts=[
             Value(
-                "error_at_7",
+                "error_at_15",
                 Number(decimals=3),
-                tumour_results(7),
+                tumour_results(15),
                 oracle=error_rate,
                 mistakes=ERROR_MISTAKES,
             ),
             Value(
-                "recall_at_45",
+                "recall_at_59",
                 Number(decimals=3),
-                (*tumour_results(45), 1),
+                (*tumour_results(59), 1),
                 oracle=recall,
                 mistakes=RECALL_MISTAKES,
             ),

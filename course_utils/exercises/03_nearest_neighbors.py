@@ -37,6 +37,7 @@ from course_utils.exercises.fitting import (
     made_up,
     named,
     or_scaled_first,
+    outside_model,
     predictions,
     scaled_by_training,
 )
@@ -225,6 +226,7 @@ KEY = [
                     known("error_for_accuracy", lambda *inputs: 1 - score(*inputs)),
                     as_percent(score),
                     *k_ignored(score),
+                    outside_model(lambda _, x_test, *rest: x_test),
                 ],
             )
         ],
@@ -252,6 +254,7 @@ KEY = [
                 ],
                 mistakes=[
                     FLAT_LIST,
+                    outside_model(lambda *inputs: [inputs[-2]]),
                     Mistake(
                         "number_for_name",
                         "That is the class number. The question asks for its name, which is in `names`.",
@@ -283,6 +286,7 @@ KEY = [
                 ],
                 mistakes=[
                     FLAT_LIST,
+                    outside_model(lambda *inputs: [inputs[-2]]),
                     Mistake(
                         "positions_for_labels",
                         "Those are the neighbours' positions in the training set. Look up their labels.",

@@ -47,6 +47,17 @@ def fitted(X_train: Any, y_train: Any, k: int) -> KNeighborsClassifier:
     return KNeighborsClassifier(k).fit(np.asarray(X_train), np.asarray(y_train))
 
 
+def outside_model(rows_of: Method) -> Mistake:
+    """A function that asks the notebook's own model about the rows that `rows_of` picks from its inputs."""
+    return Mistake(
+        "outside_model",
+        "Your function asks a model from the cells above, which was fitted on another table. "
+        "Make and fit a new one inside the function.",
+        lambda *inputs: fitted(np.eye(10), range(10), 1).predict(np.asarray(rows_of(*inputs))),
+        raises="is expecting",
+    )
+
+
 def predictions(X_train: Any, X_test: Any, y_train: Any, k: int) -> Any:
     return fitted(X_train, y_train, k).predict(np.asarray(X_test))
 

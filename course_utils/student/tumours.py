@@ -5,11 +5,11 @@ from sklearn.datasets import load_breast_cancer
 
 
 def load_tumours() -> pd.DataFrame:
-    """Six mean cell measurements of 569 tumours, and `malignant`: 1 for yes, 0 for no.
+    """Five mean cell measurements of 569 tumours, and `malignant`: 1 for yes, 0 for no.
 
     From Breast Cancer Wisconsin (Diagnostic), by Wolberg, Street and Mangasarian.
     """
     source = load_breast_cancer(as_frame=True)
-    features = ["texture", "smoothness", "radius", "symmetry", "fractal dimension", "compactness"]
+    features = ["texture", "smoothness", "radius", "symmetry", "fractal dimension"]
     table = pd.DataFrame({name: source.data[f"mean {name}"] for name in features})
     return table.assign(malignant=1 - source.target)
