@@ -1,7 +1,7 @@
 """A course folder: its settings, its assignments and where things lie in it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -57,9 +57,24 @@ class Course:
             self._masters[assignment] = read_master(self.folder("source", assignment))
         return self._masters[assignment]
 
+    def readable_masters(self) -> list[Master]:
+        """A master that is half written must not stop the grading of another."""
+        masters = []
+        for assignment in self.assignments:
+            with suppress(CourseError):
+                masters.append(self.master(assignment))
+        return masters
+
     def students(self, assignment: str) -> list[str]:
         """The ids of all who have a folder for the assignment under `submitted/`."""
         return sorted(path.parent.name for path in self.folder("submitted").glob(f"*/{assignment}/"))
+
+    def handed_in_assignments(self) -> list[str]:
+        if not (names := [name for name in self.assignments if self.students(name)]):
+            raise CourseError(
+                "Nothing has been handed in yet. Start with `course grade ASSIGNMENT DOWNLOAD`."
+            )
+        return names
 
     def is_team_work(self, assignment: str) -> bool:
         return any(assignment.startswith(prefix) for prefix in self.policy.team_assignments)

@@ -28,7 +28,7 @@ class Role(StrEnum):
     TEST = "test"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cell:
     id: str  # the grade id if there is one; the release uses it as the cell id
     role: Role
@@ -52,7 +52,7 @@ class Cell:
             raise CourseError(f'Cell {self.id}: write the call as grade("exercise", name, ...).') from None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Master:
     assignment: str
     path: Path
@@ -62,7 +62,7 @@ class Master:
     def max_score(self) -> float:
         return sum(cell.points for cell in self.cells)
 
-    @property
+    @cached_property
     def has_key(self) -> bool:
         return any(cell.role is Role.SETUP for cell in self.cells)
 

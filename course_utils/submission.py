@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from .authoring.stubs import MARKER
@@ -59,15 +60,19 @@ def check_assignment(cells: list[SubmittedCell], master: Master, others: Iterabl
     signs |= set(re.findall(r"""^(?:def |check\(["'])?(\w+)(?:["'(]|[ \t]*=)""", code, re.MULTILINE))
 
     def likeness(candidate: Master) -> int:
-        own = [cell for cell in candidate.cells if cell.id != IDENTITY and cell.role is not Role.SETUP]
-        marks = {cell.id for cell in own} | {text_id(cell.source) for cell in own}
-        return len(signs & (marks | set(candidate.answer_names)))
+        return len(signs & _signs(candidate))
 
     closest = max([master, *others], key=likeness)
     if closest.assignment != master.assignment and likeness(closest) >= 3:
         raise Unreadable(f"this is the notebook of {closest.assignment}, not of {master.assignment}")
     if likeness(master) < max(1, len(master.cells) // 12):
         raise Unreadable(f"this notebook does not look like {master.assignment}")
+
+
+@lru_cache(maxsize=32)
+def _signs(master: Master) -> set[str]:
+    own = [cell for cell in master.cells if cell.id != IDENTITY and cell.role is not Role.SETUP]
+    return {cell.id for cell in own} | {text_id(cell.source) for cell in own} | set(master.answer_names)
 
 
 def _parse(content: bytes) -> dict[str, Any]:

@@ -1,0 +1,134 @@
+"""The steps that grade a rebuilt notebook: which cells run, in what order, and when answers are observed."""
+
+import builtins
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ..master import Role
+from .rebuild import Block, Rebuilt
+
+MAX_SECOND_LOOKS = 3
+
+
+@dataclass(frozen=True)
+class Run:
+    block: Block
+    code: str
+    statements: int
+    skip: frozenset[int]
+    strict: bool  # any error ends the cell; else one that is the grader's doing is passed over
+    shown: bool
+
+
+@dataclass(frozen=True)
+class Observe:
+    exercise: str
+    part: int
+    counts: bool = True  # False for a look at another version of the answer, which can only raise a doubt
+
+
+Step = Run | Observe
+
+
+def make_plan(rebuilt: Rebuilt) -> list[Step]:
+    blocks = _without_idle_demos(rebuilt, _with_needs_first(rebuilt))
+    parts = {
+        name: (exercise, at)
+        for exercise, cell in rebuilt.master.tests.items()
+        for at, name in enumerate(_answer_names(cell.graded_call))
+    }
+    versions = defaultdict(list)
+    for block in dict.fromkeys(blocks):
+        for name in block.binds & parts.keys() if block.theirs else ():
+            versions[name].append(block)
+
+    steps: list[Step] = []
+    for block in blocks:
+        if _is_declared_test(rebuilt, block):
+            steps += [Observe(*parts[name]) for name in _needs(rebuilt, block)]
+            continue
+        code, strict = block.code, block.role is Role.TEST
+        steps.append(
+            Run(block, code.python, len(code.statements), block.skip, strict, block.theirs or strict)
+        )
+        for name in sorted(block.binds & versions.keys()):
+            if len(versions[name]) > 1 and block in versions[name][-MAX_SECOND_LOOKS:]:
+                steps.append(Observe(*parts[name], counts=False))
+    return steps
+
+
+def _answer_names(graded_call: tuple[str, list[str]] | None) -> list[str]:
+    return graded_call[1] if graded_call else []
+
+
+def _is_declared_test(rebuilt: Rebuilt, block: Block) -> bool:
+    return bool(rebuilt.master.has_key and block.slot and block.slot.graded_call)
+
+
+def _needs(rebuilt: Rebuilt, block: Block) -> list[str]:
+    if block.slot and _is_declared_test(rebuilt, block):
+        return _answer_names(block.slot.graded_call)
+    bound: set[str] = set()
+    needs: set[str] = set()
+    for statement in block.statements:
+        needs |= statement.needs - bound
+        bound |= statement.binds
+    return sorted(needs | {name for statement in block.statements for name in statement.needs_later} - bound)
+
+
+def _with_needs_first(rebuilt: Rebuilt) -> list[Block]:
+    """Students run cells in any order. What they defined only further down is run before it is needed."""
+    blocks = [block for block in rebuilt.blocks if block.is_code]
+    definers = defaultdict(list)
+    for block in blocks:
+        for name in _defines(block) if block.theirs else ():
+            definers[name].append(block)
+
+    order: list[Block] = []
+    bound = set(vars(builtins))
+    brought: set[Block] = set()
+
+    def add(block: Block, depth: int) -> None:
+        brought.add(block)
+        for name in (
+            _needs(rebuilt, block) if (block.theirs or block.role is Role.TEST) and depth < 50 else ()
+        ):
+            for definer in definers[name] if name not in bound else ():
+                if definer not in brought:
+                    rebuilt.repairs.append(
+                        f"`{name}` is defined below where it is used; that cell was run first."
+                    )
+                    add(definer, depth + 1)
+        order.append(block)
+        bound.update(_defines(block))
+
+    for block in blocks:
+        add(block, 0)
+    return order
+
+
+def _defines(block: Block) -> set[str]:
+    """The dots of a stub define nothing."""
+    finished = [s for s in block.statements if not s.text.endswith(" = ...")]
+    return {name for statement in finished for name in statement.binds}
+
+
+def _without_idle_demos(rebuilt: Rebuilt, blocks: list[Block]) -> list[Block]:
+    def optional(block: Block) -> bool:
+        return block.role is Role.OWN_DATA or (block.role is Role.DEMO and not block.theirs)
+
+    certain = [block for block in blocks if not optional(block)]
+    if any(
+        statement.may_need_anything for block in certain if block.theirs for statement in block.statements
+    ):
+        return blocks
+    # A function reads its globals when it is called, which may be after any demo.
+    late = {name for block in certain for statement in block.statements for name in statement.needs_later}
+    wanted: set[str] = set()
+    kept = []
+    for block in reversed(blocks):
+        if optional(block) and block.binds.isdisjoint(wanted) and block.binds.isdisjoint(late):
+            continue
+        kept.append(block)
+        wanted.update(_needs(rebuilt, block))
+    return kept[::-1]

@@ -1,0 +1,136 @@
+"""Judge what was observed. Points need positive evidence: a missing reply earns nothing."""
+
+import builtins
+import re
+from dataclasses import dataclass, replace
+
+from nbformat import from_dict
+from nbgrader.utils import determine_grade
+
+from ..exercises.declare import OBJECTIVES
+from ..key import Key
+from ..master import Cell, Role
+from ..records import Scored
+from ..student.judge import judge, points_earned
+from ..student.sheet import Part
+from ..student.verdict import Outcome, Verdict
+from .answers import Answer
+from .plan import Observe, Run, Step
+from .rebuild import Block
+from .replies import Reply
+from .watch import Cause
+
+
+@dataclass(frozen=True)
+class Evidence:
+    cells: dict[Block, Reply]
+    observations: list[tuple[Observe, Reply]]
+
+    @classmethod
+    def of(cls, steps: list[Step], replies: list[Reply]) -> "Evidence":
+        pairs = list(zip(steps, replies, strict=True))
+        cells = {step.block: reply for step, reply in pairs if isinstance(step, Run)}
+        return cls(cells, [(step, reply) for step, reply in pairs if isinstance(step, Observe)])
+
+    @property
+    def waited(self) -> bool:
+        replies = [*self.cells.values(), *(reply for _, reply in self.observations)]
+        return any(reply.stopped is Cause.WAIT for reply in replies)
+
+
+def score_cell(key: Key, cell: Cell, answer: Answer, evidence: Evidence) -> Scored:
+    exercise = cell.graded_call[0] if cell.graded_call and key.master.has_key else ""
+    declared = key.exercises.get(exercise) or key.written.get(cell.id)
+    scored = Scored(
+        id=cell.id,
+        title=cell.title if declared else cell.id,
+        section=cell.section,
+        objective=OBJECTIVES[declared.objective] if declared else "",
+        max_score=cell.points,
+        written=cell.role is not Role.TEST,
+        answer=answer.text,
+        digest=answer.digest,
+        commented=[slot.id for slot in key.master.answers_for(cell)] or [cell.id],
+    )
+    if scored.written:
+        blank = cell.role is Role.WRITTEN and not answer.text and not answer.elsewhere
+        doubt = "The answer cell is blank, but they wrote text elsewhere in the notebook."
+        return replace(scored, auto_score=0 if blank else None, doubt=doubt if answer.elsewhere else "")
+
+    scored = _judged(scored, key, exercise, evidence) if exercise else _asserted(scored, cell, evidence)
+    if scored.auto_score == cell.points and all(v.outcome is Outcome.RIGHT for v in scored.verdicts):
+        return scored
+    error = next(filter(None, (_why_it_stopped(block, evidence) for block in answer.blocks)), "")
+    if error:  # they tried, so "not attempted" would be untrue
+        failed = "The cell stopped before it gave an answer."
+        verdicts = [
+            Verdict(v.part, Outcome.WRONG, failed) if v.outcome is Outcome.BLANK else v
+            for v in scored.verdicts
+        ]
+        scored = replace(scored, verdicts=verdicts, error=error)
+    if evidence.waited and answer.blocks and not scored.doubt:
+        scored = replace(scored, doubt="A cell was stopped for waiting, which may have cost these marks.")
+    return scored
+
+
+def _judged(scored: Scored, key: Key, exercise: str, evidence: Evidence) -> Scored:
+    question = key.question(exercise, hidden=True)
+    seen = [
+        (step, _verdict(question.parts[step.part], reply))
+        for step, reply in evidence.observations
+        if step.exercise == exercise
+    ]
+    verdicts = [verdict for step, verdict in seen if step.counts]
+    better = [verdict.part for step, verdict in seen if verdict.credit > verdicts[step.part].credit]
+    doubt = (
+        f"`{better[0]}` is set in several cells, and one that does not count would score more."
+        if better
+        else ""
+    )
+    return replace(scored, auto_score=points_earned(question, verdicts), verdicts=verdicts, doubt=doubt)
+
+
+def _verdict(part: Part, reply: Reply) -> Verdict:
+    if not reply.results:
+        return Verdict(part.name, Outcome.WRONG, f"Your code {reply.stopped or 'stopped with an error'}.")
+    return judge(part, reply.results)
+
+
+def _asserted(scored: Scored, cell: Cell, evidence: Evidence) -> Scored:
+    """A plain nbgrader test, read as nbgrader reads it, except that a warning does no harm."""
+    block, reply = next((block, reply) for block, reply in evidence.cells.items() if block.slot is cell)
+    score, doubt = 0.0, ""
+    if not (reply.stopped or reply.error_name or block.code.error):
+        outputs = (
+            [{"output_type": "execute_result", "data": {"text/plain": reply.result}}] if reply.result else []
+        )
+        marks = {"grade": True, "points": cell.points}
+        try:
+            score, _ = determine_grade(
+                from_dict({"cell_type": "code", "metadata": {"nbgrader": marks}, "outputs": outputs})
+            )
+        except ValueError:
+            doubt = "The test cell ended in a number above its points."
+    outcome = Outcome.RIGHT if score == cell.points and not reply.error_name else Outcome.WRONG
+    if outcome is Outcome.WRONG and not scored.answer:
+        outcome = Outcome.BLANK
+    message = (
+        "" if outcome is not Outcome.WRONG else f"Your code {reply.stopped or 'did not pass every test'}."
+    )
+    return replace(scored, auto_score=score, verdicts=[Verdict(cell.id, outcome, message)], doubt=doubt)
+
+
+def _why_it_stopped(block: Block, evidence: Evidence) -> str:
+    """In words that the student's code cannot choose, since it may have seen hidden inputs by now."""
+    reply = evidence.cells.get(block, Reply())
+    if block.code.error or reply.stopped:
+        return block.code.error or f"The cell {reply.stopped}."
+    if not reply.error_name:
+        return ""
+    unknown = re.match(r"NameError: name '(\w+)'", reply.error_text)
+    if unknown and any(
+        unknown[1] in statement.needs | statement.needs_later for statement in block.statements
+    ):
+        return f"The name `{unknown[1]}` is not defined when the notebook runs from the top."
+    known = isinstance(getattr(builtins, reply.error_name, None), type)
+    return f"The cell stopped with `{reply.error_name}`." if known else "The cell stopped with an error."

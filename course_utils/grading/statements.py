@@ -1,0 +1,167 @@
+"""Read a cell's code without running it: its statements, and the names that each binds and needs."""
+
+import ast
+import re
+import warnings
+from dataclasses import dataclass
+from functools import lru_cache
+
+MAX_CELL_CHARACTERS = 200_000
+_MUTATOR = re.compile(
+    r"fit.*|partial_fit|set_.*|append|extend|insert|sort|reverse|update|pop|remove|clear|add|seed"
+)
+_READS_ANY_NAME = {"globals", "locals", "vars", "eval", "exec"}
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str  # without comments or layout
+    binds: frozenset[str]  # or changes in place
+    needs: frozenset[str]  # when it runs
+    needs_later: frozenset[str]  # when a function that it defines is called
+    is_import: bool
+    is_unfinished: bool  # it holds the dots, or nbgrader's stub
+
+    @property
+    def may_need_anything(self) -> bool:
+        return not _READS_ANY_NAME.isdisjoint(self.needs | self.needs_later)
+
+
+@dataclass(frozen=True)
+class Code:
+    python: str = ""
+    statements: tuple[Statement, ...] = ()
+    error: str = ""  # why it cannot run at all
+
+
+def read_code(source: str) -> Code:
+    if len(source) > MAX_CELL_CHARACTERS:
+        return Code(error=f"The cell is longer than {MAX_CELL_CHARACTERS:,} characters.")
+    return _read_short(source) if len(source) < 5000 else _read(source)
+
+
+def _read(source: str) -> Code:
+    try:
+        try:
+            tree = _parse(source)
+        except SyntaxError:
+            tree = _parse(source := _without_magics(source))
+        return Code(source, tuple(map(_statement, tree.body)))
+    except SyntaxError as error:
+        return Code(error=f"Python cannot read line {error.lineno} of the cell: {error.msg}.")
+    except (ValueError, RecursionError, MemoryError, RuntimeError):
+        return Code(error="Python cannot read the cell.")
+
+
+_read_short = lru_cache(maxsize=2048)(_read)  # most cells are the same in every submission
+warnings.filterwarnings("ignore", module="<student cell>")
+
+
+def _parse(source: str) -> ast.Module:
+    return ast.parse(source, "<student cell>")
+
+
+def _without_magics(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    source = re.sub(r"\A((?:\s*#.*\n)*\s*)%%(?:time|capture)\b.*", r"\1", source)
+    source = re.sub(r"(?m)^([ \t]*)%time[ \t]+", r"\1", source)
+    source = re.sub(r"(?m)^([ \t]*)(?:!|%?(?:pip3?|conda) +install\b)[^=\n].*(?<!\\)$", r"\1pass", source)
+    try:
+        _parse(source)
+    except SyntaxError:
+        return str(TransformerManager().transform_cell(source)) if len(source) < 20_000 else source
+    return source
+
+
+def _statement(node: ast.stmt) -> Statement:
+    names = _Names()
+    names.visit(node)
+    unfinished = any(
+        (isinstance(inner, ast.Constant) and inner.value is ...)
+        or (isinstance(inner, ast.Name) and inner.id == "NotImplementedError")
+        for inner in ast.walk(node)
+    )
+    return Statement(
+        text=ast.unparse(node),
+        binds=frozenset(names.bound | names.changed),
+        needs=frozenset(names.needs),
+        needs_later=frozenset(names.needs_later),
+        is_import=isinstance(node, (ast.Import, ast.ImportFrom)),
+        is_unfinished=unfinished,
+    )
+
+
+class _Names(ast.NodeVisitor):
+    """Visits one scope in the order of evaluation, so that a name bound first is not also needed."""
+
+    def __init__(self) -> None:
+        self.bound: set[str] = set()
+        self.changed: set[str] = set()
+        self.needs: set[str] = set()
+        self.needs_later: set[str] = set()
+
+    def generic_visit(self, node: ast.AST) -> None:
+        if isinstance(node, (*_SCOPES, *_COMPREHENSIONS)):
+            self._nested(node)
+            return
+        if isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load):
+            self._change(node)
+        self._children(node)
+
+    def _children(self, node: ast.AST) -> None:
+        fields = sorted(
+            ast.iter_fields(node), key=lambda item: item[0] not in ("value", "iter", "generators")
+        )
+        for _, value in fields:
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, ast.AST):
+                    self.visit(child)
+
+    def _nested(self, node: ast.AST) -> None:
+        inner = _Names()
+        inner._children(node)
+        is_function = isinstance(node, _SCOPES) and not isinstance(node, ast.ClassDef)
+        (self.needs_later if is_function else self.needs).update(inner.needs - self.bound)
+        self.needs_later |= inner.needs_later - inner.bound
+        if name := getattr(node, "name", None):
+            self.bound.add(name)
+
+    def _change(self, node: ast.AST) -> None:
+        while isinstance(node, (ast.Attribute, ast.Subscript)):
+            node = node.value
+        if isinstance(node, ast.Name):
+            self.changed.add(node.id)
+
+    def visit_Name(self, node: ast.Name) -> None:
+        if not isinstance(node.ctx, ast.Load):
+            self.bound.add(node.id)
+        elif node.id not in self.bound:
+            self.needs.add(node.id)
+
+    def visit_arg(self, node: ast.arg) -> None:
+        self.bound.add(node.arg)
+
+    def visit_arguments(self, node: ast.arguments) -> None:
+        for default in filter(None, [*node.defaults, *node.kw_defaults]):  # `k=k` needs the outer k
+            self.visit(default)
+        self._children(node)
+
+    def visit_alias(self, node: ast.alias) -> None:
+        self.bound.add((node.asname or node.name).partition(".")[0])
+
+    def visit_Global(self, node: ast.Global) -> None:
+        self.needs.update(node.names)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        if isinstance(node.target, ast.Name):
+            self.visit_Name(ast.Name(node.target.id, ast.Load()))
+        self._children(node)
+
+    def visit_Call(self, node: ast.Call) -> None:
+        in_place = any(keyword.arg == "inplace" for keyword in node.keywords)
+        if isinstance(node.func, ast.Attribute) and (in_place or _MUTATOR.fullmatch(node.func.attr)):
+            self._change(node.func)
+        self._children(node)

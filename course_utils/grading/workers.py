@@ -1,0 +1,93 @@
+"""Keep every core grading, while this thread alone writes the results."""
+
+import os
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+
+from ..authoring.audit import require_fit
+from ..course import Course
+from ..errors import CourseError
+from ..files import write_whole
+from ..key import Key
+from ..lateness import submitted_at
+from ..progress import Progress
+from ..receipt import read_receipt
+from ..records import Record
+from ..settings import Limits
+from ..stamps import NO_NOTEBOOK
+from ..student import data
+from ..submission import Unreadable
+from .gradebook import Writer, open_gradebook
+from .launchers import Launcher
+from .one import Graded, grade_cells, require_full_marks
+from .pick import pick_notebook
+from .run import Bench
+
+
+def make_bench(key: Key, launcher: Launcher, limits: Limits) -> Bench:
+    for exercise in key.master.tests:  # now, since observing an oracle redirects this process's output
+        key.question(exercise, hidden=True)
+    return Bench(key, launcher, limits, _class_table())
+
+
+def grade_and_store(
+    course: Course, assignment: str, stamps: dict[str, str], launcher: Launcher, progress: Progress
+) -> None:
+    master = course.master(assignment)
+    with open_gradebook(course) as gradebook:
+        key = Key(master)
+        require_fit(key)
+        bench = make_bench(key, launcher, course.limits)
+        require_full_marks(bench)
+        writer = Writer(gradebook, master)
+
+        def grade(student: str) -> tuple[str, Graded]:
+            try:
+                return student, grade_cells(bench, *pick_notebook(course, assignment, student))
+            except Unreadable as cause:
+                return student, Graded(Record(problem=str(cause)))
+            except CourseError:
+                raise
+            except Exception as error:  # one odd file must not stop the class, nor become a zero
+                return student, Graded(Record(problem=f"the grader failed on it ({type(error).__name__})"))
+
+        workers = course.policy.workers or _cores()
+        for student, graded in progress(_in_parallel(grade, stamps, workers), len(stamps), "Grading"):
+            # A kill from here to the commit leaves the old stamp, so the next run does this one again.
+            folder = course.folder("autograded", student, assignment)
+            shutil.rmtree(folder, ignore_errors=True)
+            if graded.notebook:
+                write_whole(folder / master.path.name, graded.notebook)
+            handed = course.folder("submitted", student, assignment)
+            stamp = stamps[student] + ("" if graded.notebook else NO_NOTEBOOK)
+            writer.write(student, stamp, graded.record, read_receipt(handed), submitted_at(handed))
+
+
+def _in_parallel(
+    grade: Callable[[str], tuple[str, Graded]], students: Iterable[str], workers: int
+) -> Iterator[tuple[str, Graded]]:
+    """Few results wait at a time, so memory does not grow with the class."""
+    pool, queue = ThreadPoolExecutor(workers), iter(students)
+    running: set[Future[tuple[str, Graded]]] = set()
+    try:
+        while running := running | {
+            pool.submit(grade, student) for student in islice(queue, 2 * workers - len(running))
+        }:
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in done)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _class_table() -> bytes:
+    """One table for the whole class. No score depends on which, so grading never waits for a download."""
+    try:
+        return data.local_copy() or data.download(os.environ.get("COURSE_DATA", data.FILE_NAME))
+    except data.Unavailable:
+        return data.stand_in()
