@@ -16,11 +16,17 @@ from ..student.verdict import Outcome
 
 
 def audit(key: Key) -> None:
-    problems = list(_mismatches(key))
-    if not problems:
-        problems = [problem for exercise in key.exercises.values() for problem in _confusions(key, exercise)]
-    if problems:
-        raise CourseError(f"{key.master.assignment}: " + " ".join(dict.fromkeys(problems)))
+    require_fit(key)
+    _refuse(key, (problem for exercise in key.exercises.values() for problem in _confusions(key, exercise)))
+
+
+def require_fit(key: Key) -> None:
+    _refuse(key, _mismatches(key))
+
+
+def _refuse(key: Key, problems: Iterator[str]) -> None:
+    if text := " ".join(dict.fromkeys(problems)):
+        raise CourseError(f"{key.master.assignment}: {text}")
 
 
 def _mismatches(key: Key) -> Iterator[str]:

@@ -1,0 +1,55 @@
+"""Check masters and write the students' notebooks. Nothing is written unless every check passes."""
+
+from contextlib import closing
+from pathlib import Path
+
+from ..course import Course
+from ..errors import CourseError
+from ..grading.launchers import launcher_for
+from ..progress import Progress, silent
+from .publish import colab_folder, require_safe_destination, write_tree
+
+
+def release(
+    course: Course, assignments: list[str], *, to: Path | None = None, progress: Progress = silent
+) -> list[Path]:
+    """Returns the notebooks written."""
+    if not assignments:
+        raise CourseError(f"There is no notebook in {course.folder('source')}.")
+    badge = colab_folder(course)
+    if to:
+        require_safe_destination(course, to)
+    # The warm parent starts first, so that it imports its libraries while we import ours.
+    with course.locked(), closing(launcher_for(course, trusted=True)) as launcher:
+        import nbformat
+
+        from ..grading.gradebook import open_gradebook, register
+        from ..grading.one import require_full_marks, require_no_marks_for_blank
+        from ..grading.workers import make_bench
+        from ..key import Key
+        from .audit import audit
+        from .build import build_release
+        from .leaks import require_no_leak
+
+        files: dict[Path, bytes] = {}
+        for assignment in progress(assignments, len(assignments), "Checking"):
+            master = course.master(assignment)
+            key = Key(master)
+            audit(key)
+            notebook = build_release(key, badge)
+            require_no_leak(key, notebook)
+            bench = make_bench(key, launcher, course.limits)
+            require_full_marks(bench)
+            require_no_marks_for_blank(bench)
+            files[Path(assignment, master.path.name)] = (nbformat.writes(notebook) + "\n").encode()
+            files |= {
+                path.relative_to(course.folder("source")): path.read_bytes()
+                for path in master.supporting_files
+            }
+
+        with open_gradebook(course) as gradebook:
+            for assignment in assignments:
+                register(gradebook, course.master(assignment))
+        for folder in filter(None, (course.folder("release"), to)):
+            write_tree(folder, files)
+    return [(to or course.folder("release")) / path for path in files if path.suffix == ".ipynb"]

@@ -1,0 +1,209 @@
+"""The `course` command. Each command imports what it needs itself, so that `--help` is instant."""
+
+import os
+import re
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .errors import CourseError
+from .progress import bar
+
+if TYPE_CHECKING:
+    from .course import Course
+
+EXISTING = click.Path(exists=True, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order of the week
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (CourseError, OSError) as error:
+            raise click.ClickException(_one_line(str(error))) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="knn-course")
+def main() -> None:
+    """Release, grade and report on the KNN week. Run it in the course folder.
+
+    ASSIGNMENT is a name or a unique start of one, such as 02.
+    """
+    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # our tables are small: threads only cost
+        os.environ.setdefault(name, "1")
+
+
+@main.command()
+@click.argument("folder", type=FOLDER, default="demo")
+def demo(folder: Path) -> None:
+    """Run the whole week on a simulated class, in FOLDER (default: demo)."""
+    from .demo.week import run_demo
+
+    run_demo(folder, click.echo, bar)
+
+
+@main.command()
+@click.argument("folder", type=FOLDER)
+def init(folder: Path) -> None:
+    """Make a new course folder, with the masters, their keys and the settings."""
+    from .scaffold import init_course
+
+    init_course(folder)
+    _say(
+        f"Made {folder}. It holds the solutions, so keep it private. Next, go there and run `course release`."
+    )
+
+
+@main.command()
+@click.argument("assignment", required=False)
+@click.option(
+    "--to", type=FOLDER, help="Also write the released notebooks, and nothing else, to this folder."
+)
+def release(assignment: str | None, to: Path | None) -> None:
+    """Check the masters, then write the students' notebooks to release/."""
+    from .authoring.release import release
+
+    course = _course()
+    for path in release(
+        course, [course.assignment(assignment)] if assignment else course.assignments, to=to, progress=bar
+    ):
+        _say(f"Released {_near(path)}")
+
+
+@main.command()
+@click.argument("assignment")
+@click.argument("path", type=EXISTING)
+def collect(assignment: str, path: Path) -> None:
+    """Sort an LMS zip or a folder into submitted/, without grading it."""
+    course = _course()
+    _collect(course, course.assignment(assignment), path)
+
+
+@main.command()
+@click.argument("assignment")
+@click.argument("path", type=EXISTING, required=False)
+@click.option("--force", is_flag=True, help="Grade unchanged submissions again too. Manual marks stay.")
+@click.option("--no-sandbox", is_flag=True, help="Run students' code with all your rights and your network.")
+def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> None:
+    """Collect PATH (an LMS zip or a folder) if given, and grade what is new."""
+    from dataclasses import replace
+
+    from .grading.batch import grade_class
+    from .lms.overview import class_standings
+    from .standing import Status
+
+    course = _course()
+    assignment = course.assignment(assignment)
+    if no_sandbox:
+        course.limits = replace(course.limits, sandbox=False)
+    if path:
+        _collect(course, assignment, path)
+    summary = grade_class(course, assignment, force=force, progress=bar)
+    everyone = class_standings(course, assignment)
+    counts = Counter(standing.status for standing in everyone)
+    _say(f"Looked at {summary.graded} submissions; {summary.unchanged} were unchanged.")
+    _say("Students: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]) + ".")
+    for standing in everyone:
+        for note in [standing.reason] if standing.status is Status.NEEDS_ATTENTION else standing.flags:
+            _say(f"  {standing.student_id}: {note}")
+    marking = (
+        "mark in Formgrader (`jupyter lab`, then the Nbgrader menu), then "
+        if counts[Status.NEEDS_MARKING]
+        else ""
+    )
+    _say(f"Next: {marking}`course feedback {assignment}`.")
+
+
+@main.command()
+@click.argument("assignment")
+@click.option(
+    "--zip", "archive", type=FILE, help="Also pack the pages into this zip, to return through the LMS."
+)
+def feedback(assignment: str, archive: Path | None) -> None:
+    """Write each student's feedback page, and the class report."""
+    from .lms.returns import zip_feedback
+    from .reports.write import write_feedback
+
+    course = _course()
+    assignment = course.assignment(assignment)
+    written = write_feedback(course, assignment)
+    _say(
+        f"Wrote {written.pages} pages under {_near(course.folder('feedback'))}. "
+        f"Class report: {_near(written.report)}"
+    )
+    if archive:
+        zip_feedback(course, assignment, archive)
+        _say(f"Packed them into {archive}.")
+
+
+@main.command()
+@click.argument("assignment", required=False)
+@click.option(
+    "--into", type=EXISTING, help="The gradebook CSV that you exported from the LMS. It is not changed."
+)
+@click.option(
+    "--column", default="", help="With --into: the column to fill, if it cannot be told from its title."
+)
+@click.option("-o", "--output", type=FILE, required=True, help="The CSV file to write.")
+def export(assignment: str | None, into: Path | None, column: str, output: Path) -> None:
+    """Write grades: a plain CSV, or a filled-in copy of the LMS's own."""
+    from .lms.export import export_into, export_plain
+
+    if column and not into:
+        raise CourseError("--column goes with --into.")
+    course = _course()
+    names = [course.assignment(assignment)] if assignment else course.handed_in_assignments()
+    summary = (
+        export_into(course, names, into, output, column) if into else export_plain(course, names, output)
+    )
+    for line in [*summary.lines, f"Wrote {summary.written} grades to {output}."]:
+        _say(line)
+    if summary.left_out:
+        _say("No grade was written for:")
+        for line in summary.left_out:
+            _say(f"  {line}")
+
+
+def _course() -> "Course":
+    from .course import Course
+
+    return Course(Path.cwd())
+
+
+def _collect(course: "Course", assignment: str, path: Path) -> None:
+    from .lms.collect import collect
+    from .lms.ledger import Fate
+
+    entries = collect(course, assignment, path)
+    counts = Counter(entry.fate for entry in entries)
+    _say(
+        f"Collected {len(entries)} files: "
+        + ", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate])
+        + "."
+    )
+    for entry in entries:
+        if entry.fate is Fate.ATTENTION:
+            _say(f"  {entry.file}: {entry.cause}")
+
+
+def _near(path: Path) -> Path:
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _one_line(text: str) -> str:
+    """File names come from students, and must not steer the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
+
+
+def _say(text: str) -> None:
+    click.echo(_one_line(text))

@@ -1,0 +1,89 @@
+"""Put our stages behind nbgrader's commands and Formgrader's buttons.
+
+nbgrader lets a config choose each converter's exporter, and builds it just before its loop over
+submissions. That loop copies students' files, skips resubmissions and deletes a folder on failure, all
+before any preprocessor runs. So these exporters take over the loop, not only the steps inside it.
+"""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbgrader.converters import NbGraderException
+from nbgrader.plugins import ExportPlugin
+
+from .course import Course
+from .errors import CourseError
+
+
+class _TakeOver(NotebookExporter):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._converter: Any = options["parent"]
+        self._converter.convert_notebooks = self._convert
+
+    def _convert(self) -> None:
+        wanted = self._converter.coursedir
+        try:
+            course = Course(Path(wanted.root), self._converter.config)
+            for assignment in course.assignments:
+                if fnmatchcase(assignment, wanted.assignment_id):
+                    students = {
+                        student
+                        for student in course.students(assignment)
+                        if (student == wanted.student_id or fnmatchcase(student, wanted.student_id))
+                        and student not in wanted.student_id_exclude.split(",")
+                    }
+                    self._converter.log.info(self.convert(course, assignment, students))
+        except CourseError as error:
+            self._converter.log.error(str(error))
+            raise NbGraderException(str(error)) from error
+
+    def convert(self, course: Course, assignment: str, students: set[str]) -> str:
+        raise NotImplementedError
+
+
+class Release(_TakeOver):
+    def convert(self, course: Course, assignment: str, students: set[str]) -> str:
+        from .authoring.release import release
+
+        return f"Released {release(course, [assignment])[0]}"
+
+
+class Grade(_TakeOver):
+    def convert(self, course: Course, assignment: str, students: set[str]) -> str:
+        from .grading.batch import grade_class
+        from .results import standings
+        from .standing import Status
+
+        summary = grade_class(course, assignment, students=students, force=self._converter.force)
+        for standing in standings(course, assignment):
+            if standing.status is Status.NEEDS_ATTENTION and standing.student_id in students:
+                self._converter.log.warning("%s needs attention: %s", standing.student_id, standing.reason)
+        return f"{assignment}: {summary.graded} graded, {summary.unchanged} unchanged"
+
+
+class Feedback(_TakeOver):
+    def convert(self, course: Course, assignment: str, students: set[str]) -> str:
+        from .reports.write import write_feedback
+
+        everyone = students == set(course.students(assignment))
+        written = write_feedback(course, assignment, None if everyone else students)
+        return f"{assignment}: {written.pages} feedback pages, and the class report {written.report}"
+
+
+class Export(ExportPlugin):
+    """nbgrader's own export writes 0 for work that is unmarked or could not be graded."""
+
+    def export(self, gradebook: Any) -> None:
+        from .lms.export import export_plain
+
+        try:
+            course = Course(Path(self.parent.coursedir.root), self.config)
+            names = [
+                course.assignment(str(name)) for name in self.assignment
+            ] or course.handed_in_assignments()
+            export_plain(course, names, Path(self.to or "grades.csv"))
+        except CourseError as error:
+            self.parent.fail(str(error))
