@@ -33,7 +33,7 @@ def to_plain(answer: Any) -> Any:
         if value is None:
             return None
         if isinstance(value, str):
-            return str(value)[:MAX_TEXT]
+            return str.__getitem__(value, slice(MAX_TEXT))  # a true str, whatever a subclass overrides
         if isinstance(value, (numbers.Integral, np.bool_)):
             return int(value) if int(value).bit_length() < 64 else float("inf")
         if isinstance(value, (numbers.Real, Decimal)):

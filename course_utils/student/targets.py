@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 # Up to this many entries are sealed one by one, so that a check can say which of them are off.
 ENTRYWISE = 30
 
@@ -58,7 +60,12 @@ Target = Readable | Sealed | Raises
 
 
 def seal(value: Any, decimals: int, salt: str) -> Sealed:
-    groups = _grouped([_fair_tokens(leaf, decimals) for leaf in leaves(value)])
+    entries = list(leaves(value))
+    groups = _grouped([_fair_tokens(leaf, decimals) for leaf in entries])
+    if len(entries) > ENTRYWISE:  # sealed whole, so each way of rounding a half needs its own digest
+        for rounding in (round, np.round):
+            rounded = [leaf if isinstance(leaf, str) else float(rounding(leaf, decimals)) for leaf in entries]
+            groups[0] = list({*groups[0], " ".join(_token(leaf, decimals) for leaf in rounded)})
     digests = [sorted(_digest(salt, at, text) for text in texts) for at, texts in enumerate(groups)]
     return Sealed(shape_of(value), decimals, salt, digests)
 
