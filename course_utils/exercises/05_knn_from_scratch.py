@@ -383,7 +383,7 @@ KEY = [
             Scratch(
                 "nearest_rows",
                 Numbers(),
-                public=[(FIVE_ROWS, floats([5, 3]), 2), (table(11, 12, 3), floats([2, 1, 4]), 4)],
+                public=[(FIVE_ROWS, floats([5, 2.5]), 2), (table(11, 12, 3), floats([2, 1, 4]), 4)],
                 hidden=[
                     (table(12, 40, 5), table(13, 1, 5)[0], 7),
                     (table(14, 9, 1), floats([2.5]), 1),

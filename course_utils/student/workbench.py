@@ -23,7 +23,7 @@ def show_neighbours(X: np.ndarray, y: np.ndarray, query: np.ndarray, k: int) -> 
         axes.scatter(*X[y == name].T, color=colour, marker=marker, s=70, label=name)
     axes.scatter(query[0], query[1], color="black", marker="*", s=160, label="query")
     for row, point in enumerate(X):
-        axes.annotate(f"row {row}", point, xytext=(7, 5), textcoords="offset points")
+        axes.annotate(f"row {row}", point, xytext=(0, -16), textcoords="offset points", ha="center")
     axes.set(xlabel="width (cm)", ylabel="height (cm)", title=f"The {k} nearest rows", aspect="equal")
     axes.margins(0.2)
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1))

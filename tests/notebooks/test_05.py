@@ -254,8 +254,8 @@ def test_the_trace_is_a_true_run_of_condensing():
 
 def test_the_masters_own_functions_agree_with_scikit_learn_in_the_race():
     names = run_master(NAME)
-    runners = {name: names[name] for name in ("knn_predict", "knn_predict_fast")}
-    assert repr(race(runners, *names["track"], k=5)).count("on 114 of 114 queries") == 2
+    inputs = [names[name] for name in ("runners", "old_scaled", "old_diagnoses", "new_scaled")]
+    assert repr(race(*inputs, k=5)).count("on 114 of 114 queries") == 2
 
 
 @pytest.mark.parametrize(
