@@ -7,7 +7,6 @@ import ipywidgets as widgets
 import numpy as np
 
 from .cards import Card, inline_html, verdict_card
-from .diagnoses import SLIPS
 from .problems import DECIMALS, KINDS, Problem, pose
 from .verdict import Outcome
 
@@ -96,7 +95,7 @@ class Drills(widgets.VBox):
         else:
             footer = f"You typed `{self.box.value.strip()}`. Try again, or press *Show the working*."
         if "," in self.box.value:
-            footer += f" A comma is fine here, but not in a code cell. {SLIPS['decimal_comma']}"
+            footer += " (A decimal comma is fine here, but not in a code cell: Python needs a point.)"
         self.feedback.value = verdict_card([verdict], footer)._repr_html_()
         self.show.disabled = False
 
@@ -116,7 +115,7 @@ def _question_html(problem: Problem) -> str:
         for name, *numbers in problem.table.itertuples()
     )
     return (
-        f"<div><b>{inline_html(problem.question)}</b> Give at least {DECIMALS} decimal places.</div>"
+        f"<div><b>{inline_html(problem.question)}</b> If you round, keep {DECIMALS} decimal places.</div>"
         '<table style="border-collapse:collapse;margin-bottom:.7em">'
         f"<tr><td {_CELL}></td>{head}</tr>{rows}</table>"
     )

@@ -83,7 +83,7 @@ def _z_score(random: np.random.Generator) -> Problem | None:
         return None
     return Problem(
         f"Standardise this feature as `StandardScaler` does. What is the z-score of {values[at]}?",
-        pd.DataFrame([values], index=["value"], columns=[f"row {number}" for number in range(count)]),
+        pd.DataFrame([values], index=["value"], columns=[f"sample {number + 1}" for number in range(count)]),
         answer,
         {
             "sample_std": stats.zscore(values, ddof=1)[at],
@@ -118,15 +118,15 @@ def _metric(random: np.random.Generator) -> Problem:
         precisions, recalls, *_ = metrics.precision_recall_fscore_support(true, predicted)
         if name == "precision":
             scores, mistakes = precisions, {"recall_for_precision": recalls[label]}
-            among, bottom = f"All that are *predicted* as {label} make up a column", matrix.T[label]
+            among, bottom = f"All that are *predicted* as class {label} make up a column", matrix.T[label]
         else:
             scores, mistakes = recalls, {"precision_for_recall": precisions[label]}
-            among, bottom = f"All that *truly* are {label} make up a row", matrix[label]
+            among, bottom = f"All that *truly* are class {label} make up a row", matrix[label]
         answer, mistakes["other_class"] = scores[label], scores[1 - label]
-        counted, top = f"Truly {label} and predicted as {label}", matrix.diagonal()[[label]]
+        counted, top = f"Class {label}, rightly predicted", matrix.diagonal()[[label]]
         name += f" of class {label}"
     return Problem(
-        f"Here is a confusion matrix. What is the {name}, from 0 to 1?",
+        f"Here is a confusion matrix. What is the {name}, as a fraction?",
         pd.DataFrame(matrix, index=["true 0", "true 1"], columns=["predicted 0", "predicted 1"]),
         answer,
         {**mistakes, "percent": 100 * answer},
