@@ -76,8 +76,9 @@ SLIPS = {
             Slip("last_k_missed", 0.2, "max_k + 1", "max_k"),
             Slip("accuracy_for_error", 0.06, "!= y_test", "== y_test"),
             Slip("k_from_zero", 0.04, "range(1, max_k + 1)", "range(max_k)"),
-            Slip("", 0.04, "    return rates", "        return rates"),
+            Slip("returned_early", 0.04, "    return rates", "        return rates"),
         ],
+        "use_replay": [Slip("percent", 0.08, "0.066", "6.6")],
         "choose_k": [
             Slip("even_k", 0.08, "len(wrong) + 1, 2)", "len(wrong) + 1)"),
             Slip("limit_excluded", 0.08, "<= limit", "< limit"),

@@ -31,9 +31,7 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
 
     say("\n1. course release")
     notebooks = release(course, course.assignments, progress=progress)
-    say(
-        f"   Released {len(notebooks)} notebooks. In each, the solutions earn full marks and a blank earns none."
-    )
+    say(f"   Released {len(notebooks)} notebooks; their solutions earn full marks, and a blank earns none.")
 
     download = simulated_download(course, assignment, CLASS_SIZE, course.root / "from-canvas")
     shutil.copyfile(download.roster, course.root / "roster.csv")
@@ -53,16 +51,16 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
     summary = export_into(course, [assignment], download.gradebook, course.root / "upload.csv")
     say(f"   Filled in {summary.written} grades. These are left blank, not given a zero:")
     for line in summary.left_out:
-        say(f"     {line}")
+        say("     " + line.removeprefix(f"{assignment}: "))
 
-    say("\nOpen these in a browser:")
+    say(f"\nThe students' notebooks are in {folder / 'release'}; open one in JupyterLab or Colab.")
+    say("Open these pages in a browser:")
     say(f"   The class report      {written.report.as_uri()}")
     say(f"   A student's feedback  {_telling_page(course, assignment).as_uri()}")
-    say(f"The students' notebooks are in {folder / 'release'}; open one in JupyterLab or Colab.")
 
 
 def _counts(kinds: Iterable[str]) -> str:
-    return ", ".join(f"{count} {kind}" for kind, count in Counter(kinds).most_common())
+    return ", ".join(f"{kind} ({count})" for kind, count in Counter(kinds).most_common())
 
 
 def _telling_page(course: Course, assignment: str) -> Path:

@@ -43,6 +43,7 @@ def class_report(
         earlier=[(each, item) for each, item in work if item.needs_marking and item.earlier_marks],
         failures=_alike([(each.reason, each) for each in groups[Status.NEEDS_ATTENTION]]),
         flags=_alike([(flag, each) for each in standings for flag in each.flags]),
+        late=_alike([(each.lateness, each) for each in standings if "late" in each.lateness.split()]),
         repairs=_alike([(repair, each) for each in standings for repair in each.repairs]),
         entries=entries,
         fates=Counter(entry.fate for entry in entries),

@@ -72,7 +72,7 @@ def test_exercises_without_points_still_show_what_was_hard():
 
 def test_work_that_was_not_graded_is_listed_and_is_never_a_zero():
     standings = [
-        student(1, exercise(1, RIGHT), essay(3), flags=["a cell only waited"]),
+        student(1, exercise(1, RIGHT), essay(3), flags=["a cell only waited"], lateness="2 days late"),
         student(2, exercise(1, RIGHT), essay(None, earlier_marks=["2 points"])),
         student(3, status=Status.NEEDS_ATTENTION, reason="the file is empty"),
         student(4, status=Status.NOT_SUBMITTED),
@@ -91,6 +91,7 @@ def test_work_that_was_not_graded_is_listed_and_is_never_a_zero():
         "1 submission not graded yet",
         "1 answer to mark in Formgrader",
         "Earlier: 2 points",
+        "2 days late Simulated Student 01",
         "A cell only waitedSimulated Student 01",
         "1 student handed in nothing Simulated Student 04",
     ):

@@ -1,0 +1,100 @@
+"""The demo is run once, with nothing replaced, and each test reads what it left."""
+
+import csv
+import json
+import re
+import zipfile
+from urllib.parse import urlparse
+from urllib.request import url2pathname
+
+import pytest
+
+from course_utils.authoring.stubs import solved_source
+from course_utils.course import Course
+from course_utils.demo.homework import released
+from course_utils.demo.slips import slips_for
+from course_utils.demo.week import run_demo
+from course_utils.grading.batch import grade_class
+from course_utils.lms.overview import class_standings
+from course_utils.reports.write import page_path, write_feedback
+from course_utils.standing import Status
+from tests.reports.made_up import Page
+
+TWO = "02_knn_classification"
+
+
+@pytest.fixture(scope="module")
+def week(tmp_path_factory):
+    folder, said = tmp_path_factory.mktemp("demo"), []
+    run_demo(folder, said.append)
+    course = Course(folder)
+    return course, "\n".join(said), {each.name[-2:]: each for each in class_standings(course, TWO)}
+
+
+def test_it_ends_by_naming_pages_that_exist(week):
+    texts = []
+    for address in re.findall(r"file://\S+", week[1]):
+        with open(url2pathname(urlparse(address).path), encoding="utf-8") as page:
+            texts.append(Page(page.read()).text)
+    report, feedback = texts
+    assert "24 students: 18 graded · 3 need marking · 2 need attention · 1 not submitted" in report
+    assert "Start with" in report and "Late by an unknown time" in report
+    assert "A known mistake" in feedback and "(A simulated comment.)" in feedback
+
+
+def test_through_all_the_damage_each_answer_gets_what_it_deserves(week):
+    course, _, standings = week
+    master = course.master(TWO)
+    cells = {test.id: master.answers_for(test)[0] for test in master.tests.values()}
+    for item in (item for each in standings.values() for item in each.items if not item.written):
+        right = solved_source(cells[item.id])
+        made = [s for s in slips_for(TWO, cells[item.id]) if item.answer.endswith(s.applied_to(right))]
+        if made:
+            assert item.score < item.max_score
+            assert {each.mistake for each in item.verdicts} - {""} == {made[0].mistake} - {""}
+        else:
+            assert item.score == (item.max_score if item.answer.endswith(right) else 0), item
+
+
+def test_the_later_of_two_attempts_counts(week):
+    assert sum(item.score for item in week[2]["03"].items[-5:]) > 0
+
+
+def test_only_final_grades_are_uploaded(week):
+    course, _, standings = week
+    with (course.root / "upload.csv").open(encoding="utf-8") as file:
+        grades = {row[0][-2:]: row[-1] for row in list(csv.reader(file))[2:]}
+    assert grades.keys() == standings.keys()
+    for number, standing in standings.items():
+        if standing.status is Status.GRADED:
+            assert float(grades[number]) == pytest.approx(100 * standing.score / standing.max_score, abs=0.01)
+        else:
+            assert grades[number] == ""
+
+
+def test_each_page_in_the_zip_goes_to_its_own_student_and_names_no_other(week):
+    with zipfile.ZipFile(week[0].root / "feedback.zip") as archive:
+        assert len(archive.namelist()) == 23
+        for name in archive.namelist():
+            named = re.findall(r"(?i)simulated ?student ?(\d+)", name + archive.read(name).decode())
+            assert len(named) > 1 and len(set(named)) == 1
+
+
+def test_a_student_who_prints_and_raises_the_inputs_finds_none_in_their_feedback(week):
+    course = week[0]
+    answers = {
+        "choose_k": "seen = []\ndef choose_k(wrong):\n    seen.append('kept' + str(wrong))\n"
+        "    print(seen)\n    raise ValueError(seen)",
+        "leak_free_error": "print(seen)\nraise type('kept' + str(seen), (Exception,), {})(seen)",
+    }
+    notebook = json.loads(released(course, TWO))
+    for cell in notebook["cells"]:
+        cell["source"] = answers.get(cell["id"], cell["source"])
+    (folder := course.folder("submitted", "simulated-prying", TWO)).mkdir(parents=True)
+    (folder / f"{TWO}.ipynb").write_text(json.dumps(notebook))
+    grade_class(course, TWO, students=["simulated-prying"], trusted=True)
+    write_feedback(course, TWO, ["simulated-prying"])
+    text = Page(page_path(course, TWO, "simulated-prying").read_text(encoding="utf-8")).text
+    assert "raise ValueError(seen)" in text and "stopped with an error" in text
+    assert "kept[" not in text and not re.search(r"\d+, \d+, \d+, \d+", text)
+    assert "min(wrong)" not in text
