@@ -73,6 +73,8 @@ def _is_blank(result: Result) -> bool:
     if "value" not in result:
         return result["error"] == "NotImplementedError"  # nbgrader's own stub
     found = list(leaves(result["value"]))
+    if not found and "called" not in result:
+        return False  # a function that returns an empty list has been attempted
     return all(leaf in (BLANK, "") for leaf in found) or (found == [None] and "called" in result)
 
 

@@ -140,6 +140,7 @@ def test_prints_warnings_and_changed_arguments_cost_nothing(capsys):
         (..., Outcome.BLANK, "Replace the dots"),
         (lambda values: ..., Outcome.BLANK, "Replace the dots"),
         (raising(NotImplementedError()), Outcome.BLANK, "Replace the dots"),
+        (lambda values: [], Outcome.FORM, "a list of 0 items"),
         (3, Outcome.FORM, "should be a function"),
         (lambda values: None, Outcome.FORM, "`return` missing"),
         (lambda values: print(sum(values)), Outcome.MISTAKE, "prints its result"),

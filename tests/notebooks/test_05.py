@@ -238,7 +238,7 @@ def test_no_order_at_all_can_keep_more_than_half():
         assert len(groups) <= len(X) / 2
 
 
-@pytest.mark.parametrize("kept", [[-1, 2], [0, 66], [0.5, 3], [math.nan], [math.inf], ["cat"], 7, None])
+@pytest.mark.parametrize("kept", [[], [-1, 2], [0, 66], [0.5, 3], [math.nan], [math.inf], ["cat"], 7, None])
 def test_what_is_not_row_numbers_is_the_wrong_form(kept):
     assert verdict("condensing", lambda X, y: kept).outcome is Outcome.FORM
 
