@@ -12,6 +12,8 @@ from course_utils.student.widgets.elbow import elbow_replay
 from tests.widgets.examples import split
 from tests.widgets.reading import choose, picture, table
 
+pytestmark = pytest.mark.filterwarnings("error")
+
 
 def figures(panel):
     return [number.text for number in picture(panel).findall(".//div[@class='knn-figures']/div/b")]
@@ -69,6 +71,11 @@ def test_a_tiny_table_with_ties_mixed_labels_and_a_class_unseen_in_training():
     assert panel.controls["k"].max == 2
     assert "1 wrong of 2" in panel.sentence
     assert "earlier training row was taken" in panel.sentence
+
+
+def test_a_few_test_rows_of_several_classes_raise_no_warning():
+    X, y = np.arange(40)[:, None] ** 2, np.arange(40) % 4
+    assert "of 4 test rows" in elbow_replay(X[4:], X[:4], y[4:], y[:4]).sentence
 
 
 def test_a_large_training_set_says_that_its_error_is_from_a_sample():

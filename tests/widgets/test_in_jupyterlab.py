@@ -107,6 +107,8 @@ def test_playground(page):
     widget.get_by_role("combobox").select_option(label="all 150")
     expect(widget.locator("table")).to_contain_text("row 77", **SOON)
     says(widget, "(5.1, 1.75)")
+    clipped = "columns => columns.filter(column => column.scrollWidth > column.clientWidth).length"
+    assert widget.locator(".knn-column").evaluate_all(clipped) == 0
 
 
 @pytest.mark.parametrize(
@@ -129,10 +131,12 @@ def test_replay(page, title, label, words):
 def test_scaling(page):
     widget = panel(page, "Scaling explorer")
     says(widget, "collie, by the vote of Fly, Skye and Moss")
-    handle(widget, "Weigh in").press("ArrowLeft")
+    handle(widget, "Weigh in").drag_to(widget.get_by_text("Weigh in"))
     says(widget, "whippet")
     widget.get_by_label("Scale the features").check()
     says(widget, "tonnes, scaling on and K = 3, the new dog is predicted to be a collie, by the vote of Fly")
+    handle(widget, re.compile("^K")).press("End")
+    says(widget, "K = 7")
 
 
 @pytest.mark.parametrize("title", TITLES)

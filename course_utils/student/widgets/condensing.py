@@ -7,7 +7,7 @@ import numpy as np
 
 from . import markup
 from .controls import Panel, Player, slider
-from .drawing import RING_KEY, Chart, icon
+from .drawing import DASH_KEY, RING_KEY, Chart, icon
 from .neighbours import poll
 from .regions import nearest_cells
 
@@ -81,7 +81,7 @@ class _Replay:
             "outlined: in the store",
             RING_KEY + "just joined",
             icon(f'<path class="knn-cross" d="M0,0{_CROSS}"/>') + "mislabelled by the store",
-            icon('<path class="knn-reach" d="M-9,0H9"/>') + "boundary of all rows",
+            DASH_KEY + "boundary of all rows",
         )
         sentence = self._sentence(stored, int(wrong.sum()), int(result.tied_distance.sum()))
         return f'{self.everything}{kept}<div class="knn-below">{keys}</div>', sentence

@@ -12,7 +12,7 @@ from ..palette import COLOURS, MARKERS
 Span = tuple[float, float]
 Point = Sequence[float] | np.ndarray
 
-_LEFT, _TOP, _RIGHT, _BOTTOM = 68, 10, 14, 46
+_LEFT, _TOP, _RIGHT, _BOTTOM = 72, 10, 14, 46
 # Each outline starts from the marker's centre, so a whole class can be one path.
 _OUTLINES = {
     "o": "m-{1},0a{1},{1} 0 1,0 {2},0a{1},{1} 0 1,0 -{2},0z",
@@ -47,6 +47,7 @@ def class_key(number: int, name: object) -> str:
 
 STAR_KEY = icon(f'<path class="knn-star" transform="scale(.75)" d="M0,1{_STAR}"/>')
 RING_KEY = icon('<circle class="knn-ring" r="7"/>')
+DASH_KEY = icon('<path class="knn-reach" d="M-9,0H11"/>')
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Chart:
         """Fit the points; if `equal`, one unit is as long across as it is up."""
         low, high = points.min(axis=0), points.max(axis=0)
         size = np.array([width, height])
-        per_pixel = np.where(high > low, high - low, 1) * 1.2 / size
+        per_pixel = np.where(high > low, high - low, 1) * 1.3 / size
         half = (per_pixel.max() if equal else per_pixel) * size / 2
         x, y = zip((low + high) / 2 - half, (low + high) / 2 + half, strict=True)
         return cls(x, y, width, height)
@@ -120,6 +121,13 @@ class Chart:
             f'<text class="knn-label" x="{x + shift[0]:.1f}" y="{y + shift[1]:.1f}" text-anchor="{anchor}">'
             f"{escape(text)}</text>"
             for (x, y), text in zip(self.pixels(points), texts, strict=True)
+        )
+
+    def names(self, points: np.ndarray, names: np.ndarray, centre: Point, gap: float) -> str:
+        """Label each point on the side away from `centre`, clear of the line between them."""
+        below = points[:, 1] < centre[1]
+        return self.labels(points[below], names[below], (0, gap + 10)) + self.labels(
+            points[~below], names[~below], (0, -gap)
         )
 
     def svg(self, drawing: str, axes: Sequence[str], description: str, whole_x: bool = False) -> str:

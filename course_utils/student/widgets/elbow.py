@@ -89,14 +89,16 @@ class _Loop:
         recalled = poll(train, known, train[sample], max_k).winners
         self.training_error = (recalled != known[sample, None]).mean(axis=0)
 
-        # Giving each K its own run of class numbers scores them all in one call.
         count = len(names)
-        turn, true, predicted = map(
-            np.ravel, np.broadcast_arrays(self.ks - 1, truth[:, None], result.winners)
-        )
-        self.matrices = crosstab(turn, true, predicted, levels=(None, range(count), range(count))).count
+        outcomes = map(np.ravel, np.broadcast_arrays(self.ks, truth[:, None], result.winners))
+        self.matrices = crosstab(*outcomes, levels=(None, range(count), range(count))).count
+        # Giving each K its own run of class numbers scores them all in one call.
+        turn, true, predicted = np.indices(self.matrices.shape).reshape(3, -1)
         scores = precision_recall_fscore_support(
-            turn * count + true, turn * count + predicted, labels=range(max_k * count), zero_division=np.nan
+            turn * count + true,
+            turn * count + predicted,
+            sample_weight=self.matrices.ravel(),
+            zero_division=np.nan,
         )
         self.precision, self.recall = (np.reshape(score, (max_k, count)) for score in scores[:2])
 
@@ -137,7 +139,7 @@ class _Loop:
             for edge in (best + row, best + 2 * row)
         )
         drawing = (
-            f'{bands}<g opacity=".3">{chart.line(training, _TRAINING)}{chart.line(test, _TEST)}</g>'
+            f'{bands}<g opacity=".4">{chart.line(training, _TRAINING)}{chart.line(test, _TEST)}</g>'
             + chart.line([(k, -top), (k, top)], 'class="knn-reach"')
             + chart.line(training[:k], _TRAINING)
             + chart.line(test[:k], _TEST)

@@ -10,7 +10,7 @@ from ..flowers import all_flowers, nine_flowers
 from . import markup
 from .controls import Panel, Player, checkbox, slider
 from .drag import pointer
-from .drawing import RING_KEY, STAR_KEY, Chart, class_key
+from .drawing import DASH_KEY, RING_KEY, STAR_KEY, Chart, class_key
 from .neighbours import Poll, poll
 from .regions import VoteMap
 
@@ -77,7 +77,7 @@ class _Playground:
         self.panel = Panel(
             "KNN playground",
             f"{'Drag the star or use the sliders' if drag else 'Use the sliders'} to move the new flower. "
-            "Play and Step bring in its neighbours one by one.",
+            "Play and Step reveal its neighbours.",
             [
                 [self.k, self.length, self.width],
                 [player.buttons, self.flowers, self.regions, self.zoom, *([drag] if drag else [])],
@@ -127,7 +127,8 @@ class _Playground:
             garden.species,
             STAR_KEY + "new flower",
             RING_KEY + "neighbour" if self.zoom.value else "outlined: neighbour",
-            "paler ground: a tied vote" if self.regions.value else "",
+            DASH_KEY + "as far as the last neighbour",
+            "faint shading: a tied vote" if self.regions.value else "",
         )
         picture = markup.column(self._chart(garden, result), keys, wide=True) + markup.column(
             markup.vote_bars(garden.species, votes, k),
@@ -150,10 +151,7 @@ class _Playground:
             else chart.markers(points[near], classes[near], size, "chosen"),
         ]
         if few and self.zoom.value:
-            # Each name goes on the side away from the new flower, clear of the line to it.
-            below = points[:, 1] < self.query[1]
-            for side, shift in ((below, 29), (~below, -19)):
-                layers.append(chart.labels(points[side], np.array(garden.names)[side], (0, shift)))
+            layers.append(chart.names(points, np.array(garden.names), self.query, 19))
             layers.append(chart.labels([(chart.x[0], chart.y[0])], ["↙ F1 is far off"], (8, -9), "start"))
         elif few:
             layers.append(chart.labels([points[0], (4.85, 1.85)], ["F1", "F2 to F9"]))

@@ -7,7 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 from . import markup
 from .controls import Panel, checkbox, slider
-from .drawing import RING_KEY, STAR_KEY, Chart, class_key
+from .drawing import DASH_KEY, RING_KEY, STAR_KEY, Chart, class_key
 from .neighbours import Poll, poll
 
 PER_KILOGRAM = {"tonnes": 0.001, "kilograms": 1.0, "pounds": 2.20462, "grams": 1000.0}
@@ -102,10 +102,15 @@ class _View:
             markup.column(unscaled.chart(near, None), heading="What we see: each axis stretched to fit")
             + markup.column(
                 self.chart(near, self.result.distances[k - 1]),
-                heading="What KNN sees: one unit is the same length on both axes",
+                heading="What KNN sees: both axes to one scale",
             )
             + '<div class="knn-below">'
-            + markup.legend(self.breeds, STAR_KEY + "new dog", RING_KEY + "neighbour")
+            + markup.legend(
+                self.breeds,
+                STAR_KEY + "new dog",
+                RING_KEY + "neighbour",
+                DASH_KEY + "as far as the last neighbour",
+            )
             + markup.table(headings, rows, "knn-ranks")
             + "</div>"
         )
@@ -118,7 +123,7 @@ class _View:
             + chart.spokes(self.query, self.points[near], self.classes[near])
             + chart.markers(self.points, self.classes)
             + chart.rings(self.points[near])
-            + ("" if reach else chart.labels(self.points[near], self.names[near]))
+            + ("" if reach else chart.names(self.points[near], self.names[near], self.query, 16))
             + chart.star(self.query)
         )
         return chart.svg(drawing, self.axes, "The dogs, with lines from the new dog to its neighbours")
