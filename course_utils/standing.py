@@ -52,6 +52,7 @@ class Standing:
     repairs: list[str] = field(default_factory=list)  # for the instructor
     flags: list[str] = field(default_factory=list)  # for the instructor: worth a look
     receipt: Receipt = field(default_factory=Receipt)
+    marked_under: str = ""  # for team work, the id in Formgrader, if it is not the student's own
 
     @property
     def so_far(self) -> float | None:

@@ -56,7 +56,8 @@ def export_into(
     people = Directory(book.people.values())
     credits = {assignment: class_credits(course, assignment) for assignment in assignments}
     if book.lms == MOODLE:
-        columns = {_worksheet_assignment(book, people, credits): book.columns[0]}
+        only = named_column(book, column) if column else book.columns[0]
+        columns = {_worksheet_assignment(book, people, credits): only}
     elif column and len(assignments) > 1:
         raise undecided(book, f"can take only one of {', '.join(assignments)} in the column {column!r}")
     elif column:

@@ -16,7 +16,7 @@ _BLACKBOARD = re.compile(
     r"(?i)(?P<title>.*?)\[Total.?Pts:[ _]*(?P<max>(?:up.to.)?[\d.,]+)(?P<shown>[^\]]*)\].*"
 )
 _BRIGHTSPACE = re.compile(
-    r"(?i)(?P<title>.+?)[ _]Points[ _]Grade(?:[ _]*<.*?MaxPoints:(?P<max>[\d.,]+).*|[ _]*<.*)?"
+    r"(?i)(?P<title>.+?)[ _]Points[ _]Grade(?:.*?Max.?Points:[ _]*(?P<max>[\d.,]+).*|[ _]*<.*)?"
 )
 _PARTICIPANT = re.compile(r"[^\W\d][^\d@]{2,30}?(\d+)")
 _MOODLE_ID = {"identifier", "id", "identifiant", "identificador", "identificativo"}
@@ -58,7 +58,7 @@ class Gradebook:
         text = re.sub(r"[\s']", "", column.maximum)
         if column.refusal:
             raise CourseError(f"{self.path}: the column {column.heading!r} {column.refusal}.")
-        if not text:
+        if not text and self.lms not in (CANVAS, MOODLE):  # those two always state one
             return None
         if self.lms == BLACKBOARD and re.fullmatch(r"\d{1,3}(,\d{3})+", text):
             text = text.replace(",", "")
@@ -111,9 +111,7 @@ class Gradebook:
         if "grade" in keys and "maximumgrade" in keys:
             grade, maximum = keys.index("grade"), keys.index("maximumgrade")
         else:
-            alike = [
-                at for at, v in enumerate(values) if len(v) == 1 and re.fullmatch(r"\d+([.,]\d+)?", min(v))
-            ]
+            alike = [at for at, v in enumerate(values) if len(v) == 1 and re.fullmatch(r"\d+[.,]\d+", min(v))]
             word = {squashed(self.table.cell(row, self._identifier()).rstrip("0123456789")) for row in rows}
             if not alike or alike[-1] < 3 or len(keys) < alike[-1] + 3 or len(word) > 1:
                 return None

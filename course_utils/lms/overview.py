@@ -155,6 +155,6 @@ def _with_teams(credits: list[Credit], ledger: Ledger) -> list[Credit]:
                 standing = replace(work, student_id=own.student_id, name=own.name, receipt=receipt)
                 if own.student_id != work.student_id:
                     note = f"credited with the team's notebook, which is marked under {work.student_id}"
-                    standing = replace(standing, repairs=[note], flags=[])
+                    standing = replace(standing, repairs=[note], marked_under=work.student_id)
                 shared.append(replace(credit, standing=standing, handed_in_by=work.student_id))
     return shared

@@ -57,9 +57,9 @@ class Directory:
             if fitting:
                 return alike or fitting
         typed = self.with_id(typed_id)
-        if named:
-            return [person for person in named if person in typed] or named
-        return [person for person in typed if may_be_same(person.name, name)]
+        # One of two namesakes may be listed under a fuller name, so a typed ID can cast doubt on a name.
+        alike = [person for person in typed if may_be_same(person.name, name)]
+        return [person for person in named if person in typed] or named + alike
 
 
 def words(text: str) -> list[str]:

@@ -40,7 +40,9 @@ class Columns:
         name = " ".join(filter(None, (table.cell(row, column) for column in self.names)))
         ids = tuple(filter(None, (value(column).lstrip("#'") for column in self.ids)))
         lms_ids = {lms: value(column) for lms, column in self.lms_ids.items() if value(column)}
-        if not (name or ids) or (CANVAS in self.lms_ids and (squashed(name) in _NOT_PEOPLE or not ids)):
+        if not squashed(name + "".join(ids)) or (
+            CANVAS in self.lms_ids and (squashed(name) in _NOT_PEOPLE or not ids)
+        ):
             return None
         return Person(name, ids, value(self.team), lms_ids)
 

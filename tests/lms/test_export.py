@@ -129,6 +129,18 @@ def test_namesakes_are_never_guessed_and_a_roster_settles_them(course, hand_in, 
     assert fill(empty)[0] == BOOKS["Brightspace"].format("15", "2.5")
 
 
+def test_a_namesake_listed_under_a_fuller_name_does_not_take_the_others_row(hand_in, fill):
+    hand_in({SENT["Brightspace"](2, "John Smith"): WORK[1]})
+    book = BOOKS["Brightspace"].format("", "").replace("#s2,Smith,John", "#s2,Smith,John Paul")
+    assert fill(book)[0] == book
+
+
+def test_brightspaces_maximum_is_found_in_a_retyped_heading(hand_in, fill):
+    hand_in(download("Brightspace"))
+    book = BOOKS["Brightspace"].replace("MaxPoints:", "Max Points: ")
+    assert fill(book.format("", ""))[0] == book.format("15", "2.5")
+
+
 def test_a_namesake_missing_from_the_gradebook_takes_nobodys_row(hand_in, fill):
     hand_in({"wudi_77_5_w.ipynb": notebook(8, "Di Wu", "s4")})
     assert fill(BOOKS["Canvas"].format("", ""))[1].written == 0
@@ -178,7 +190,7 @@ def test_a_doubtful_column_stops_the_export_until_it_is_named(fill, tmp_path, ti
     assert fill(canvas(*titles, cells=cells), column=titles[0].lower())[0] == canvas(*titles, cells=",2")
 
 
-@pytest.mark.parametrize("maximum", ["0", "1.000", "lots"])
+@pytest.mark.parametrize("maximum", ["0", "", "1.000", "lots"])
 def test_an_unusable_maximum_is_named(hand_in, fill, maximum):
     hand_in(download("Canvas"))
     with pytest.raises(CourseError, match="maximum"):

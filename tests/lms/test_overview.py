@@ -69,6 +69,8 @@ def test_copies_from_teammates_are_marked_once(course, hand_in):
     copy = course.folder("submitted", "wubob-12", PROJECT, f"{PROJECT}.ipynb")
     copy.write_bytes(project(6))  # how the stand-in grader is told of a mark
     assert scores(course) == {"Ada King": 6, "Bob Wu": 6} | ABSENT
+    under = {s.marked_under or s.student_id for s in class_standings(course, PROJECT) if s.items}
+    assert under == {"wubob-12"}
 
 
 def test_different_notebooks_without_times_wait_for_a_choice(course, hand_in, tmp_path):

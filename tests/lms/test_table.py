@@ -31,6 +31,7 @@ def people(course, content):
         "sep=;\r\n" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
         "Class list,,\nName,\n\n" + CLEAN + ",,\n\nExported: today\n",
         CLEAN + CLEAN,
+        f"```\n{CLEAN}```\n",
         'Group , Last Name, First Name, Student Number\nA, "King", Zoë ,007\nN/A,Wu,Bob,8',
     ],
 )
