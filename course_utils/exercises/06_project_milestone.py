@@ -63,11 +63,9 @@ FRUIT = pd.DataFrame(
     }
 )
 KINDS = pd.Series(["pear" if row in (3, 4, 7, 10) else "apple" for row in FRUIT.index], name="fruit")
-TO_SPLIT = [made_up(1, 30, 3, ["low", "mid", "high"]), as_arrays(*made_up(2, 21, 4, [0, 1]))]
+TO_SPLIT = [made_up(1, 30, 3, ["low", "mid", "high"]), made_up(2, 21, 4, [0, 1])]
 PIECES = tuple(Piece(name) for name in ("X_train", "X_test", "y_train", "y_test"))
-SPLITS_TOLD_APART = tuple(
-    split(FRUIT.to_numpy(float), KINDS, stratify=strata)[1].tolist() for strata in (KINDS, None)
-)
+STRATIFIED, PLAIN = ([part.tolist() for part in split(FRUIT, KINDS, stratify=by)[2:]] for by in (KINDS, None))
 
 OTHER_SPLIT = (
     "These are not the rows asked for. Compare your test size, seed and `stratify` with the question's. "
@@ -79,7 +77,7 @@ SCALER_REFITTED = (
     "It learns once, from the training rows."
 )
 NOT_SCALED = "The features are not scaled, so the one with the biggest numbers decides every distance."
-K_IGNORED = "K is always 5, scikit-learn's default. Pass on the K that your function was given."
+K_IGNORED = "Your model has the same K whatever it is asked for. Pass on the K that your function was given."
 
 KEY = [
     Exercise(
@@ -136,7 +134,7 @@ KEY = [
         parts=[
             Function(
                 "split_rows",
-                Split(PIECES, len(FRUIT), SPLITS_TOLD_APART),
+                Split(PIECES, (STRATIFIED, PLAIN)),
                 public=[(FRUIT, KINDS)],
                 hidden=TO_SPLIT,
                 oracle=split,
@@ -164,7 +162,7 @@ KEY = [
         parts=[
             Function(
                 "split_and_scale",
-                Several(PIECES, decimals=3),
+                Split(PIECES, (STRATIFIED,), decimals=3),
                 public=[(FRUIT, KINDS)],
                 hidden=TO_SPLIT,
                 oracle=split_scaled,
@@ -210,7 +208,16 @@ KEY = [
                 oracle=model,
                 mistakes=[
                     Mistake("not_scaled", NOT_SCALED, KNeighborsClassifier),
-                    Mistake("k_ignored", K_IGNORED, lambda k: model(5)),
+                    *[
+                        Mistake("k_ignored", K_IGNORED, lambda k, fixed=fixed: model(fixed))
+                        for fixed in (1, 3, 5, 7)
+                    ],
+                    Mistake(
+                        "step_not_made",
+                        "`StandardScaler` is only the name of a kind of scaler. "
+                        "Round brackets after it make one.",
+                        lambda k: make_pipeline(StandardScaler, KNeighborsClassifier(k)),
+                    ),
                     Mistake(
                         "steps_reversed",
                         "The steps run from left to right, and the rows must be scaled before they vote.",
@@ -284,6 +291,7 @@ KEY = [
                 public=[
                     ([1, 3, 5, 7, 9, 11], [0.2, 0.14, 0.11, 0.12, 0.1, 0.115], 0.025),
                     ([2, 4, 6, 8], [0.3, 0.22, 0.25, 0.21], 0.005),
+                    ([1, 6, 11], [0.75, 0.5, 0.25], 0.25),
                 ],
                 hidden=[
                     ([1, 2, 3, 4, 5, 6, 7], [0.4, 0.41, 0.33, 0.27, 0.3, 0.22, 0.24], 0.06),
@@ -316,6 +324,11 @@ KEY = [
                         lambda ks, *rest: ks.index(near_best(ks, *rest).min()) + 1,
                     ),
                     Mistake(
+                        "limit_left_out",
+                        "An error exactly at the limit is good enough too. Look at your comparison.",
+                        lambda ks, errors, tolerance: near_best(ks, errors, tolerance - 1e-9).min(),
+                    ),
+                    Mistake(
                         "largest_k",
                         "That is the last K within the tolerance. The elbow is the first.",
                         lambda *inputs: near_best(*inputs).max(),
@@ -339,7 +352,7 @@ KEY = [
                 public=[(*held_out(*made_up(13, 26, 2, ["no", "yes"]), 6), 3)],
                 hidden=[
                     (*held_out(*made_up(10, 60, 5, ["red", "green", "blue"]), 15), 1),
-                    (*as_arrays(*held_out(*made_up(11, 70, 3, [4, 9]), 20)), 9),
+                    (*held_out(*made_up(11, 70, 3, [4, 9]), 20), 9),
                 ],
                 oracle=lambda X_train, y_train, X_test, k: model(k).fit(X_train, y_train).predict(X_test),
                 mistakes=[
@@ -373,7 +386,10 @@ KEY = [
             Function(
                 "evaluate",
                 Several((Table(), Number()), decimals=3),
-                public=[as_arrays(*map(pd.Series, labels_behind([[4, 1], [2, 3]])))],
+                public=[
+                    as_arrays(*map(pd.Series, labels_behind([[4, 1], [2, 3]]))),
+                    named(labels_behind([[2, 0], [1, 2]]), ["apple", "pear"]),
+                ],
                 hidden=[
                     named(labels_behind([[7, 2, 0], [1, 5, 3], [4, 0, 9]]), ["cat", "dog", "emu"]),
                     named(labels_behind([[11, 0], [6, 0]]), ["no", "yes"]),

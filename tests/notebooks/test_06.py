@@ -47,6 +47,10 @@ FAIR = [
         "m, s = a.mean(axis=0), a.std(axis=0, ddof=0)\n"
         "return (a - m) / s, (b - m) / s, c, d",
     ),
+    (
+        "scale",
+        "a, b, c, d = split_and_scale(X, y); return pd.DataFrame(a, columns=X.columns), b, c.values, d",
+    ),
     ("model", "return Pipeline([('s', StandardScaler()), ('knn', KNeighborsClassifier(k))])"),
     ("elbow", "return np.array([np.mean(1 - cross_val_score(make_model(k), X, y)) for k in ks])"),
     ("elbow", "return {k: round(1 - cross_val_score(make_model(k), X, y, cv=5).mean(), 3) for k in ks}"),
@@ -105,6 +109,9 @@ WRONG = [
     ("elbow", "not_scaled", "return [1 - cross_val_score(KNeighborsClassifier(k), X, y).mean() for k in ks]"),
     ("elbow", "accuracy_for_error", "return [cross_val_score(make_model(k), X, y).mean() for k in ks]"),
     ("elbow", "scored_on_training", "return [1 - make_model(k).fit(X, y).score(X, y) for k in ks]"),
+    ("scale", "other_split", "np.random.seed(3); a, b, c, d = train_test_split(X, y); return a, b, c, d"),
+    ("model", "step_not_made", "return make_pipeline(StandardScaler, KNeighborsClassifier(k))"),
+    ("choose", "limit_left_out", "return min(k for k, e in zip(ks, errors) if e < min(errors) + tolerance)"),
     ("choose", "argmin_as_k", "return errors.index(min(errors))"),
     ("choose", "chased_minimum", "return min(zip(errors, ks))[1]"),
     (
@@ -156,8 +163,7 @@ def test_a_mistake_is_named_and_only_the_page_s_order_earns_half(exercise, mista
     [
         ("split", "return 'another split'"),
         ("split", f"return {SPLIT} if len(X) == 12 else train_test_split(X, y, random_state=1)"),
-        ("choose", "return 5 if len(ks) == 6 else 8"),
-        ("choose", "return min(k for k, e in zip(ks, errors) if e < min(errors) + tolerance)"),
+        ("choose", "return {6: 5, 4: 8}.get(len(ks), 6)"),
         ("evaluate", "m = confusion_matrix(y, pred); return m, (m[0, 1] + m[1, 0]) / m.sum()"),
     ],
 )

@@ -28,23 +28,18 @@ class Piece(Form):
 class Split(Several):
     """The four pieces of a split.
 
-    An unseeded split has no fixed result. So on the public example, which alone has `example_rows` rows,
-    all splits read alike except those whose test rows are `listed`.
+    An unseeded split has no fixed result. So on the public example, and only there, all
+    splits read alike except the `listed` ones. A split is known by its labels: training, then test.
     """
 
-    example_rows: int
-    listed: tuple[list[list[float]], ...]
+    listed: tuple[list[list[str]], ...]
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
         pieces = super().read(value, arguments)
-        rows = unpack_input(arguments[0])
-        if len(rows) != self.example_rows:
-            return pieces
-        training, test = pieces[:2]
-        is_split = sorted(map(str, training + test)) == sorted(
-            map(str, rows.astype(float).to_numpy().tolist())
-        )
-        return "another split" if is_split and test not in self.listed else pieces
+        labels, example = pieces[2:], sorted(sum(self.listed[0], []))
+        is_example = sorted(map(str, unpack_input(arguments[1]))) == example
+        is_split = sorted(map(str, sum(labels, []))) == example
+        return "another split" if is_example and is_split and labels not in self.listed else pieces
 
 
 def _cell(cell: Any) -> str | float:
