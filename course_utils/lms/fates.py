@@ -50,6 +50,8 @@ def _receipt(attempts: list[Attempt], assignment: str) -> Receipt:
     earlier = [file for attempt in vouched if attempt is not latest for file in attempt.notebooks]
     if problem and earlier and not latest.notebooks:
         problem += f". An earlier attempt is at {earlier[-1].original}; to grade that, {how}"
+    elif problem and not latest.notebooks:
+        problem += f". If you are sent a good one, {how}"
 
     known = {file.work for attempt in (*vouched, latest) for file in attempt.notebooks}
     settled = max((attempt.download for attempt in vouched if attempt.basis == Basis.CHOSEN), default=-1)
@@ -58,8 +60,8 @@ def _receipt(attempts: list[Attempt], assignment: str) -> Receipt:
         if claim is latest or claim.download < settled or file.work in known:
             continue
         clash = (
-            f"{file.original} claims to be the work of {latest.student_id}, but so does "
-            f"{main.original or main.name}. For the one that counts, {how}; "
+            f"two files claim to be one student's work ({file.original}, "
+            f"{main.original or main.name}). For the one that counts, {how}; "
             "if one is another student's, do the same with that student's id"
         )
         if claim.notebooks or claim.basis == Basis.INSIDE:

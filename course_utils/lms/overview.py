@@ -156,5 +156,7 @@ def _with_teams(credits: list[Credit], ledger: Ledger) -> list[Credit]:
                 if own.student_id != work.student_id:
                     note = f"credited with the team's notebook, which is marked under {work.student_id}"
                     standing = replace(standing, repairs=[note], marked_under=work.student_id)
+                    if work.status is Status.NEEDS_MARKING:
+                        standing = replace(standing, reason=f"{work.reason} (under {work.student_id})")
                 shared.append(replace(credit, standing=standing, handed_in_by=work.student_id))
     return shared

@@ -15,6 +15,10 @@ from tests.lms.test_collect import choose
 ADA, BOB = ("Ada King", "s100"), ("Bob Wu", "s200")
 
 
+def first_path(entry):
+    return entry.cause.partition("(")[2].partition(", ")[0]
+
+
 @pytest.mark.parametrize(
     ("one", "other", "ids"),
     [
@@ -57,7 +61,7 @@ def test_a_name_typed_inside_never_supersedes(course, hand_in, tmp_path, first):
     hand_in({first: notebook(1, *ADA)})
     (entry,) = hand_in({f"{LAB}.ipynb": notebook(2, *ADA)}).values()
     assert entry.fate is Fate.ATTENTION and answers(course) == {entry.student_id: "1"}
-    choose(course, tmp_path, entry.cause.split()[0], entry.student_id)
+    choose(course, tmp_path, first_path(entry), entry.student_id)
     assert answers(course) == {entry.student_id: "2"}
     assert Fate.ATTENTION not in {entry.fate for entry in entries(course, LAB)}
 
@@ -71,7 +75,7 @@ def test_a_clash_is_settled_by_naming_the_other_student(course, hand_in, tmp_pat
     found = hand_in({"one.ipynb": notebook(1, *ADA), "two.ipynb": notebook(2, *ADA)})
     assert {entry.fate for entry in found.values()} == {Fate.ATTENTION}
     assert "course collect" in answers(course)["s100"]
-    choose(course, tmp_path, found["two.ipynb"].cause.split()[0], "s200")
+    choose(course, tmp_path, first_path(found["two.ipynb"]), "s200")
     assert answers(course) == {"s100": "1", "s200": "2"}
 
 
