@@ -9,6 +9,7 @@ from scipy import stats
 from scipy.spatial import distance
 
 from course_utils.exercises import (
+    AlsoRight,
     Exercise,
     Function,
     Label,
@@ -59,9 +60,19 @@ def winners(kinds: list[str], ks: Sequence[int]) -> list[str]:
 
 def minus_kept(a: Point, b: Point) -> float:
     gaps = np.subtract(a, b)
-    return float(np.sum(gaps * np.abs(gaps))) ** 0.5
+    return float(np.sum(gaps * np.abs(gaps)))
 
 
+NEGATIVE_SQUARE = (
+    "One of your squares is negative, and a square never is. Python reads `-3 ** 2` "
+    "as minus the square of 3, so write `(-3) ** 2`."
+)
+HALVED = Mistake(
+    "halved_for_root",
+    "That is half of the squared distance. Python reads `** 1/2` as a power of 1, then a division by 2. "
+    "Use `math.sqrt`.",
+    lambda a, b: distance.sqeuclidean(a, b) / 2,
+)
 LAST_VOTER = Mistake(
     "kth_neighbour_only",
     "You took the kind of the K-th fruit alone. All of the first K fruits vote, and the most votes win.",
@@ -93,8 +104,14 @@ KEY = [
         parts=[
             Value(
                 "words",
-                Labels(WORDS),
+                Labels((*WORDS, "class")),
                 oracle=lambda: ["training set", "feature", "label", "query"],
+                also_right=[
+                    AlsoRight(
+                        lambda: ["training set", "feature", "class", "query"],
+                        "Each genre, such as jazz, is a class. The genre column as a whole is the label.",
+                    )
+                ],
                 mistakes=[
                     Mistake(
                         "feature_for_label",
@@ -165,12 +182,8 @@ KEY = [
                 oracle=distance.euclidean,
                 mistakes=[
                     *DISTANCE_MISTAKES,
-                    Mistake(
-                        "negative_square",
-                        "One of your squares is negative, and a square never is. Python reads `-3 ** 2` "
-                        "as minus the square of 3, so write `(-3) ** 2`.",
-                        minus_kept,
-                    ),
+                    HALVED,
+                    Mistake("negative_square", NEGATIVE_SQUARE, lambda a, b: minus_kept(a, b) ** 0.5),
                 ],
             )
         ],
@@ -186,9 +199,17 @@ KEY = [
             Value(
                 "distance_with_depth",
                 Number(decimals=2),
-                inputs=((58, 71, 55), (49, 57, 51)),
+                inputs=((58, 71, 55), (49, 57, 49)),
                 oracle=distance.euclidean,
-                mistakes=DISTANCE_MISTAKES,
+                mistakes=[
+                    *DISTANCE_MISTAKES,
+                    HALVED,
+                    Mistake(
+                        "cube_root",
+                        "You took a cube root. However many features there are, it stays a square root.",
+                        lambda a, b: distance.sqeuclidean(a, b) ** (1 / 3),
+                    ),
+                ],
             )
         ],
         hints=[
@@ -205,7 +226,12 @@ KEY = [
                 Numbers(decimals=2),
                 inputs=(list(BASKET.values()), MYSTERY),
                 oracle=to_each(distance.sqeuclidean),
-                mistakes=[*SQUARED_DISTANCE_MISTAKES, RANKED_TOO_SOON],
+                mistakes=[
+                    *SQUARED_DISTANCE_MISTAKES,
+                    RANKED_TOO_SOON,
+                    Mistake("negative_square", NEGATIVE_SQUARE, to_each(minus_kept)),
+                    Mistake("negative_square", NEGATIVE_SQUARE, to_each(lambda a, b: minus_kept(b, a))),
+                ],
             )
         ],
         hints=[
@@ -398,7 +424,7 @@ KEY = [
                 ],
                 hidden=[
                     ("jazz", ["jazz", "folk", "jazz", "jazz", "pop", "jazz", "jazz", "jazz", "folk"], 7),
-                    (0, [1, 0, 0, 2, 0, 0, 1, 0], 5),
+                    ("fig", ["plum", "fig", "fig", "pear", "fig", "fig", "plum", "fig"], 5),
                     ("oak", ["ash", "elm", "ash"], 3),
                     ("elm", ["elm"] * 12, 11),
                 ],
@@ -408,6 +434,22 @@ KEY = [
                         "k_ignored",
                         "You counted the whole list. Only the first `k` get a vote.",
                         lambda kind, kinds, k: kinds.count(kind),
+                    ),
+                    Mistake(
+                        "name_in_quotes",
+                        'Yours always gives 0. Is `kind` in quotes? `"kind"` is just that word, '
+                        "while `kind` stands for the kind that the function is given.",
+                        lambda kind, kinds, k: 0,
+                    ),
+                    Mistake(
+                        "fixed_kind",
+                        "Yours always counts limes. Count the `kind` that the function is given.",
+                        lambda kind, kinds, k: kinds[:k].count("lime"),
+                    ),
+                    Mistake(
+                        "fixed_k",
+                        "Yours always keeps two fruits. Keep the `k` that the function is given.",
+                        lambda kind, kinds, k: kinds[:2].count(kind),
                     ),
                     Mistake(
                         "farthest",
@@ -447,10 +489,13 @@ KEY = [
                 public=[
                     ([40, 9, 75], ["lemon", "mandarin", "lime"]),
                     ([31, 12, 6, 6], ["lemon", "lemon", "mandarin", "lime"]),
+                    # A loop that starts from a "big enough" number, or skips an end, must fail in view.
+                    ([130000, 520000], ["lime", "lemon"]),
+                    ([8, 5, 3], ["lime", "mandarin", "lemon"]),
                 ],
                 hidden=[
                     ([0.4, 2.5, 1.1, 0.9, 3.0], ["folk", "pop", "jazz", "pop", "jazz"]),
-                    ([5200, 8100, 4700, 9900, 6400, 1300], [0, 1, 1, 0, 1, 2]),
+                    ([5200, 8100, 4700, 9900, 6400, 1300], ["fig", "plum", "plum", "fig", "plum", "pear"]),
                     ([7.5], ["oak"]),
                     ([3, 0, 8, 0, 0], ["ash", "elm", "oak", "ash", "yew"]),
                 ],
@@ -470,6 +515,12 @@ KEY = [
                         "distance_for_label",
                         "That is the smallest distance. Next find where it is in the list, and whose it is.",
                         lambda distances, kinds: min(distances),
+                    ),
+                    Mistake(
+                        "distance_for_position",
+                        "Did you use the smallest distance as a position? First find *where* it is.",
+                        lambda distances, kinds: kinds[min(distances)],
+                        raises="index out of range",
                     ),
                     Mistake(
                         "tie_to_later_row",

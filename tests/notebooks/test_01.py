@@ -31,11 +31,15 @@ def searching_loop(distances, kinds, beats=lambda new, best: new < best):
 
 FAIR = [
     ("vocabulary", ("Training set", "Feature", "LABEL", " query ")),
+    ("vocabulary", ["training_set", "features", "a label", "the query"]),
+    ("vocabulary", ["training set", "feature", "class", "query"]),
+    ("basket_votes", ["lemons", "limes", "lemons", "lemons"]),
+    ("count_function", lambda kind, kinds, k: [voter.lower() for voter in kinds[:k]].count(kind.lower())),
     ("count_distances", 3600.0),
     ("one_distance", 7.28),
     ("one_distance", np.linalg.norm([2, 7])),
-    ("three_features", 17.12),
-    ("three_features", math.dist((58, 71, 55), (49, 57, 51))),
+    ("three_features", 17.69),
+    ("three_features", math.dist((58, 71, 55), (49, 57, 49))),
     ("basket_distances", SQUARED),
     ("basket_distances", np.array(SQUARED, dtype=float)),
     ("basket_distances", dict(zip("ABCDEFG", SQUARED, strict=True))),
@@ -63,6 +67,13 @@ MISTAKEN = [
     ("vocabulary", ["sample", "feature", "label", "query"], "sample_for_training_set"),
     ("count_distances", 7 * 15, "only_k_distances"),
     ("one_distance", 53, "no_root"),
+    ("one_distance", 53**1 / 2, "halved_for_root"),
+    ("three_features", 313 ** (1 / 3), "cube_root"),
+    ("basket_distances", [45, 10, 36, -25, -17, 39, 40], "negative_square"),
+    ("count_function", lambda kind, kinds, k: kinds[:k].count("kind"), "name_in_quotes"),
+    ("count_function", lambda kind, kinds, k: counting_loop("lime", kinds, k), "fixed_kind"),
+    ("count_function", lambda kind, kinds, k: counting_loop(kind, kinds, 2), "fixed_k"),
+    ("nearest_function", lambda distances, kinds: kinds[min(distances)], "distance_for_position"),
     ("one_distance", (7, 28), "decimal_comma"),
     ("one_distance", math.sqrt(-(2**2) + 7**2), "negative_square"),
     ("three_features", round(math.sqrt(9**2 + 14**2), 2), "last_feature_missed"),
@@ -107,10 +118,23 @@ def test_a_typical_slip_is_named(exercise, answer, mistake, hidden):
 
 def test_a_function_that_only_knows_the_examples_earns_nothing():
     def by_heart(distances, kinds):
-        return "mandarin"
+        return {40: "mandarin", 31: "mandarin", 8: "lemon"}.get(distances[0], "lime")
 
     assert verdicts(NAME, "nearest_function", by_heart, hidden=False)[0].outcome is Outcome.RIGHT
     assert verdicts(NAME, "nearest_function", by_heart)[0].credit == 0
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        lambda distances, kinds: searching_loop([999, *distances], [None, *kinds]),
+        lambda distances, kinds: searching_loop(distances, [None, *kinds[1:]]),
+        lambda distances, kinds: searching_loop(distances[:-1], kinds),
+    ],
+    ids=["starts from 999", "forgets the first kind", "stops one short"],
+)
+def test_a_loop_that_would_lose_marks_fails_the_visible_check(loop):
+    assert verdicts(NAME, "nearest_function", loop, hidden=False)[0].outcome is not Outcome.RIGHT
 
 
 def test_a_first_timer_is_told_right_or_wrong_on_every_exercise():
