@@ -1,7 +1,8 @@
 """The key to 04_practice. The lesson page prints the answers to its four tasks, so those earn no points."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ Point = tuple[float, float]
 FLOWERS = nine_flowers()
 SPECIES = ("setosa", "versicolor", "virginica")
 PAGE_QUERY, NEW_QUERY, OLD_QUERY = (5.1, 1.75), (4.94, 1.58), (4.7, 1.7)
+ONLY_MEAN_DIVIDED = "Python divides before it subtracts, so only the mean was divided. Use brackets."
 FARTHEST = "That starts from the farthest flowers. The nearest have the *smallest* distances."
 
 # Distances
@@ -103,8 +105,9 @@ def vote_parts(nearest: str, predictions: str, query: Point, ks: tuple[int, ...]
     ]
 
 
-def petals(lengths: list[float], widths: list[float], **options: Any) -> pd.DataFrame:
-    return pd.DataFrame({"length": lengths, "width": widths}, **options)
+def petals(lengths: list[float], widths: list[float]) -> pd.DataFrame:
+    """Always with the default index, so that `table["length"][0]` is as right unseen as in the check."""
+    return pd.DataFrame({"length": lengths, "width": widths})
 
 
 DISTANCE_HINTS = [
@@ -144,7 +147,15 @@ def z_parts(mean: str, std: str, z: str, values: list[int]) -> list[Value]:
             Numbers(decimals=2),
             inputs=inputs,
             oracle=shared.z_scores,
-            mistakes=shared.Z_SCORE_MISTAKES,
+            mistakes=[
+                *shared.Z_SCORE_MISTAKES,
+                Mistake("brackets_missing", ONLY_MEAN_DIVIDED, lambda x: x - np.mean(x) / np.std(x)),
+                Mistake(
+                    "signs_dropped",
+                    "The minus signs are missing. A value below the mean has a negative z-score.",
+                    lambda x: abs(shared.z_scores(x)),
+                ),
+            ],
             weight=2,
         ),
     ]
@@ -167,16 +178,57 @@ def matrix_mistakes(mistakes: list[Mistake]) -> list[Mistake]:
     return [replace(mistake, method=on_matrix(mistake.method)) for mistake in mistakes]
 
 
-def metric(name: str, oracle: Method, mistakes: list[Mistake], *inputs: Any) -> Value:
+def metric(
+    name: str, oracle: Method, mistakes: list[Mistake], *inputs: Any, typed: Sequence[float] = ()
+) -> Value:
+    """`typed` are the results of typing the right fraction without its brackets."""
+    message = "A share cannot be above 1. Python divides before it adds, so put each sum in brackets."
+    slips = [Mistake("brackets_missing", message, lambda *inputs, result=result: result) for result in typed]
     return Value(
-        name, Number(decimals=3), inputs=inputs, oracle=on_matrix(oracle), mistakes=matrix_mistakes(mistakes)
+        name,
+        Number(decimals=3),
+        inputs=inputs,
+        oracle=on_matrix(oracle),
+        mistakes=[*matrix_mistakes(mistakes), *slips],
     )
 
 
+def precision_part(name: str, mistakes: list[Mistake], matrix: list[list[int]], label: int) -> Value:
+    column = [row[label] for row in matrix]
+    return metric(name, shared.precision, mistakes, matrix, label, typed=unbracketed(column, label))
+
+
+def recall_part(name: str, mistakes: list[Mistake], matrix: list[list[int]], label: int) -> Value:
+    return metric(name, shared.recall, mistakes, matrix, label, typed=unbracketed(matrix[label], label))
+
+
+def unbracketed(line: list[int], label: int) -> list[float]:
+    """What `hits / a + b` comes to, whichever cell of the row or column is typed first."""
+    return [line[label] / first + sum(line) - first for first in line]
+
+
 def overall_parts(accuracy: str, error: str, matrix: list[list[int]]) -> list[Value]:
+    [[a, b], [c, d]], total = matrix, np.sum(matrix)
+    counted = Mistake(
+        "count_for_share",
+        "That is the number of wrong predictions. The error rate is their share of all the predictions.",
+        partial(metrics.zero_one_loss, normalize=False),
+    )
     return [
-        metric(accuracy, metrics.accuracy_score, shared.ACCURACY_MISTAKES, matrix),
-        metric(error, shared.error_rate, shared.ERROR_MISTAKES, matrix),
+        metric(
+            accuracy,
+            metrics.accuracy_score,
+            shared.ACCURACY_MISTAKES,
+            matrix,
+            typed=[a + d / total, d + a / total],
+        ),
+        metric(
+            error,
+            shared.error_rate,
+            [*shared.ERROR_MISTAKES, counted],
+            matrix,
+            typed=[b + c / total, c + b / total],
+        ),
     ]
 
 
@@ -250,8 +302,8 @@ KEY = [
                     (petals([5.0, 2.5], [2.0, 0.5]), (4.5, 1.0)),
                 ],
                 hidden=[
-                    (petals([6.3, 1.2, 4.4, 5.8], [2.4, 0.1, 1.3, 1.9], index=[9, 2, 7, 4]), (3.35, 0.85)),
-                    (petals([61, 14, 39, 47, 52], [25, 3, 11, 16, 20], index=list("vwxyz")), (47, 16)),
+                    (petals([6.3, 1.2, 4.4, 5.8], [2.4, 0.1, 1.3, 1.9]), (3.35, 0.85)),
+                    (petals([61, 14, 39, 47, 52], [25, 3, 11, 16, 20]), (47, 16)),
                 ],
                 oracle=squared_distances,
                 mistakes=[
@@ -282,8 +334,8 @@ KEY = [
         objective=4,
         parts=[
             *overall_parts("page_accuracy", "page_error", PAGE_MATRIX),
-            metric("page_precision", shared.precision, [shared.as_percent(shared.precision)], PAGE_MATRIX, 1),
-            metric("page_recall", shared.recall, [shared.as_percent(shared.recall)], PAGE_MATRIX, 1),
+            precision_part("page_precision", [shared.as_percent(shared.precision)], PAGE_MATRIX, 1),
+            recall_part("page_recall", [shared.as_percent(shared.recall)], PAGE_MATRIX, 1),
         ],
         hints=METRIC_HINTS,
     ),
@@ -292,8 +344,8 @@ KEY = [
         objective=4,
         parts=[
             *overall_parts("spam_accuracy", "spam_error", SPAM),
-            metric("spam_precision", shared.precision, PRECISION_MISTAKES, SPAM, 1),
-            metric("spam_recall", shared.recall, RECALL_MISTAKES, SPAM, 1),
+            precision_part("spam_precision", PRECISION_MISTAKES, SPAM, 1),
+            recall_part("spam_recall", RECALL_MISTAKES, SPAM, 1),
         ],
         hints=METRIC_HINTS,
     ),
@@ -301,8 +353,8 @@ KEY = [
         "three_classes",
         objective=4,
         parts=[
-            metric("wren_precision", shared.precision, PRECISION_MISTAKES, BIRDS, 2),
-            metric("robin_recall", shared.recall, RECALL_MISTAKES, BIRDS, 1),
+            precision_part("wren_precision", PRECISION_MISTAKES, BIRDS, 2),
+            recall_part("robin_recall", RECALL_MISTAKES, BIRDS, 1),
         ],
         hints=METRIC_HINTS,
     ),
@@ -319,7 +371,14 @@ KEY = [
                     (np.array([[9, 0, 2, 1], [3, 12, 0, 4], [1, 5, 7, 2], [0, 2, 1, 14]]), 3),
                 ],
                 oracle=on_matrix(shared.precision),
-                mistakes=matrix_mistakes(PRECISION_MISTAKES),
+                mistakes=[
+                    *matrix_mistakes(PRECISION_MISTAKES),
+                    Mistake(
+                        "fixed_class",
+                        "Yours always gives the precision of class 1. Use the `label` that it is given.",
+                        lambda matrix, label: on_matrix(shared.precision)(matrix, 1),
+                    ),
+                ],
             )
         ],
         hints=[
@@ -368,7 +427,7 @@ KEY = [
                     ),
                     Mistake(
                         "brackets_missing",
-                        "Python divides before it subtracts, so only the mean was divided. Use brackets.",
+                        ONLY_MEAN_DIVIDED,
                         lambda value, values: value - np.mean(values) / np.std(values),
                     ),
                 ],
@@ -397,7 +456,12 @@ KEY = [
                         "rows_for_distances",
                         "Those are the neighbours' row numbers. `kneighbors` gives the distances first.",
                         lambda: model(5).kneighbors(PAGE_FLOWER)[1],
-                    )
+                    ),
+                    Mistake(
+                        "earlier_query",
+                        "Those are the distances from `example`. Call `kneighbors` on `page_flower`.",
+                        lambda: model(5).kneighbors([[5.6, 4.4, 1.2, 0.4]])[0],
+                    ),
                 ],
             ),
         ],

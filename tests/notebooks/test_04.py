@@ -20,6 +20,12 @@ def row_by_row(table, query):
     return [(row["length"] - query[0]) ** 2 + (row["width"] - query[1]) ** 2 for _, row in table.iterrows()]
 
 
+def by_position(table, query):
+    return [
+        (table["length"][i] - query[0]) ** 2 + (table["width"][i] - query[1]) ** 2 for i in range(len(table))
+    ]
+
+
 def with_a_scaler(value, training_values):
     return StandardScaler().fit(np.reshape(training_values, (-1, 1))).transform([[value]])
 
@@ -34,7 +40,9 @@ FAIR = [
             ("Virginica", "Iris-versicolor", "VERSICOLOR", "virginica"),
         ],
     ),
+    ("page_votes", [["F9", "F3", "F4", "F6", "F8"], ["virginica", "versicolour", "virginica"]]),
     ("any_query", [row_by_row]),
+    ("any_query", [by_position]),
     ("any_query", [lambda table, query: ((table[["length", "width"]] - query) ** 2).sum(axis=1)]),
     ("any_query", [lambda table, query: np.hypot(table.length - query[0], table.width - query[1]) ** 2]),
     ("twin_metrics", [0.861, 0.139, 0.839, 0.671]),
@@ -67,6 +75,13 @@ MISTAKEN = [
     ("any_value", [lambda x, values: x - np.mean(values) / np.std(values)], ["brackets_missing"]),
     ("any_value", [lambda x, values: with_a_scaler(x, [*values, x])], ["scaler_refitted"]),
     ("page_flower", [np.array([1]), [0.2, 0.33, 0.37, 0.44, 0.47]], ["number_for_name", ""]),
+    ("twin_metrics", [152 + 47 / 231, 23 + 9 / 231, 47 / 9 + 47, 47 / 47 + 23], ["brackets_missing"] * 4),
+    ("twin_metrics", [0.861, 32, 0.839, 0.671], ["", "count_for_share", "", ""]),
+    ("three_classes", [18 / 2 + 9 + 18, 22 / 7 + 22 + 9], ["brackets_missing"] * 2),
+    ("any_matrix", [lambda matrix, label: matrix[1, 1] / matrix[:, 1].sum()], ["fixed_class"]),
+    ("twin_z_scores", [23, 11.95, MINUTES - 23 / MINUTES.std(ddof=0)], ["", "", "brackets_missing"]),
+    ("twin_z_scores", [23, 11.95, [0.92, 0.67, 0.5, 0.25, 1.84]], ["", "", "signs_dropped"]),
+    ("page_flower", ["versicolor", [0.32, 0.49, 0.66, 0.73, 0.79]], ["", "earlier_query"]),
     ("page_scores", [[29 / 30] * 15], ["k_ignored"]),
 ]
 
