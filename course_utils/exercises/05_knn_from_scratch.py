@@ -199,7 +199,20 @@ VOTING_MISTAKES = [
         "Only the first query gets a label. A `return` inside a loop ends the function on the first lap.",
         lambda distances, y, k: votes(distances, y, k)[:1],
     ),
+    (
+        "rows_for_labels",
+        "The row numbers are voting. Look up their labels in `y_train` first.",
+        lambda distances, y, k: distances.argmin(axis=1),
+    ),
 ]
+
+
+ARRAY_FOR_LIST = Mistake(
+    "array_for_list",
+    "Your vote uses `.count`, which a list has and an array has not. Hand it `list(...)` of the labels.",
+    lambda first, y, *rest: y.count(y[0]),
+    raises="has no attribute 'count'",
+)
 
 
 def whole_numbers_only(method: Method, labels_at: int) -> list[Mistake]:
@@ -222,7 +235,10 @@ def whole_numbers_only(method: Method, labels_at: int) -> list[Mistake]:
 
 def class_share_mistakes(metric: Method, divisor_at: int) -> list[Mistake]:
     """For precision, which divides by a count in `y_pred` (1), and recall, by one in `y_true` (0)."""
-    message = "It is right until there is nothing to divide by. The prompt says what to return then."
+    message = (
+        "It is right until there is nothing to divide by. The prompt says what to return then. "
+        "Test for that with `if`: NumPy divides by zero without an error, and gives `nan`."
+    )
 
     def unguarded(number: Method) -> Method:
         def method(y_true: Any, y_pred: Any, label: Any) -> Any:
@@ -236,9 +252,16 @@ def class_share_mistakes(metric: Method, divisor_at: int) -> list[Mistake]:
         *[Mistake("divides_by_zero", message, unguarded(number), credit=0.75) for number in (int, np.int64)],
         Mistake(
             "divided_by_all_rows",
-            "You divided by the number of all the rows. Only the rows of one column or row "
-            "of the matrix count.",
+            "You divided by the number of all the samples. Divide by the number in the group that the "
+            "prompt names.",
             lambda y_true, y_pred, label: np.mean((y_true == label) & (y_pred == label)),
+        ),
+        Mistake(
+            "whole_array_tested",
+            "`and` and `if` need a single `True` or `False`, and got a whole array of them. "
+            "Join two arrays of comparisons with `&`, each in its own brackets.",
+            lambda y_true, y_pred, label: (y_true == label) and (y_pred == label),
+            raises="truth value of an array",
         ),
     ]
 
@@ -260,6 +283,16 @@ KEY = [
                         "two_features_only",
                         "Only the first two features count here. The rows may have any number of them.",
                         lambda a, b: distance.euclidean(a[:2], b[:2]),
+                    ),
+                    Mistake(
+                        "return_in_loop",
+                        "Only the first feature counts. A `return` inside a loop ends it on the first lap.",
+                        lambda a, b: abs(a[0] - b[0]),
+                    ),
+                    Mistake(
+                        "total_overwritten",
+                        "Only the last feature counts. Add each square to the total with `+=`, not `=`.",
+                        lambda a, b: abs(a[-1] - b[-1]),
                     ),
                     Mistake(
                         "signs_cancel",
@@ -365,6 +398,12 @@ KEY = [
                         "You took one mean and one spread for the whole table. Each column needs its own.",
                         lambda X, X_new: (X_new - X.mean()) / X.std(),
                     ),
+                    Mistake(
+                        "scaler_refitted",
+                        "`z_scores` will not do here: it takes the mean and spread of whatever it is given. "
+                        "Take both from `X_train`, one for each column.",
+                        lambda X, X_new: stats.zscore(X_new, axis=None),
+                    ),
                     Mistake("not_scaled", "The new rows came back unchanged.", lambda X, X_new: X_new),
                     known("sample_std", lambda X, X_new: (X_new - X.mean(0)) / X.std(0, ddof=1)),
                     known("variance_for_std", lambda X, X_new: (X_new - X.mean(0)) / X.var(0)),
@@ -387,7 +426,7 @@ KEY = [
                 hidden=[
                     (table(12, 40, 5), table(13, 1, 5)[0], 7),
                     (table(14, 9, 1), floats([2.5]), 1),
-                    (table(15, 6, 2), table(15, 6, 2)[4], 6),
+                    (table(15, 6, 2), table(15, 6, 2)[4], 5),
                 ],
                 oracle=nearest,
                 mistakes=[
@@ -472,7 +511,7 @@ KEY = [
                 Label(),
                 public=[
                     (["dog", "cat", "cat", "dog"],),
-                    ([9, 2, 10, 10, 2, 9, 1],),
+                    ([9, 10, 2, 10, 2, 9, 1],),
                     (["cat", "fox", "fox"],),
                     ([0, 1],),
                 ],
@@ -529,6 +568,7 @@ KEY = [
                         "You labelled the training rows. The rows to label are those of `X_query`.",
                         lambda X, y, X_query, k: from_rows(votes)(X, y, X, k),
                     ),
+                    ARRAY_FOR_LIST,
                     *whole_numbers_only(from_rows(votes), 1),
                 ],
             )
@@ -537,7 +577,6 @@ KEY = [
             "Loop over the rows of `X_query`, and append one label to a list on each lap.",
             "For one query: `nearest_rows` gives row numbers, `y_train` turns them into "
             "labels, and they vote.",
-            "If your vote uses a list method such as `count`, wrap the neighbours' labels in `list(...)`.",
         ],
     ),
     Exercise(
@@ -676,9 +715,9 @@ KEY = [
                 mistakes=[
                     Mistake(
                         "single_pass",
-                        "The rows that you keep still mislabel some training rows, as happens after a single "
-                        "pass: a late joiner can spoil an earlier row. Stop only when a "
-                        "whole pass adds nothing.",
+                        "The rows that you keep still mislabel some training rows. Do you go on until a "
+                        "whole pass adds nothing? And do you look up the nearest stored row's label in "
+                        "`y[store]`, not in `y`?",
                         partial(kept, passes=1),
                     ),
                     Mistake(
@@ -754,6 +793,13 @@ KEY = [
                         lambda X_query, X: distance.cdist(X, X_query),
                     ),
                     Mistake(
+                        "no_new_axis",
+                        "The shapes do not fit together. Does `X_query` have a new axis in the middle, "
+                        "as `baskets` has in the example?",
+                        lambda X_query, X: X_query - X,
+                        raises="could not be broadcast",
+                    ),
+                    Mistake(
                         "wrong_axis",
                         "You added along the training rows. Add along the features, which are the last axis.",
                         lambda X_query, X: np.linalg.norm(X_query[:, None] - X, axis=1),
@@ -777,7 +823,11 @@ KEY = [
                 public=as_distances(PUBLIC_KNN),
                 hidden=as_distances(HIDDEN_KNN),
                 oracle=knn_on_distances,
-                mistakes=[*[Mistake(*mistake) for mistake in VOTING_MISTAKES], *whole_numbers_only(votes, 1)],
+                mistakes=[
+                    *[Mistake(*mistake) for mistake in VOTING_MISTAKES],
+                    ARRAY_FOR_LIST,
+                    *whole_numbers_only(votes, 1),
+                ],
             )
         ],
         hints=[

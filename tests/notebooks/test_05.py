@@ -55,6 +55,11 @@ def by_sorted_pairs(X, y, X_query, k):
     return [statistics.mode(label for _, label in pairs[:k]) for pairs in ranked]
 
 
+def by_partition(X, query, k):
+    distances = np.linalg.norm(X - query, axis=1)
+    return sorted(np.argpartition(distances, k)[:k], key=distances.item)
+
+
 def tallied(start):
     def confusion_counts(y_true, y_pred, classes):
         counts = start(len(classes))
@@ -100,7 +105,10 @@ RIGHT = {
         lambda values: pd.Series(values - values.mean()) / values.std(),
     ],
     "scale_new_rows": [lambda X, new: (pd.DataFrame(new) - X.mean(0)) / X.std(0)],
-    "neighbours": [lambda X, query, k: sorted(range(len(X)), key=lambda i: math.dist(X[i], query))[:k]],
+    "neighbours": [
+        lambda X, query, k: sorted(range(len(X)), key=lambda i: math.dist(X[i], query))[:k],
+        by_partition,
+    ],
     "vote": [by_counter, by_unique, statistics.mode, lambda labels: max(set(labels), key=labels.count)],
     "tied_vote": [
         by_unique,
@@ -133,6 +141,13 @@ WRONG = [
     ("euclidean", "last_feature_missed", lambda a, b: math.dist(a[:-1], b[:-1])),
     ("euclidean", "print_for_return", lambda a, b: print(math.dist(a, b))),
     ("euclidean", "borrowed", lambda a, b: distance.euclidean(a, b)),
+    ("euclidean", "return_in_loop", lambda a, b: math.dist(a[:1], b[:1])),
+    ("euclidean", "total_overwritten", lambda a, b: math.dist(a[-1:], b[-1:])),
+    ("scale_new_rows", "scaler_refitted", lambda X, new: (new - new.mean()) / new.std()),
+    ("predict", "array_for_list", predictor(lambda labels: max(labels, key=labels.count))),
+    ("predict", "rows_for_labels", lambda X, y, queries, k: predictor()(X, np.arange(len(X)), queries, k)),
+    ("class_recall", "whole_array_tested", lambda t, p, label: sum(t == label and p == label)),
+    ("all_distances", "no_new_axis", lambda queries, X: np.linalg.norm(queries - X, axis=1)),
     ("mismatch", "matches_counted", lambda a, b: sum(a == b)),
     ("standardise", "sample_std", lambda values: (values - values.mean()) / statistics.stdev(values)),
     ("standardise", "variance_for_std", lambda values: (values - values.mean()) / values.var()),
@@ -193,6 +208,13 @@ def test_a_slip_is_named_by_the_check_and_by_the_grader(exercise, mistake, answe
 def test_an_answer_fitted_to_the_examples_earns_nothing(exercise, answer):
     assert verdict(exercise, answer, hidden=False).credit == 1
     assert verdict(exercise, answer).credit == 0
+
+
+def test_a_vote_that_settles_only_two_way_ties_fails_the_visible_check():
+    def of_the_top_two(labels):
+        return min(Counter(labels).most_common(2), key=lambda pair: (-pair[1], pair[0]))[0]
+
+    assert verdict("tied_vote", of_the_top_two, hidden=False).outcome is not Outcome.RIGHT
 
 
 def test_every_function_is_from_scratch():
