@@ -3,6 +3,7 @@
 A form reads plain data into one standard spelling: floats and lower-case text, in nested lists.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -105,7 +106,7 @@ class Labels(Form):
 
 @dataclass(frozen=True)
 class Model(Form):
-    """A scikit-learn model or pipeline: its steps, its K and, if `fitted`, the size of its training table."""
+    """A scikit-learn model or pipeline: its steps, its K and, if `fitted`, its training table."""
 
     fitted: bool = True
     expects = "a scikit-learn model"
@@ -115,8 +116,8 @@ class Model(Form):
         if _kind(value) != "model":
             raise WrongForm(value)
         return [
-            [str(name), str(k), *([_number(rows), _number(columns)] if self.fitted else [])]
-            for name, k, rows, columns in value["steps"]
+            [str(name), str(k), *(map(_number, table) if self.fitted else [])]
+            for name, k, *table in value["steps"]
         ]
 
 
@@ -193,6 +194,16 @@ def _label(value: Any, options: tuple[str, ...]) -> str:
         label = value.strip().lower().removeprefix("iris-").removeprefix("iris ")
     else:
         label = format(_number(value), ".15g")
-    if options and label not in [option.lower() for option in options]:
+    allowed = [option.lower() for option in options]
+    if not allowed or label in allowed:
+        return label
+    meant = [option for option in allowed if _gist(option) == _gist(label)]
+    if len(meant) != 1:
         raise WrongForm(value, "" if isinstance(value, str) else "number_for_name")
-    return label
+    return meant[0]
+
+
+def _gist(name: str) -> str:
+    """A name without its article, unit, plural, the gaps between its words, or a British u."""
+    bare = re.sub(r"^(an?|the) |\(cm\)$|(?<=[a-z]{3})s$|(?<=[a-z])[ _-]+", "", name)
+    return bare.replace("our", "or")

@@ -1,9 +1,10 @@
 """Compare observed results with a question's targets. The notebook and the grader both judge here."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
-from .diagnoses import SLIPS
+from .diagnoses import SLIPS, note_on_error
 from .forms import Numbers, WrongForm, describe
 from .plain import BLANK, unpack_input
 from .sheet import Part, Question
@@ -61,7 +62,7 @@ def judge(part: Part, results: list[Result]) -> Verdict:
         if rival.id == "percent" and isinstance(typed := readings[0].value, float) and not part.calls:
             # 81.1 stands for 0.811, though it has two decimals fewer.
             met = [met[0] or _Reading(results[0], typed / 100).meets(part.targets[0])]
-        if rival.credit == 1 and all(met[at] for at in failed):
+        if rival.credit == 1 and all(met):
             return Verdict(part.name, Outcome.RIGHT, rival.message, credit=1)
         if rival.credit < 1 and all(met[: part.public]):
             credit = rival.credit if all(met) else 0
@@ -103,6 +104,7 @@ def _explain(part: Part, reading: _Reading, at: int) -> Verdict:
         return Verdict(part.name, Outcome.WRONG, message, _outcome_of_call(part, reading, at))
     if "error" in reading.result:
         message = "Your function stopped with an error." if part.calls else "This value could not be read."
+        message = f"{message} {note_on_error(reading.result['text'])}".strip()
         return Verdict(part.name, Outcome.WRONG, message, _outcome_of_call(part, reading, at))
 
     subject = "Your function should return" if part.calls else f"`{part.name}` should be"
@@ -119,7 +121,10 @@ def _explain(part: Part, reading: _Reading, at: int) -> Verdict:
     if isinstance(target, Readable):
         detail = _outcome_of_call(part, reading, at)
         if part.form.shows_examples:
-            detail += f" It should give `{_brief(target.value)}`."
+            wanted_text = re.sub(r"'(-?\d+)'", r"\1", _brief(target.value))  # class numbers are kept as text
+            detail += f" It should give `{wanted_text}`."
+            if isinstance(target.value, list) and describe(reading.value) != describe(target.value):
+                detail += f" Yours is {describe(reading.value)}, not {describe(target.value)}."
         return Verdict(part.name, Outcome.WRONG, "Your function runs, but its result is off.", detail)
     if shape_of(reading.value) != target.shape:
         wanted = example_of(target.shape)
@@ -149,7 +154,15 @@ def _where(target: Sealed, reading: _Reading) -> str:
         notes.append(
             f"Look again at {'entry' if len(misses) == 1 else 'entries'} {positions}, counting from 1."
         )
-    if any(entries[at] % 1 and round(entries[at], target.decimals - 1) == entries[at] for at in misses):
+    if (
+        isinstance(typed := reading.value, float)
+        and typed % 1
+        and not target.misses(typed + 10**-target.decimals)
+    ):
+        notes.append(
+            "You are very close. Round the last digit rather than cutting it off, or keep more digits."
+        )
+    elif any(entries[at] % 1 and round(entries[at], target.decimals - 1) == entries[at] for at in misses):
         notes.append(f"If you rounded, keep at least {target.decimals} decimal places.")
     return " ".join(notes)
 

@@ -66,13 +66,14 @@ def _is_estimator(value: Any) -> bool:
 
 
 def _steps(model: Any) -> list[list[Any]]:
-    """Per step of a model or pipeline: class name, K, and the rows and columns it was fitted on."""
+    """Per step of a model or pipeline: class name, K, and its training table's rows, columns and total."""
     return [
         [
             type(step).__name__,
             getattr(step, "n_neighbors", None),
             getattr(step, "n_samples_fit_", getattr(step, "n_samples_seen_", 0)),
             getattr(step, "n_features_in_", 0),
+            round(abs(getattr(step, "_fit_X", np.zeros(0))).sum(), 2),  # tells tables of one size apart
         ]
         for _, step in getattr(model, "steps", [("", model)])
     ]

@@ -26,7 +26,7 @@ RIGHT = [
     (Table(), [[61.8034], [27.1828]]),
     (Label(), "wombat"),
     (Labels(ordered=False), ["numbat", "wombat"]),
-    (Model(), [["KNeighborsClassifier", "3", 4.0, 4.0]]),
+    (Model(), [["KNeighborsClassifier", "3", 4.0, 4.0, 4.0]]),
     (Several((Number(), Label())), [61.8034, "wombat"]),
 ]
 TOTAL = function_part(Number(), sum, ([1, 2],), ([3, 4, 5],), ([10],), public=2)

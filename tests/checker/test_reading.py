@@ -64,6 +64,16 @@ def test_a_species_may_be_spelt_in_any_case(name):
     assert read(SPECIES, name) == "setosa"
 
 
+@pytest.mark.parametrize("name", ["training_set", "Training-set", "the training set", "training sets"])
+def test_a_name_may_have_an_article_a_plural_or_other_gaps(name):
+    assert read(Label(("training set", "test set")), name) == "training set"
+
+
+def test_a_loose_spelling_never_stands_for_another_option():
+    assert read(Labels(("A", "row", "rows")), ["a", "rows", "row"]) == ["a", "rows", "row"]
+    assert verdict(value_part(Label(("1", "2")), "1"), -1).credit == 0
+
+
 def test_order_counts_only_where_the_form_says():
     assert verdict(value_part(Labels(ordered=False), ["a", "b"]), {"b", "a"}).credit == 1
     assert verdict(value_part(Labels(), ["a", "b"]), ["b", "a"]).credit == 0
@@ -74,6 +84,7 @@ def test_a_model_is_known_by_its_k_and_its_training_table():
     part = value_part(Model(), KNeighborsClassifier(3).fit(X, y))
     models = [KNeighborsClassifier(3).fit(X, y), KNeighborsClassifier(1).fit(X, y), KNeighborsClassifier(3)]
     assert [verdict(part, model).credit for model in models] == [1, 0, 0]
+    assert verdict(part, KNeighborsClassifier(3).fit(2 * X, y)).credit == 0
 
 
 @given(st.lists(NUMBERS, min_size=1, max_size=8), st.sampled_from([1, ENTRYWISE + 1]), DECIMALS)
