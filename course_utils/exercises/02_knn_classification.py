@@ -12,6 +12,7 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.preprocessing import StandardScaler, minmax_scale, scale
 
 from course_utils.exercises import (
+    AlsoRight,
     Exercise,
     Function,
     Label,
@@ -27,7 +28,6 @@ from course_utils.exercises import (
 )
 from course_utils.exercises.fitting import (
     cut,
-    in_pandas,
     k_ignored,
     made_up,
     named,
@@ -62,9 +62,23 @@ PREDICTED = [1, 0, 1, 1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 0]
 SPAM = labels_behind([[59, 15], [9, 44]])
 FAULTS = labels_behind([[171, 9], [14, 6]])
 
-SMALL = cut(*made_up(5, 22, (1, 1), (0, 1)), 14)
-WIDE = cut(*in_pandas(*made_up(21, 70, (1, 1, 1, 1), ("no", "yes"))), 45)
-TALL = cut(*made_up(22, 60, (1, 1, 1), (3, 7)), 36)
+
+def lesson_parts(X: Any, y: Any, training_rows: int) -> tuple[Any, Any, Any, Any]:
+    """Arrays of features and Series of labels, as in the lesson. Both `y[i]` and `y.to_numpy()` work."""
+    X_train, X_test, y_train, y_test = cut(X, y, training_rows)
+    return X_train, X_test, pd.Series(y_train), pd.Series(y_test)
+
+
+def as_frame(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
+    return pd.DataFrame(X).add_prefix("f"), pd.Series(y)
+
+
+# Hidden inputs come in the same containers as public ones: what passes the check must not trip on them.
+SMALL = lesson_parts(*made_up(5, 22, (1, 1), (0, 1)), 14)
+WIDE = lesson_parts(*made_up(21, 70, (1, 1, 1, 1), ("no", "yes")), 45)
+TALL = lesson_parts(*made_up(22, 60, (1, 1, 1), (3, 7)), 36)
+WIDE_TABLE = as_frame(WIDE[1], WIDE[3])[0]
+CRATE = pd.DataFrame({"weight": [52, 61, 47, 66, 58, 43], "sugar": [9.5, 14.0, 8.5, 15.5, 12.0, 10.5]})
 
 
 def separated(table: pd.DataFrame, label: str) -> tuple[Any, Any]:
@@ -90,8 +104,25 @@ def errors(X_train: Any, X_test: Any, y_train: Any, y_test: Any, max_k: int) -> 
     return np.mean(np.array(guesses) != np.asarray(y_test), axis=1)
 
 
-def same_error(k: int) -> Any:
-    return lambda X, X_test, y, y_test, max_k: [error_rate(y_test, predictions(X, X_test, y, k))] * max_k
+def same_error(k: int | None) -> Any:
+    """One K in every turn of the loop: `k`, or else `max_k`."""
+    return lambda X, X_test, y, truth, last: [error_rate(truth, predictions(X, X_test, y, k or last))] * last
+
+
+def no_brackets(method: Any) -> Mistake:
+    return Mistake(
+        "no_brackets",
+        "Python divides before it adds or subtracts. Put brackets round the top, and round the bottom.",
+        method,
+    )
+
+
+def precision_for_average(average: str) -> Mistake:
+    return Mistake(
+        "precision_column",
+        "That is the average of the precision column. The question asks about recall.",
+        partial(metrics.precision_score, average=average),
+    )
 
 
 def chosen_k(wrong: Sequence[int], slack: int = 2, step: int = 2) -> int:
@@ -112,11 +143,12 @@ unscaled_cv_error = partial(cv_error, prepare=lambda *parts: parts)
 
 
 @cache
-def tumour_results(k: int) -> tuple[Any, Any]:
+def tumour_results(k: int, training: bool = False) -> tuple[Any, Any]:
     """The true and the predicted labels behind one point of the second replay."""
     X, y = separated(load_tumours(), "malignant")
     X_train, X_test, y_train, y_test = split(scale(X), y, 0.4, 6)
-    return y_test, predictions(X_train, X_test, y_train, k)
+    rows, truth = (X_train, y_train) if training else (X_test, y_test)
+    return truth, predictions(X_train, rows, y_train, k)
 
 
 def clearest_feature() -> str:
@@ -142,13 +174,18 @@ KEY = [
                         "The plums' ID numbers have become a column, so KNN would treat them as a "
                         "measurement. Tell `read_csv` which column only names the rows.",
                         PLUMS.reset_index,
-                    )
+                    ),
+                    Mistake(
+                        "counted_from_one",
+                        "The weights now name the rows. Python counts columns from 0.",
+                        lambda: PLUMS.reset_index().set_index("weight"),
+                    ),
                 ],
             )
         ],
         hints=[
             "`pd.read_csv` takes `StringIO(plum_text)` in the place where it took `url`.",
-            "Show your table. If it has a column called `Unnamed: 0`, reread the one-line fix above.",
+            "Show your table. If it has a column called `Unnamed: 0`, reread what `index_col` does.",
         ],
     ),
     Exercise(
@@ -173,15 +210,16 @@ KEY = [
             Function(
                 "features_and_label",
                 Several((Table(), Labels())),
-                public=[(PLUMS, "ripe"), (PLUMS[["ripe", "weight", "sugar"]], "ripe")],
+                public=[(PLUMS, "ripe"), (CRATE.assign(box=[2, 1, 1, 3, 2, 3]).iloc[:, ::-1], "box")],
                 hidden=[
                     (
                         pd.DataFrame({"a": [1.5, 2, 7], "kind": [3, 1, 2], "b": [4, 0, 9], "c": [8, 5, 6]}),
                         "kind",
                     ),
-                    (WIDE[1].assign(sold=np.arange(25) % 2), "sold"),
+                    (WIDE_TABLE.assign(sold=np.arange(25) % 2), "sold"),
                 ],
                 oracle=separated,
+                also_right=[AlsoRight(lambda table, label: separated(table.sort_index(axis=1), label))],
                 mistakes=[
                     named("label_in_features", lambda table, label: (table, table[label])),
                     Mistake(
@@ -191,7 +229,8 @@ KEY = [
                     ),
                     Mistake(
                         "dropped_a_row",
-                        "`drop` looked for a *row* of that name. Tell it that you mean a column.",
+                        "`drop` could not find that name. It looks among the *rows* unless you write "
+                        "`columns=`. And it must be given `label`, without quotes, and work on `table`.",
                         lambda table, label: table.drop(label),
                         raises="not found in axis",
                     ),
@@ -220,7 +259,10 @@ KEY = [
                 Number(decimals=2),
                 (WEIGHTS,),
                 oracle=lambda values: z_scores(values)[-1],
-                mistakes=[for_last(mistake) for mistake in Z_SCORE_MISTAKES],
+                mistakes=[
+                    *map(for_last, Z_SCORE_MISTAKES),
+                    no_brackets(lambda w: w[-1] - np.mean(w) / np.std(w)),
+                ],
             ),
         ],
         hints=[
@@ -236,8 +278,8 @@ KEY = [
             Function(
                 "scale_features",
                 Table(decimals=3),
-                public=[(PLUMS[["weight", "sugar"]],)],
-                hidden=[(in_pandas(*made_up(23, 9, (1, 300, 0.2), (0, 1)))[0],), (WIDE[1],)],
+                public=[(CRATE,)],
+                hidden=[(as_frame(*made_up(23, 9, (1, 300, 0.2), (0, 1)))[0],), (WIDE_TABLE,)],
                 oracle=z_scores,
                 mistakes=[
                     *Z_SCORE_MISTAKES,
@@ -323,7 +365,14 @@ KEY = [
                 Table(),
                 (TRUE, PREDICTED),
                 oracle=metrics.confusion_matrix,
-                mistakes=[TRANSPOSED],
+                mistakes=[
+                    TRANSPOSED,
+                    Mistake(
+                        "class_1_first",
+                        "The counts are right, but class 1 comes first. Start with the row and column of 0.",
+                        partial(metrics.confusion_matrix, labels=[1, 0]),
+                    ),
+                ],
             )
         ],
         hints=[
@@ -340,9 +389,15 @@ KEY = [
                 Number(decimals=3),
                 SPAM,
                 oracle=metrics.accuracy_score,
-                mistakes=ACCURACY_MISTAKES,
+                mistakes=[*ACCURACY_MISTAKES, no_brackets(lambda *_: 59 + 44 / 127)],
             ),
-            Value("spam_error", Number(decimals=3), SPAM, oracle=error_rate, mistakes=ERROR_MISTAKES),
+            Value(
+                "spam_error",
+                Number(decimals=3),
+                SPAM,
+                oracle=error_rate,
+                mistakes=[*ERROR_MISTAKES, no_brackets(lambda *_: 15 + 9 / 127)],
+            ),
         ],
         hints=[
             "The right predictions lie on the diagonal, from top left to bottom right.",
@@ -358,9 +413,15 @@ KEY = [
                 Number(decimals=3),
                 (*SPAM, 1),
                 oracle=precision,
-                mistakes=PRECISION_MISTAKES,
+                mistakes=[*PRECISION_MISTAKES, no_brackets(lambda *_: 44 / 15 + 44)],
             ),
-            Value("spam_recall", Number(decimals=3), (*SPAM, 1), oracle=recall, mistakes=RECALL_MISTAKES),
+            Value(
+                "spam_recall",
+                Number(decimals=3),
+                (*SPAM, 1),
+                oracle=recall,
+                mistakes=[*RECALL_MISTAKES, no_brackets(lambda *_: 44 / 9 + 44)],
+            ),
         ],
         hints=[
             "Both fractions have the same top: the spam that was called spam.",
@@ -397,7 +458,8 @@ KEY = [
                         "weighted_for_macro",
                         "That is the weighted average. In the macro average each class counts the same.",
                         WEIGHTED_RECALL,
-                    )
+                    ),
+                    precision_for_average("macro"),
                 ],
             ),
             Value(
@@ -410,7 +472,13 @@ KEY = [
                         "macro_for_weighted",
                         "That is the macro average. In the weighted one a class counts once for each row.",
                         MACRO_RECALL,
-                    )
+                    ),
+                    precision_for_average("weighted"),
+                    Mistake(
+                        "divided_by_classes",
+                        "You divided by the number of classes. Divide by the total support: all the rows.",
+                        lambda *labels: WEIGHTED_RECALL(*labels) * len(labels[0]) / 2,
+                    ),
                 ],
             ),
         ],
@@ -434,18 +502,27 @@ KEY = [
                     known("accuracy_for_error", lambda *inputs: 1 - errors(*inputs)),
                     as_percent(errors),
                     named("scored_on_training", lambda X, _, y, __, max_k: errors(X, X, y, y, max_k)),
+                    *[
+                        Mistake(
+                            "stale_predictions",
+                            "Every entry is the same, so the predictions never change. "
+                            "Each turn of the loop needs its own K, its own `fit` and its own `predict`.",
+                            same_error(k),
+                        )
+                        for k in (1, None)
+                    ],
                     Mistake(
-                        "stale_predictions",
-                        "Every entry is the error of K = 1, so the predictions never change. "
-                        "Each turn of the loop needs its own K, its own `fit` and its own `predict`.",
-                        same_error(1),
+                        "max_k_ignored",
+                        "Your loop asks for more neighbours than there are rows. Stop it at `max_k`.",
+                        lambda X, X_test, y, y_test, _: errors(X, X_test, y, y_test, 59),
+                        raises="Expected n_neighbors <=",
                     ),
                     Mistake(
                         "outside_predictions",
                         "Your labels and predictions differ in number. Are you comparing with `pred` from "
                         "the cells above? Call `predict` on this function's test rows, inside the loop.",
                         lambda X_train, X_test, y_train, y_test, _: np.zeros(500) != y_test,
-                        raises="could not be broadcast",
+                        raises="Lengths must match",
                     ),
                     Mistake(
                         "returned_early",
@@ -482,7 +559,10 @@ KEY = [
                 Number(decimals=3),
                 tumour_results(15),
                 oracle=error_rate,
-                mistakes=ERROR_MISTAKES,
+                mistakes=[
+                    *ERROR_MISTAKES,
+                    named("scored_on_training", lambda *_: error_rate(*tumour_results(15, training=True))),
+                ],
             ),
             Value(
                 "recall_at_59",
@@ -508,6 +588,8 @@ KEY = [
                     ([20, 22, 15, 11, 12, 11, 11, 12, 10],),
                     ([9, 8, 8, 7, 9, 5, 6, 5, 4, 6, 5],),
                     ([7, 9, 6],),
+                    ([15, 9, 9, 6, 8, 7, 7],),
+                    ([12, 4, 9, 5, 4],),
                 ],
                 hidden=[
                     ([40, 44, 31, 33, 27, 30, 26, 24, 26, 24, 25, 24, 23, 22, 24],),
@@ -541,13 +623,23 @@ KEY = [
                         "A K that is exactly two rows worse than the best still counts as close enough.",
                         partial(chosen_k, slack=1),
                     ),
+                    Mistake(
+                        "best_of_odd_only",
+                        "Your limit comes from the best *odd* K. The best count may belong to any K.",
+                        lambda wrong: 2 * chosen_k(wrong[::2], step=1) - 1,
+                    ),
+                    Mistake(
+                        "count_for_k",
+                        "That is the number of wrong rows. Return the K that it belongs to.",
+                        lambda wrong: wrong[chosen_k(wrong) - 1],
+                    ),
                 ],
             )
         ],
         hints=[
             "First work out the limit: the most wrong rows that you will accept. `min` helps.",
             "`range(1, 10, 2)` counts 1, 3, 5, 7, 9. Return as soon as a K is within the limit.",
-            "The count for K = 1 is at position 0. At which position is the count for any K?",
+            "`range` stops one short of its second number, and the last K, `len(wrong)`, must get its turn.",
         ],
     ),
     Exercise(
@@ -557,8 +649,8 @@ KEY = [
             Function(
                 "cross_validated_error",
                 Number(decimals=3),
-                public=[(*made_up(47, 24, (1, 50), (0, 1)), 3, 3)],
-                hidden=[(*in_pandas(*made_up(27, 53, (200, 1, 0.5), ("no", "yes"))), 2, 7)],
+                public=[(*as_frame(*made_up(47, 24, (1, 50), (0, 1))), 3, 3)],
+                hidden=[(*as_frame(*made_up(27, 53, (200, 1, 0.5), ("no", "yes"))), 2, 7)],
                 oracle=cv_error,
                 mistakes=[
                     known("accuracy_for_error", lambda *inputs: 1 - cv_error(*inputs)),
@@ -575,7 +667,7 @@ KEY = [
             )
         ],
         hints=[
-            "Put a scaler and a classifier in a pipeline, and hand over `X` as it is, unscaled.",
+            "Put a scaler and a classifier in a *new* pipeline, and hand over `X` as it is, unscaled.",
             "`cross_val_score` gives one *accuracy* for each fold. Turn those into one error rate.",
         ],
     ),

@@ -32,7 +32,6 @@ from course_utils.exercises import (
 from course_utils.exercises.fitting import (
     cut,
     fitted,
-    in_pandas,
     k_ignored,
     made_up,
     named,
@@ -55,13 +54,14 @@ WINE = train_test_split(WINE_X, WINE_Y, test_size=0.3, random_state=0, stratify=
 FIELD_TEST = labels_behind([[19, 2, 0], [1, 23, 7], [0, 3, 15]])
 PLAYGROUND_QUERY, PLAYGROUND_K = (5.25, 1.55), 27
 
+# Hidden inputs are arrays, like the public ones and the lesson's: `std` and `[i]` differ in pandas.
 SMALL = cut(*made_up(3, 22, (1, 1), (0, 1)), 14)
-WIDE = cut(*in_pandas(*made_up(31, 70, (1, 1, 1, 1), ("elm", "oak"))), 47)
+WIDE = cut(*made_up(31, 70, (1, 1, 1, 1), ("elm", "oak")), 47)
 BED = made_up(18, 12, (1, 1), (0, 1, 2))
 FIELD = made_up(2, 40, (1, 1, 1), (0, 1, 2, 3))
 BED_NAMES, FIELD_NAMES = np.array(["daisy", "poppy", "tulip"]), np.array(["rye", "oat", "rice", "maize"])
 UNEVEN = cut(*made_up(21, 18, (1, 100), ("red", "white")), 10)
-UNEVEN_WIDE = cut(*in_pandas(*made_up(2, 60, (500, 1, 0.3, 20), ("elm", "oak"))), 36)
+UNEVEN_WIDE = cut(*made_up(2, 60, (500, 1, 0.3, 20), ("elm", "oak")), 36)
 UNEVEN_TALL = cut(*made_up(1, 55, (0.5, 1, 80), (4, 9)), 30)
 
 
@@ -99,9 +99,18 @@ def playground_reach() -> float:
     return float(np.sort(cdist([PLAYGROUND_QUERY], all_flowers()[["length", "width"]])[0])[PLAYGROUND_K - 1])
 
 
-def fourth_dog(unit: str, scaled: bool) -> float:
+def dog_distance(unit: str, scaled: bool, rank: int = 4) -> float:
     dogs, _, new_dog = scaling_data(unit)
-    return float(np.sort(cdist(*(scaled_by_training(dogs, new_dog) if scaled else (dogs, new_dog))), None)[3])
+    distances = cdist(*(scaled_by_training(dogs, new_dog) if scaled else (dogs, new_dog)))
+    return float(np.sort(distances, None)[rank - 1])
+
+
+def third_dog(scaled: bool) -> Mistake:
+    return Mistake(
+        "third_for_fourth",
+        "That is the third-nearest dog. Raise K, so that the table has a fourth row.",
+        lambda: dog_distance("pounds", scaled, rank=3),
+    )
 
 
 def scaled_together(train: Any, test: Any) -> Any:
@@ -202,6 +211,11 @@ KEY = [
                         "That model has all four measurements. Give it the petals alone.",
                         lambda x, y: fitted(IRIS_TRAIN, y, 7),
                     ),
+                    Mistake(
+                        "sepals_for_petals",
+                        "That model has stored the sepals, the first two columns. Give it `petal_train`.",
+                        lambda x, y: fitted(IRIS_TRAIN[:, :2], y, 7),
+                    ),
                 ],
             )
         ],
@@ -260,6 +274,11 @@ KEY = [
                         "That is the class number. The question asks for its name, which is in `names`.",
                         lambda x, y, _, flower, k: predictions(x, [flower], y, k)[0],
                     ),
+                    Mistake(
+                        "outside_names",
+                        "That is an iris name, but the check asks about other flowers. Look in `names`.",
+                        lambda x, y, _, *rest: species(x, y, np.resize(IRIS.target_names, 4), *rest),
+                    ),
                     *k_ignored(species),
                 ],
             )
@@ -297,6 +316,13 @@ KEY = [
                         "Those are the farthest rows. The neighbours have the *smallest* distances.",
                         lambda x, y, flower, k: y[ranking(x, flower)[::-1][:k]],
                     ),
+                    Mistake(
+                        "distances_for_positions",
+                        "You looked up labels with distances. `kneighbors` gives two tables, and the "
+                        "positions are the second.",
+                        lambda x, y, flower, k: y[cdist([flower], x)],
+                        raises="must be of integer",
+                    ),
                     *k_ignored(voters),
                 ],
             )
@@ -313,7 +339,10 @@ KEY = [
             Function(
                 "wrong_positions",
                 Numbers(),
-                public=[(np.array([0, 2, 1, 1, 2, 0, 1]), np.array([0, 1, 1, 1, 2, 0, 2]))],
+                public=[
+                    (np.array([0, 2, 1, 1, 2, 0, 1]), np.array([0, 1, 1, 1, 2, 0, 2])),
+                    (np.array(["fig", "fig", "yew", "fig"]), np.array(["yew", "fig", "fig", "fig"])),
+                ],
                 hidden=[
                     (FIELD[1], np.roll(FIELD[1], 1)),
                     (np.array(["oak", "elm", "elm", "ash"]), np.array(["elm", "elm", "ash", "oak"])),
@@ -401,6 +430,12 @@ KEY = [
                 oracle=scaled_by_training,
                 mistakes=[
                     *scaling_mistakes(lambda train, test: (train, test)),
+                    Mistake(
+                        "outside_scaler",
+                        "That scaler has learnt another table. Make and fit a new one in the function.",
+                        lambda train, test: scaled_by_training(np.eye(10), test),
+                        raises="StandardScaler is expecting",
+                    ),
                     known(
                         "sample_std",
                         lambda train, test: [
@@ -422,20 +457,24 @@ KEY = [
             Value(
                 "unscaled_distance",
                 Number(decimals=2),
-                oracle=lambda: fourth_dog("pounds", scaled=False),
+                oracle=lambda: dog_distance("pounds", scaled=False),
                 mistakes=[
                     Mistake(
                         "other_unit",
                         "That is the distance with weight in kilograms. Change the unit first.",
-                        lambda: fourth_dog("kilograms", scaled=False),
-                    )
+                        lambda: dog_distance("kilograms", scaled=False),
+                    ),
+                    third_dog(scaled=False),
                 ],
             ),
             Value(
                 "scaled_distance",
                 Number(decimals=2),
-                oracle=lambda: fourth_dog("pounds", scaled=True),
-                mistakes=[named("not_scaled", lambda: fourth_dog("pounds", scaled=False))],
+                oracle=lambda: dog_distance("pounds", scaled=True),
+                mistakes=[
+                    named("not_scaled", lambda: dog_distance("pounds", scaled=False)),
+                    third_dog(scaled=True),
+                ],
             ),
         ],
         hints=[

@@ -51,8 +51,8 @@ def outside_model(rows_of: Method) -> Mistake:
     """A function that asks the notebook's own model about the rows that `rows_of` picks from its inputs."""
     return Mistake(
         "outside_model",
-        "Your function asks a model from the cells above, which was fitted on another table. "
-        "Make and fit a new one inside the function.",
+        "The model and the rows come from different tables, so one of them is from the cells above. "
+        "Make and fit a new model inside the function, and give it only the function's arguments.",
         lambda *inputs: fitted(np.eye(10), range(10), 1).predict(np.asarray(rows_of(*inputs))),
         raises="is expecting",
     )

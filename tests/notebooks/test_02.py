@@ -23,6 +23,7 @@ NAME = "02_knn_classification"
 KNN = "KNeighborsClassifier(n_neighbors=k).fit(X_train, y_train)"
 LOOP = "rates = []\nfor k in {}:\n    rates.append({})\nreturn rates"
 ALL_K = "range(1, max_k + 1)"
+FIRST_K = "for k in range(1, {}, 2):\n    if wrong[k - 1] <= {} + 2:\n        return k"
 PIPELINE = "make_pipeline(StandardScaler(), KNeighborsClassifier(k))"
 
 
@@ -50,7 +51,7 @@ def prose():
 def test_the_demos_give_the_lessons_numbers(real):
     assert real["df"].shape == (1000, 11)
     assert real["scaler"].mean_[0] == pytest.approx(0.949682, abs=1e-6)
-    assert real["z"] == pytest.approx(-0.123480, abs=1e-6)
+    assert real["z"] == pytest.approx(-0.123542, abs=1e-6)
     assert real["df_feat"].loc[0, "WTT"] == pytest.approx(-0.123542, abs=1e-6)
     assert real["matrix"].tolist() == [[233, 17], [24, 226]]
     assert real["leak_free_matrix"].tolist() == [[233, 17], [25, 225]]
@@ -87,6 +88,7 @@ def test_the_prose_quotes_what_the_demos_give(real):
     two = KNeighborsClassifier(2).fit(real["X_train"], real["y_train"])
     tied = two.predict_proba(real["X_test"])[:, 0] == 0.5
     assert not two.predict(real["X_test"])[tied].any()
+    final_error = 1 - real["final_model"].score(real["raw_test"], y_test)
     quotes = [
         f"{real['y'].sum()} rows of each class",
         f"std of {real['df']['WTT'].std():.6f} where the scaler uses {real['scaler'].scale_[0]:.6f}",
@@ -101,6 +103,8 @@ def test_the_prose_quotes_what_the_demos_give(real):
         f"on {tied.sum()} test rows",
         f"{real['leak_free_matrix'][1, 0]} in place of {c}",
         f"K = 24 has an error of {rates[23]:.3f} and K = 11 has {rates[10]:.3f}",
+        f"z would be −{-(real['wtt'][0] - real['mean']) / real['wtt'].std():.6f}",
+        f"K = {real['final_k']}, with a test error of {final_error:.3f}",
         f"in {len(real['tumours'])} breast tumours",
     ]
     assert [quote for quote in quotes if quote not in prose()] == []
@@ -153,6 +157,7 @@ def test_no_graded_input_has_a_tied_distance_or_vote():
         ("features_and_label", "return table.drop(label, axis=1).values, table[label].tolist()"),
         ("features_and_label", "y = table.pop(label)\nreturn [table, y]"),
         ("features_and_label", "return table[[c for c in table if c != label]], table[[label]]"),
+        ("features_and_label", "return table[table.columns.difference([label])], table[label]"),
         ("z_by_hand", "weight_mean = 47; weight_std = 4.6; heaviest_z = 8 / 4.6"),
         ("z_by_hand", "weight_mean = np.int64(47); weight_std = np.sqrt(21.2); heaviest_z = 1.74"),
         ("scale_features", "return (X - X.mean()) / X.std(ddof=0)"),
@@ -172,6 +177,11 @@ def test_no_graded_input_has_a_tied_distance_or_vote():
         ("elbow_loop", LOOP.format(ALL_K, f"1 - {KNN}.score(X_test, y_test)")),
         ("elbow_loop", LOOP.format(ALL_K, f"1 - {PIPELINE}.fit(X_train, y_train).score(X_test, y_test)")),
         ("elbow_loop", f"return {{k: ({KNN}.predict(X_test) != y_test).mean() for k in {ALL_K}}}"),
+        ("elbow_loop", LOOP.format(ALL_K, f"np.mean({KNN}.predict(X_test) != y_test.to_numpy())")),
+        (
+            "elbow_loop",
+            LOOP.format(ALL_K, f"np.mean([p != y_test[i] for i, p in enumerate({KNN}.predict(X_test))])"),
+        ),
         ("choose_k", "return [i + 1 for i, n in enumerate(wrong) if i % 2 == 0 and n - min(wrong) < 3][0]"),
         ("choose_k", "return 2 * np.where(np.array(wrong)[::2] <= min(wrong) + 2)[0][0] + 1"),
         ("leak_free_error", f"return np.mean(1 - cross_val_score({PIPELINE}, X, y, cv=folds))"),
@@ -237,6 +247,18 @@ def test_a_fair_spelling_earns_full_marks(stand_in, exercise, code):
             "stale_predictions",
             f"k = 1\npred = {KNN}.predict(X_test)\n" + LOOP.format(ALL_K, "np.mean(pred != y_test)"),
         ),
+        ("elbow_loop", "stale_predictions", f"k = max_k\nreturn [1 - {KNN}.score(X_test, y_test)] * k"),
+        ("elbow_loop", "max_k_ignored", LOOP.format("range(1, 60)", f"1 - {KNN}.score(X_test, y_test)")),
+        ("read_table", "counted_from_one", "plums = pd.read_csv(StringIO(plum_text), index_col=1)"),
+        ("z_by_hand", "no_brackets", "heaviest_z = 55 - 47 / 21.2 ** 0.5"),
+        ("matrix_by_hand", "class_1_first", "plum_matrix = [[4, 2], [3, 5]]"),
+        ("accuracy_and_error", "no_brackets", "spam_accuracy = 59 + 44 / 127"),
+        ("precision_and_recall", "no_brackets", "spam_recall = 44 / 9 + 44"),
+        ("finish_report", "precision_column", "macro_recall = (0.924 + 0.4) / 2"),
+        ("finish_report", "divided_by_classes", "weighted_recall = (0.95 * 180 + 0.3 * 20) / 2"),
+        ("use_replay", "scored_on_training", "error_at_15 = 0.065"),
+        ("choose_k", "limit_excluded", FIRST_K.format("len(wrong) + 1", "min(wrong) - 1")),
+        ("choose_k", "best_of_odd_only", FIRST_K.format("len(wrong) + 1", "min(wrong[::2])")),
         ("use_replay", "percent", "recall_at_59 = 75.6"),
         ("choose_k", "argmin_as_k", "return np.argmin(wrong)"),
         ("choose_k", "lowest_crowned", "return wrong.index(min(wrong)) + 1"),
@@ -278,6 +300,30 @@ def test_a_mistake_is_named(stand_in, exercise, mistake, code, hidden):
 )
 def test_an_answer_fitted_to_the_examples_earns_nothing(stand_in, exercise, code):
     assert marked(NAME, stand_in, exercise, code)[0].credit == 0
+
+
+@pytest.mark.parametrize(
+    ("exercise", "code"),
+    [
+        ("features_and_label", "return table.drop(columns='ripe'), table['ripe']"),
+        ("scale_features", "return pd.DataFrame(StandardScaler().fit_transform(X)).head()"),
+        ("choose_k", FIRST_K.format("len(wrong)", "min(wrong)")),
+        ("choose_k", "return wrong.index([n for n in wrong[::2] if n <= min(wrong) + 2][0]) + 1"),
+    ],
+)
+def test_the_visible_check_catches_an_honest_slip(stand_in, exercise, code):
+    assert marked(NAME, stand_in, exercise, code, hidden=False)[0].credit == 0
+
+
+def test_a_digit_cut_off_and_a_british_spelling_are_explained(stand_in):
+    assert "very close" in marked(NAME, stand_in, "precision_and_recall", "spam_precision = 0.745")[0].detail
+    [british] = marked(NAME, stand_in, "fit_and_predict", "return KNeighborsClassifier(n_neighbours=k)")
+    assert "American spelling" in british.message
+
+
+def test_a_result_that_only_differs_in_size_is_told_so(stand_in):
+    [short] = marked(NAME, stand_in, "scale_features", "return StandardScaler().fit_transform(X)[:5]")
+    assert "5 rows and 2 columns, not a table of 6 rows" in short.detail
 
 
 SPLIT_INPUTS = (np.arange(60.0).reshape(30, 2), np.arange(30) % 3, 0.3, 4)

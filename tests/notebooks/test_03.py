@@ -56,6 +56,7 @@ def test_the_prose_quotes_what_the_demos_give(names):
     assert f"{np.sum(names['y_pred'] == names['y_test'])} of {len(names['y_test'])}" in prose
     assert names["y_train"][names["positions"]].tolist() == [[0] * 5]
     assert names["shares"].tolist() == [[0, 0.4, 0.6]]
+    assert all(0.4 < spread < 1.8 for spread in names["iris"].data.std(axis=0))
     assert names["spreads"]["proline"] > 20 * names["spreads"].drop("proline").max()
     assert not clear_cut(names["x_train"], names["x_test"][names["y_pred"] != names["y_test"]], [4])
 
@@ -112,6 +113,9 @@ def test_no_graded_input_has_a_tied_distance_or_vote():
     ("exercise", "code"),
     [
         ("read_pair_plot", "weakest_feature = 'Sepal Width'"),
+        ("read_pair_plot", "weakest_feature = 'sepal width (cm)'"),
+        ("read_pair_plot", "weakest_feature = 'sepal_width'"),
+        ("scale_both", "m, s = x_train.mean(0), x_train.std(0)\nreturn (x_train - m) / s, (x_test - m) / s"),
         ("petal_model", "petal_model = KNeighborsClassifier(7)\npetal_model.fit(x_train[:, -2:], y_train)"),
         ("petal_model", f"x_train, k = petal_train, 7\npetal_model = {PIPELINE}"),
         ("score_a_model", f"return round(np.mean({KNN}.predict(x_test) == y_test), 3)"),
@@ -149,6 +153,11 @@ def test_a_fair_spelling_earns_full_marks(names, exercise, code):
         ("petal_model", "fitted_on_test", "petal_model = KNeighborsClassifier(7).fit(petal_test, y_test)"),
         ("petal_model", "all_features", f"k = 7\npetal_model = {KNN}"),
         ("score_a_model", "scored_on_training", f"return {KNN}.score(x_train, y_train)"),
+        ("petal_model", "sepals_for_petals", f"x_train, k = x_train[:, :2], 7\npetal_model = {KNN}"),
+        ("name_a_flower", "outside_names", f"return iris.target_names[{KNN}.predict([flower])[0]]"),
+        ("who_voted", "distances_for_positions", f"return y_train[{KNN}.kneighbors([flower])[0]]"),
+        ("scale_both", "outside_scaler", "return notes_scaler.transform(x_train), x_test"),
+        ("use_explorer", "third_for_fourth", "unscaled_distance = 6.49; scaled_distance = 0.68"),
         ("score_a_model", "percent", f"return 100 * {KNN}.score(x_test, y_test)"),
         ("score_a_model", "k_ignored", f"k = 5\nreturn {KNN}.score(x_test, y_test)"),
         ("score_a_model", "outside_model", "return model.score(x_test, y_test)"),
@@ -205,3 +214,12 @@ def test_a_mistake_is_named(names, exercise, mistake, code, hidden):
 )
 def test_an_answer_that_ignores_an_argument_earns_nothing(names, exercise, code):
     assert marked(NAME, names, exercise, code)[0].credit == 0
+
+
+def test_the_visible_check_catches_a_loop_that_starts_at_one(names):
+    code = "return [i for i in range(1, len(y_true)) if y_true[i] != y_pred[i]]"
+    assert marked(NAME, names, "find_mistakes", code, hidden=False)[0].credit == 0
+
+
+def test_class_numbers_are_shown_as_numbers(names):
+    assert "should give `[2, 1, 1]`" in marked(NAME, names, "who_voted", "return [0] * k")[0].detail
