@@ -58,11 +58,13 @@ def standings(course: Course, assignment: str) -> list[Standing]:
             for scored in record.items
         ]
         shown = {name for scored in record.items for name in (scored.id, *scored.commented)}
-        waiting = [item.title for item in items if item.needs_marking]
+        waiting = [item for item in items if item.needs_marking]
         return replace(
             base,
             status=Status.NEEDS_MARKING if waiting else Status.GRADED,
-            reason=f"to mark in Formgrader: {'; '.join(waiting)}" if waiting else "",
+            reason=f"{len(waiting)} answer{'s' * (len(waiting) > 1)} to mark in Formgrader"
+            if waiting
+            else "",
             items=items,
             penalty=round(sum(item.score or 0 for item in items) * late.share_lost, 2),
             repairs=record.repairs + [f"{cell}: {note}" for cell, note in marks if cell not in shown],

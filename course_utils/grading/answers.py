@@ -50,8 +50,8 @@ def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
         answers[cell.id] = Answer(
             blocks, text, digest, cell.role is Role.WRITTEN and not text and bool(stray)
         )
-        if any(block.slot is None for block in blocks):
-            rebuilt.repairs.append(f"The answer to {cell.id} was found in a cell of the student's own.")
+        if blocks and all(block.slot is None for block in blocks):
+            rebuilt.repairs.append(f"{cell.title or cell.id}: answered in a cell of the student's own.")
     return answers
 
 

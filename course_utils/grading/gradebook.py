@@ -9,9 +9,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
+from unittest import mock
 
 from nbgrader import api
-from nbgrader.utils import compute_checksum, setenv
+from nbgrader.utils import compute_checksum
 from sqlalchemy import delete, insert, select
 from sqlalchemy.exc import DatabaseError
 
@@ -39,7 +40,7 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
         if file and not file.exists():  # made aside, so that a kill cannot leave half of one
             draft = file.with_name(f"{file.name}.part")
             draft.unlink(missing_ok=True)
-            with setenv(PATH=path):
+            with mock.patch.dict(os.environ, PATH=path):
                 api.Gradebook(f"sqlite:///{draft}", course.course_id).close()
             draft.replace(file)
         with api.Gradebook(

@@ -14,7 +14,9 @@ from .match import released_texts
 from .plan import make_plan
 from .rebuild import rebuild
 from .run import Bench, run_steps
-from .score import Evidence, score_cell
+from .score import LACKING, Evidence, score_cell
+
+MAX_REPAIRS = 50
 
 
 @dataclass(frozen=True)
@@ -29,18 +31,13 @@ def grade_cells(bench: Bench, cells: list[SubmittedCell], repairs: tuple[str, ..
     answers = find_answers(rebuilt)
     steps = make_plan(rebuilt)
     evidence = Evidence.of(steps, run_steps(bench, steps))
-    record = Record(
-        items=[
-            score_cell(bench.key, cell, answers[cell.id], evidence)
-            for cell in master.cells
-            if cell.id in answers
-        ],
-        repairs=list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:50],
-        flags=["A cell only waited, and was stopped; the rest was graded."] if evidence.waited else [],
-    )
-    return Graded(
-        record, marker_view(bench.key, rebuilt, answers, evidence, record, bench.limits.output_kb * 1000)
-    )
+    graded_cells = [cell for cell in master.cells if cell.id in answers]
+    items = [score_cell(bench.key, cell, answers[cell.id], evidence) for cell in graded_cells]
+    flags = ["A cell only waited, and was stopped; the rest was graded."] if evidence.waited else []
+    flags += [f"{item.title}: {LACKING}" for item in items if item.error == LACKING]
+    record = Record(items, list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:MAX_REPAIRS], flags)
+    most_text = bench.limits.output_kb * 1000
+    return Graded(record, marker_view(bench.key, rebuilt, answers, evidence, record, most_text))
 
 
 def require_full_marks(bench: Bench) -> None:

@@ -8,6 +8,7 @@ from ..master import Role
 from .rebuild import Block, Rebuilt
 
 MAX_SECOND_LOOKS = 3
+MAX_CHAIN = 50
 
 
 @dataclass(frozen=True)
@@ -77,12 +78,16 @@ def _needs(rebuilt: Rebuilt, block: Block) -> list[str]:
 
 
 def _with_needs_first(rebuilt: Rebuilt) -> list[Block]:
-    """Students run cells in any order. What they defined only further down is run before it is needed."""
+    """Students run cells in any order. What is defined only further down is run before they need it."""
     blocks = [block for block in rebuilt.blocks if block.is_code]
-    definers = defaultdict(list)
+    theirs: dict[str, list[Block]] = defaultdict(list)
+    ours: dict[str, list[Block]] = {}
     for block in blocks:
-        for name in _defines(block) if block.theirs else ():
-            definers[name].append(block)
+        for name in _defines(block):
+            if block.theirs:
+                theirs[name].append(block)
+            elif block.role not in (Role.TEST, Role.ANSWER):
+                ours.setdefault(name, [block])
 
     order: list[Block] = []
     bound = set(vars(builtins))
@@ -90,14 +95,10 @@ def _with_needs_first(rebuilt: Rebuilt) -> list[Block]:
 
     def add(block: Block, depth: int) -> None:
         brought.add(block)
-        for name in (
-            _needs(rebuilt, block) if (block.theirs or block.role is Role.TEST) and depth < 50 else ()
-        ):
-            for definer in definers[name] if name not in bound else ():
-                if definer not in brought:
-                    rebuilt.repairs.append(
-                        f"`{name}` is defined below where it is used; that cell was run first."
-                    )
+        for name in _needs(rebuilt, block) if depth < MAX_CHAIN else ():
+            for definer in (ours.get(name) or theirs[name]) if name not in bound else ():
+                if definer not in brought and (block.theirs or definer.theirs or depth):
+                    rebuilt.repairs.append(f"`{name}` is defined below its use; that cell was run first.")
                     add(definer, depth + 1)
         order.append(block)
         bound.update(_defines(block))

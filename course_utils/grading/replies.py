@@ -1,6 +1,6 @@
 """A student's process can send anything. Only well-formed plain data gets past here."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..student.plain import MAX_DEPTH
@@ -14,6 +14,7 @@ class Reply:
     pictures: list[str] = field(default_factory=list)
     error_name: str = ""
     error_text: str = ""
+    passed_over: bool = False  # a statement needed something that the grader lacks
     results: list[dict[str, Any]] = field(default_factory=list)
     stopped: Cause | None = None
 
@@ -22,16 +23,21 @@ def read_reply(raw: Any, calls: int | None, most_text: int) -> Reply:
     """`calls` is how many results an observation should have; None for a cell."""
     match raw:
         case {"outputs": {"text": str(text), "result": str() | None as result, "pictures": list(pictures)}}:
-            error = raw.get("error", {"name": "", "text": ""})
-            results = raw.get("results", [])
+            reply = Reply(
+                text=text[: most_text + 100],
+                result=result and result[:most_text],
+                pictures=[picture for picture in pictures if isinstance(picture, str)],
+                passed_over=bool(raw.get("passed_over")),
+            )
         case _:
             raise Stopped(Cause.CRASH)
-    match error:
-        case {"name": str(name), "text": str(message)} if name or calls is None or _complete(results, calls):
-            pictures = [picture for picture in pictures if isinstance(picture, str)]
-            results = [] if name or calls is None else results
-            result = result and result[:most_text]
-            return Reply(text[: most_text + 100], result, pictures, name[:100], message[:1000], results)
+    match raw:
+        case {"error": {"name": str(name), "text": str(message)}} if name:
+            return replace(reply, error_name=name[:100], error_text=message[:1000])
+        case {"results": results} if calls and _complete(results, calls):
+            return replace(reply, results=results)
+        case {"passed_over": _} if calls is None:
+            return reply
     raise Stopped(Cause.CRASH)
 
 
@@ -61,6 +67,6 @@ def _is_plain(value: Any, depth: int) -> bool:
         case {"kind": "set", "items": list(rows)}:
             return _is_plain(rows, depth)
         case {"kind": "dict", "items": list(rows)} | {"kind": "model", "steps": list(rows)}:
-            width = 2 if value["kind"] == "dict" else 4
+            width = 2 if value["kind"] == "dict" else 5
             return all(isinstance(row, list) and len(row) == width for row in rows) and _is_plain(rows, depth)
     return False

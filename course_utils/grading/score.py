@@ -20,6 +20,8 @@ from .rebuild import Block
 from .replies import Reply
 from .watch import Cause
 
+LACKING = "A line of the cell needs a file, a package or a keyboard that the grader does not have."
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -61,6 +63,9 @@ def score_cell(key: Key, cell: Cell, answer: Answer, evidence: Evidence) -> Scor
     if scored.auto_score == cell.points and all(v.outcome is Outcome.RIGHT for v in scored.verdicts):
         return scored
     error = next(filter(None, (_why_it_stopped(block, evidence) for block in answer.blocks)), "")
+    unanswered = any(verdict.outcome is Outcome.BLANK for verdict in scored.verdicts)
+    if not error and unanswered and any(evidence.cells.get(b, Reply()).passed_over for b in answer.blocks):
+        error = LACKING
     if error:  # they tried, so "not attempted" would be untrue
         failed = "The cell stopped before it gave an answer."
         verdicts = [

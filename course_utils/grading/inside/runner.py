@@ -25,6 +25,7 @@ class Runner:
         self._namespace = shell.user_ns
         self._outputs = Outputs(shell)
         self._stand_ins = StandIns(shell)
+        self._made_up: set[str] = set()  # names that hold a stand-in's value, or that were passed over
         self._recursion_limit = sys.getrecursionlimit()
 
     def serve(self, channel: socket.socket, forked: bool) -> None:
@@ -76,6 +77,7 @@ class Runner:
 
     def _run(self, step: dict[str, Any]) -> dict[str, Any]:
         statements = ast.parse(step["code"]).body
+        passed_over = []
         for at, statement in enumerate(statements):
             self._channel.sendall(b"\n")  # after a crash, the grader knows how far the cell got
             if at in step["skip"]:
@@ -87,11 +89,16 @@ class Runner:
                 raise
             except BaseException as error:
                 if step["strict"] or not self._is_our_doing(error, statement):
-                    return {"error": _described(error)}
+                    return {"error": _described(error), "passed_over": passed_over}
+                passed_over.append(at)
                 self._outputs.text(
-                    f"[Line {statement.lineno} cannot run in the grader, and was passed over.]\n"
+                    f"[Line {statement.lineno} was passed over: {_described(error)['text']}]\n"
                 )
-        return {}
+            if self._stand_ins.used or at in passed_over[-1:] or self._uses_made_up(statement):
+                self._made_up |= _names(statement, ast.Store)
+            elif self._made_up:
+                self._made_up -= _names(statement, ast.Store)
+        return {"passed_over": passed_over}
 
     def _execute(self, statement: ast.stmt, last: bool) -> None:
         if last and isinstance(statement, ast.Expr):
@@ -103,7 +110,19 @@ class Runner:
     def _is_our_doing(self, error: BaseException, statement: ast.stmt) -> bool:
         """The line may well have worked for the student, who had a network, a Drive and a keyboard."""
         magic = ast.unparse(statement).startswith("get_ipython()")
-        return magic or self._stand_ins.used or isinstance(error, (OSError, ImportError))
+        lacking = isinstance(error, (OSError, ImportError))
+        return magic or lacking or self._stand_ins.used or self._uses_made_up(statement)
+
+    def _uses_made_up(self, statement: ast.stmt) -> bool:
+        return bool(self._made_up and self._made_up & _names(statement, ast.Load))
+
+
+def _names(statement: ast.stmt, use: type) -> set[str]:
+    if isinstance(statement, (ast.Import, ast.ImportFrom)) and use is ast.Store:
+        return {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
+    return {
+        node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, use)
+    }
 
 
 def _described(error: BaseException) -> dict[str, str]:
