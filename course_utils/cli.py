@@ -13,6 +13,7 @@ from .progress import bar
 
 if TYPE_CHECKING:
     from .course import Course
+    from .lms.summary import Summary
 
 EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -142,8 +143,8 @@ def feedback(assignment: str, archive: Path | None) -> None:
         f"Class report: {_near(written.report)}"
     )
     if archive:
-        zip_feedback(course, assignment, archive)
-        _say(f"Packed them into {archive}.")
+        summary = zip_feedback(course, assignment, archive)
+        _report(summary, f"Packed {summary.written} pages into {archive}.", "These need your hand:")
 
 
 @main.command()
@@ -166,12 +167,14 @@ def export(assignment: str | None, into: Path | None, column: str, output: Path)
     summary = (
         export_into(course, names, into, output, column) if into else export_plain(course, names, output)
     )
-    for line in [*summary.lines, f"Wrote {summary.written} grades to {output}."]:
+    _report(summary, f"Wrote {summary.written} grades to {output}.", "No grade was written for:")
+
+
+def _report(summary: "Summary", done: str, left_out: str) -> None:
+    for line in [done, *summary.lines, *([left_out] if summary.left_out else [])]:
         _say(line)
-    if summary.left_out:
-        _say("No grade was written for:")
-        for line in summary.left_out:
-            _say(f"  {line}")
+    for line in summary.left_out:
+        _say(f"  {line}")
 
 
 def _course() -> "Course":

@@ -87,16 +87,29 @@ class Master:
                 break
         return answers
 
-    @property
+    @cached_property
     def supporting_files(self) -> list[Path]:
-        """Data files beside the master, which students get too."""
+        return self.files_named_in("\n".join(cell.source for cell in self.cells))
+
+    def files_named_in(self, text: str) -> list[Path]:
+        """Files beside the master that `text` uses. Any other may be a note or a solution, and stays home."""
         folder = self.path.parent
+
+        def is_named(path: Path) -> bool:
+            first = path.relative_to(folder).parts[0]
+            name = re.escape(first.removesuffix(".py"))
+            as_module = first.endswith(".py") or first != path.name
+            pattern = rf"\b(import|from) {name}\b|[\"'/]{name}[\"'/]" if as_module else rf"(?<![\w-]){name}\b"
+            return bool(re.search(pattern, text))
+
         return [
             path
             for path in sorted(folder.rglob("*"))
             if path.is_file()
             and path.suffix != ".ipynb"
+            and not path.match("knn_results*.json")  # left by running the milestone's master
             and not any(name.startswith((".", "__")) for name in path.relative_to(folder).parts)
+            and is_named(path)
         ]
 
 

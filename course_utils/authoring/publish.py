@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..course import Course
 from ..errors import CourseError
-from ..files import write_whole
 
 _GITHUB = re.compile(
     r"(?:^|[/@.])github\.com(?::\d+)?[/:]([\w.-]+/[\w.-]+?)(?:\.git)?(?:/(?:tree|blob)/(.+?))?/*$", re.I
@@ -39,11 +38,6 @@ def require_safe_destination(course: Course, folder: Path) -> None:
         raise CourseError(
             f"{folder} looks like a course folder, with solutions. Publish to a folder of its own."
         )
-
-
-def write_tree(folder: Path, files: dict[Path, bytes]) -> None:
-    for path, content in files.items():
-        write_whole(folder / path, content)
 
 
 def _remotes(root: Path) -> set[str]:

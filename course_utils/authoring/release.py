@@ -5,9 +5,11 @@ from pathlib import Path
 
 from ..course import Course
 from ..errors import CourseError
+from ..files import write_whole
 from ..grading.launchers import launcher_for
 from ..progress import Progress, silent
-from .publish import colab_folder, require_safe_destination, write_tree
+from .publish import colab_folder, require_safe_destination
+from .stubs import without_secrets
 
 
 def release(
@@ -42,14 +44,16 @@ def release(
             require_full_marks(bench)
             require_no_marks_for_blank(bench)
             files[Path(assignment, master.path.name)] = (nbformat.writes(notebook) + "\n").encode()
-            files |= {
-                path.relative_to(course.folder("source")): path.read_bytes()
-                for path in master.supporting_files
-            }
+            for path in master.files_named_in("\n".join(map(without_secrets, master.cells))):
+                files[path.relative_to(course.folder("source"))] = path.read_bytes()
 
         with open_gradebook(course) as gradebook:
             for assignment in assignments:
                 register(gradebook, course.master(assignment))
-        for folder in filter(None, (course.folder("release"), to)):
-            write_tree(folder, files)
-    return [(to or course.folder("release")) / path for path in files if path.suffix == ".ipynb"]
+        written = []
+        for path, content in files.items():
+            write_whole(course.folder("release") / path, content)
+            if path.suffix == ".ipynb":
+                written.append((to or course.folder("release")) / path)
+                write_whole(written[-1], content)
+    return written

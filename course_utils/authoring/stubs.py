@@ -15,12 +15,16 @@ MARKER = re.compile(r"^(?:#|<!--) Your answer: ([\w.-]+)(?: -->)?[ \t]*$\n?", re
 def released_source(master: Master, cell: Cell) -> str:
     """The text that a student gets in this cell; the set-up cell is packed afterwards."""
     if cell.role not in (Role.ANSWER, Role.WRITTEN):
-        return _SECRET.sub("", cell.source).rstrip("\n")
+        return without_secrets(cell)
     marker = f"# Your answer: {cell.id}" if cell.cell_type == "code" else f"<!-- Your answer: {cell.id} -->"
     whole = cell.source if _SOLUTION.search(cell.source) else f"BEGIN SOLUTION\n{cell.source}\nEND SOLUTION"
     if cell.cell_type != "code":
         return f"{marker}\n{_SOLUTION.sub(TEXT_STUB, whole)}"
     return f"{marker}\n{_SOLUTION.sub(lambda region: _code_stub(master, region), whole)}"
+
+
+def without_secrets(cell: Cell) -> str:
+    return _SECRET.sub("", cell.source).rstrip("\n")
 
 
 def solved_source(cell: Cell) -> str:
