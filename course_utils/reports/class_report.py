@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from statistics import fmean, median
 
 from ..lms.ledger import Entry, Fate
@@ -63,8 +64,19 @@ def _names(standings: list[Standing]) -> dict[str, str]:
 
 
 def _marking_queues(work: list[tally.Work]) -> list[tuple[str, list[Standing]]]:
-    waiting = [(each, item) for each, item in work if item.needs_marking or item.score is None]
-    return [(queue.item.title, [each for each, _ in queue.work]) for queue in tally.by_exercise(waiting)]
+    """A team's notebook is marked once, under the id that it was handed in by."""
+    waiting = {
+        (each.marked_under or each.student_id, item.id): (
+            replace(each, student_id=each.marked_under) if each.marked_under else each,
+            item,
+        )
+        for each, item in sorted(work, key=lambda pair: not pair[0].marked_under)
+        if item.needs_marking or item.score is None
+    }
+    return [
+        (queue.item.title, [each for each, _ in queue.work])
+        for queue in tally.by_exercise([*waiting.values()])
+    ]
 
 
 def _alike(notes: list[tuple[str, Standing]]) -> list[tuple[str, list[Standing]]]:

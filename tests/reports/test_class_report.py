@@ -100,6 +100,12 @@ def test_work_that_was_not_graded_is_listed_and_is_never_a_zero():
     assert all(entry.file in page.text for entry in entries)
 
 
+def test_a_teams_notebook_is_queued_for_marking_once():
+    team = [student(n, essay(None), marked_under="team-blue") for n in (1, 2, 3)]
+    to_do = report_of(team).between("Before you return", "Scores")
+    assert "1 answer to mark" in to_do and "team-blue" in to_do
+
+
 def test_namesakes_stay_two():
     text = report_of([student(n, exercise(1, NO_ROOT), name="Simulated Twin") for n in (1, 2)]).text
     assert "Simulated Twin (sim001)" in text and "Simulated Twin (sim002)" in text
