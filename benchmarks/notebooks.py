@@ -1,0 +1,69 @@
+"""What a student waits for in each released notebook, and what the quick commands take.
+
+python benchmarks/notebooks.py
+"""
+
+import os
+import tempfile
+import time
+from datetime import datetime
+from pathlib import Path
+from statistics import median
+
+import nbformat
+from nbclient import NotebookClient
+from timing import heading, row, run
+
+from course_utils.authoring.stubs import solved_source
+from course_utils.course import Course
+from course_utils.master import Role
+
+RUNS = 3
+
+
+def run_all(course: Course, name: str, imports_first: bool) -> dict[str, float]:
+    """Seconds for each cell of the solved notebook in a real kernel, and for all of it."""
+    master = course.master(name)
+    notebook = nbformat.read(course.folder("release", name, master.path.name), as_version=4)
+    solved = {cell.id: solved_source(cell) for cell in master.cells if cell.role is Role.ANSWER}
+    for cell in notebook.cells:
+        cell.source = solved.get(cell.id, cell.source)
+    if imports_first:  # what the set-up cell then takes is its own cost
+        imports = "import ipywidgets, matplotlib.pyplot, pandas, seaborn, sklearn.datasets, sklearn.neighbors"
+        notebook.cells.insert(0, nbformat.v4.new_code_cell(imports))
+    with tempfile.TemporaryDirectory() as empty:
+        start = time.perf_counter()
+        NotebookClient(notebook, resources={"metadata": {"path": empty}}).execute()
+        seconds = {"all": time.perf_counter() - start}
+    for cell in notebook.cells:
+        if times := cell.metadata.get("execution"):
+            begin, end = (
+                datetime.fromisoformat(times[f"iopub.status.{state}"]) for state in ("busy", "idle")
+            )
+            seconds[cell.id] = (end - begin).total_seconds()
+    return seconds
+
+
+def main() -> None:
+    os.environ.setdefault("COURSE_DATA", "absent")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        heading("Command", "Wall, s")
+        row("`course --help`", f"{median(run(folder, ['course', '--help']).wall for _ in range(RUNS)):.2f}")
+        for words in (["init", "."], ["release", "02"], ["release"], ["demo"]):
+            row(f"`course {' '.join(words)}`", f"{run(folder, ['course', *words]).wall:.2f}")
+
+        course = Course(folder)
+        heading("Notebook", "Run all, s", "Set-up cell after the imports, ms", "Slowest check, ms")
+        for name in course.assignments:
+            whole = run_all(course, name, imports_first=False)["all"]
+            runs = [run_all(course, name, imports_first=True) for _ in range(RUNS)]
+            typical = {
+                cell: 1000 * median(seconds[cell] for seconds in runs) for cell in runs[0] if cell in runs[1]
+            }
+            slowest = max(typical[cell.id] for cell in course.master(name).tests.values())
+            row(f"`{name}`", f"{whole:.1f}", f"{typical['setup']:.0f}", f"{slowest:.0f}")
+
+
+if __name__ == "__main__":
+    main()
