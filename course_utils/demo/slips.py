@@ -70,7 +70,7 @@ SLIPS = {
         ],
         "finish_report": [
             Slip("plain_mean_for_f1", 0.12, "2 * 0.4 * 0.3 / (0.4 + 0.3)", "(0.4 + 0.3) / 2"),
-            Slip("", 0.06, "/ 200", "/ 2"),
+            Slip("", 0.06, "/ 200", "/ 180"),
         ],
         "elbow_loop": [
             Slip("last_k_missed", 0.2, "max_k + 1", "max_k"),
