@@ -128,7 +128,12 @@ def test_a_card_holds_no_tags_but_its_own(text):
 
 @pytest.mark.parametrize(
     "code, words",
-    [("... + 1", "still the dots"), ("setosa", "does not know that name"), ("x = 0,05", "decimal comma")],
+    [
+        ("... + 1", "still the dots"),
+        ("setosa", "does not know that name"),
+        ("x = 0,05", "decimal comma"),
+        ("[training set]", "Text needs quotes"),
+    ],
 )
 def test_a_common_error_gets_a_note(shown, code, words):
     with pytest.raises((TypeError, NameError, SyntaxError)) as caught:
