@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import accuracy_score
 from sklearn.model_selection import cross_validate
 from sklearn.neighbors import KNeighborsClassifier
@@ -119,6 +120,13 @@ KEY = [
                         "The two are the wrong way round. Return the features first.",
                         lambda table, target: apart(table, target)[::-1],
                     ),
+                    Mistake(
+                        "dropped_a_row",
+                        "`drop` could not find that name. It looks among the *rows* unless you write "
+                        "`columns=`. And it must be given `target`, without quotes.",
+                        lambda table, target: table.drop(target),
+                        raises="not found in axis",
+                    ),
                 ],
             )
         ],
@@ -147,6 +155,18 @@ KEY = [
                     ),
                     Mistake("other_split", OTHER_SPLIT, partial(split, random_state=101)),
                     Mistake("split_order", SPLIT_ORDER, lambda X, y: reordered(split(X, y))),
+                    Mistake(
+                        "percent_for_share",
+                        "A whole number as `test_size` counts rows. Give the share as a fraction of 1.",
+                        lambda X, y: split(FRUIT, KINDS, test_size=25),
+                        raises="test_size=25",
+                    ),
+                    Mistake(
+                        "stratify_true",
+                        "`stratify` takes the labels to keep in proportion, not `True`.",
+                        partial(split, stratify=True),
+                        raises="'stratify' parameter",
+                    ),
                 ],
             )
         ],
@@ -223,6 +243,16 @@ KEY = [
                         "The steps run from left to right, and the rows must be scaled before they vote.",
                         lambda k: make_pipeline(KNeighborsClassifier(k), StandardScaler()),
                     ),
+                    Mistake(
+                        "other_model",
+                        "That is still the example's logistic regression. The last step should be KNN.",
+                        lambda k: make_pipeline(StandardScaler(), LogisticRegression()),
+                    ),
+                    Mistake(
+                        "steps_in_a_list",
+                        "`make_pipeline` takes its steps one after the other, with no square brackets.",
+                        lambda k: make_pipeline([StandardScaler(), KNeighborsClassifier(k)]),
+                    ),
                 ],
             )
         ],
@@ -265,7 +295,7 @@ KEY = [
                         "The model was scored on the rows that it had stored, "
                         "where each row is its own nearest "
                         "neighbour. Cross-validation scores rows that were held out.",
-                        lambda X, y, ks: [np.mean(votes(each_by_itself, X, y, X, k) != y) for k in ks],
+                        lambda X, y, ks: [np.mean(votes(each_by_itself, X, X, y, k) != y) for k in ks],
                     ),
                     Mistake(
                         "returned_early",
@@ -292,6 +322,7 @@ KEY = [
                     ([1, 3, 5, 7, 9, 11], [0.2, 0.14, 0.11, 0.12, 0.1, 0.115], 0.025),
                     ([2, 4, 6, 8], [0.3, 0.22, 0.25, 0.21], 0.005),
                     ([1, 6, 11], [0.75, 0.5, 0.25], 0.25),
+                    ([3, 5, 7], [0.11, 0.1, 0.3], 0.02),
                 ],
                 hidden=[
                     ([1, 2, 3, 4, 5, 6, 7], [0.4, 0.41, 0.33, 0.27, 0.3, 0.22, 0.24], 0.06),
@@ -354,7 +385,7 @@ KEY = [
                     (*held_out(*made_up(10, 60, 5, ["red", "green", "blue"]), 15), 1),
                     (*held_out(*made_up(11, 70, 3, [4, 9]), 20), 9),
                 ],
-                oracle=lambda X_train, y_train, X_test, k: model(k).fit(X_train, y_train).predict(X_test),
+                oracle=lambda X_train, X_test, y_train, k: model(k).fit(X_train, y_train).predict(X_test),
                 mistakes=[
                     page_order(
                         "The scaler saw the test rows too, as on the lesson page, "
@@ -364,11 +395,11 @@ KEY = [
                     ),
                     Mistake("scaler_refitted", SCALER_REFITTED, partial(votes, each_by_itself)),
                     Mistake("not_scaled", NOT_SCALED, partial(votes, unscaled)),
-                    Mistake("k_ignored", K_IGNORED, lambda X, y, test, k: votes(by_training, X, y, test, 5)),
+                    Mistake("k_ignored", K_IGNORED, lambda X, test, y, k: votes(by_training, X, test, y, 5)),
                     Mistake(
                         "scored_on_training",
                         "These are predictions for the training rows. Predict the test rows.",
-                        lambda X, y, test, k: votes(by_training, X, y, X, k),
+                        lambda X, test, y, k: votes(by_training, X, X, y, k),
                     ),
                 ],
             )
@@ -387,7 +418,7 @@ KEY = [
                 "evaluate",
                 Several((Table(), Number()), decimals=3),
                 public=[
-                    as_arrays(*map(pd.Series, labels_behind([[4, 1], [2, 3]]))),
+                    as_arrays(*map(pd.Series, labels_behind([[3, 1, 0], [0, 2, 1], [2, 0, 1]]))),
                     named(labels_behind([[2, 0], [1, 2]]), ["apple", "pear"]),
                 ],
                 hidden=[
@@ -403,6 +434,13 @@ KEY = [
                         "count_for_rate",
                         "That is the number of wrong rows. The error rate is their share of all the rows.",
                         lambda y_test, pred: (judged(y_test, pred)[0], np.sum(y_test != pred)),
+                    ),
+                    Mistake(
+                        "series_by_position",
+                        "After a split, `y_test[0]` looks for the row *named* 0, which may be gone. "
+                        "Compare the two whole with `!=`, or walk through them with `zip`.",
+                        lambda y_test, pred: (y_test[0], judged(y_test, pred))[1],
+                        raises="0",
                     ),
                 ],
             )

@@ -85,7 +85,7 @@ def model(k: int) -> Pipeline:
     return Pipeline([("scale", StandardScaler()), ("vote", KNeighborsClassifier(k))])
 
 
-def votes(scale: Any, X_train: Any, y_train: Any, X_test: Any, k: int) -> Any:
+def votes(scale: Any, X_train: Any, X_test: Any, y_train: Any, k: int) -> Any:
     """KNN after any way of scaling. The mistakes use this, as it is many times quicker than a pipeline."""
     training, test = scale(np.asarray(X_train), np.asarray(X_test))
     classes, codes = np.unique(np.asarray(y_train), return_inverse=True)
@@ -96,7 +96,7 @@ def votes(scale: Any, X_train: Any, y_train: Any, X_test: Any, k: int) -> Any:
 def fold_errors(scale: Any, X: Any, y: Any, k_values: Sequence[int]) -> Any:
     X, y = np.asarray(X), np.asarray(y)
     folds = list(StratifiedKFold(5).split(X, y))
-    wrong = [[np.mean(votes(scale, X[a], y[a], X[b], k) != y[b]) for a, b in folds] for k in k_values]
+    wrong = [[np.mean(votes(scale, X[a], X[b], y[a], k) != y[b]) for a, b in folds] for k in k_values]
     return np.mean(wrong, axis=1)
 
 
@@ -109,7 +109,7 @@ def judged(y_test: Any, pred: Any) -> tuple[Any, float]:
 
 
 def held_out(X: pd.DataFrame, y: pd.Series, rows: int) -> tuple[Any, ...]:
-    return X.iloc[rows:], y.iloc[rows:], X.iloc[:rows]
+    return X.iloc[rows:], X.iloc[:rows], y.iloc[rows:]
 
 
 def named(labels: tuple[list[int], list[int]], names: Sequence[str]) -> tuple[Any, Any]:

@@ -30,7 +30,7 @@ HEADS = {
     "model": "k",
     "elbow": "X, y, ks",
     "choose": "ks, errors, tolerance",
-    "predict": "X, y, test, k",
+    "predict": "X, test, y, k",
     "evaluate": "y, pred",
 }
 
@@ -76,6 +76,19 @@ WRONG = [
     ("features", "label_in_features", "table.drop(columns=target); return table, table[target]"),
     ("features", "target_by_position", "return table.iloc[:, :-1].values, table.iloc[:, -1].values"),
     ("features", "target_first", "return table[target], table.drop(columns=target)"),
+    ("features", "dropped_a_row", "return table.drop(columns='target'), table['target']"),
+    (
+        "split",
+        "percent_for_share",
+        "return train_test_split(X, y, test_size=25, random_state=42, stratify=y)",
+    ),
+    ("split", "stratify_true", "return train_test_split(X, y, random_state=42, stratify=True)"),
+    ("model", "steps_in_a_list", "return make_pipeline([StandardScaler(), KNeighborsClassifier(k)])"),
+    (
+        "evaluate",
+        "series_by_position",
+        "return confusion_matrix(y, pred), np.mean([y[i] != pred[i] for i in range(len(y))])",
+    ),
     ("split", "not_stratified", "return train_test_split(X, y, random_state=42)"),
     ("split", "other_split", "np.random.seed(3); return train_test_split(X, y, test_size=0.25, stratify=y)"),
     ("split", "other_split", "return train_test_split(X, y, test_size=0.5, random_state=101)"),
@@ -141,10 +154,10 @@ def solutions():
     return namespace
 
 
-def verdict_on(exercise, body):
+def verdict_on(exercise, body, hidden=True):
     namespace = dict(solutions())
     exec(f"def answer({HEADS[exercise]}):\n    " + body.strip().replace("\n", "\n    "), namespace)
-    return verdicts(NAME, exercise, namespace["answer"])[0]
+    return verdicts(NAME, exercise, namespace["answer"], hidden=hidden)[0]
 
 
 @pytest.mark.parametrize(("exercise", "body"), FAIR)
@@ -163,13 +176,23 @@ def test_a_mistake_is_named_and_only_the_page_s_order_earns_half(exercise, mista
     [
         ("split", "return 'another split'"),
         ("split", f"return {SPLIT} if len(X) == 12 else train_test_split(X, y, random_state=1)"),
-        ("choose", "return {6: 5, 4: 8}.get(len(ks), 6)"),
-        ("evaluate", "m = confusion_matrix(y, pred); return m, (m[0, 1] + m[1, 0]) / m.sum()"),
+        ("choose", "return {1: {6: 5, 3: 6}.get(len(ks)), 2: 8, 3: 3}.get(ks[0])"),
     ],
 )
 def test_hidden_inputs_catch_an_answer_that_fits_only_the_examples(exercise, body):
     verdict = verdict_on(exercise, body)
     assert verdict.outcome is not Outcome.RIGHT and verdict.credit == 0
+
+
+@pytest.mark.parametrize(
+    ("exercise", "body"),
+    [
+        ("choose", "return next(k for k, e in list(zip(ks, errors))[1:] if e <= min(errors) + tolerance)"),
+        ("evaluate", "m = confusion_matrix(y, pred); return m, (m[0, 1] + m[1, 0]) / m.sum()"),
+    ],
+)
+def test_the_visible_check_catches_an_honest_slip(exercise, body):
+    assert verdict_on(exercise, body, hidden=False).credit == 0
 
 
 @pytest.fixture
@@ -238,6 +261,22 @@ def test_a_team_s_results_are_labelled_saved_and_equal_to_their_own_loop(run_all
 
     run_all()
     assert saved() == results and saved("knn_results_example.json")["is_example"]
+
+
+@pytest.mark.parametrize("pieces", ["X.values, y.tolist()", "X, y.to_frame()"])
+def test_any_accepted_form_of_features_and_target_reaches_the_report(run_all, pieces):
+    answer = f"""
+def features_and_target(table, target):
+    X, y = table.drop(columns=target), table[target]
+    return {pieces}
+
+
+def split_rows(X, y):
+    return train_test_split(X.values, y.values, random_state=42, stratify=y)
+
+"""
+    run_all([("# Your table: split and scale", answer)])
+    assert saved()["confusion_matrix"] == [[87, 3], [4, 49]]
 
 
 def test_an_even_k_with_two_classes_gets_a_note_and_is_kept(run_all):

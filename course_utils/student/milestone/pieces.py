@@ -1,0 +1,15 @@
+"""The checks accept arrays, lists and one-column tables. The next step gets what its prompt promised."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def as_pandas(pieces: Sequence[Any]) -> list[Any]:
+    """`X, y`, or the four pieces of a split, as DataFrames of features and Series of labels."""
+    half = len(pieces) // 2
+    tables = [pd.DataFrame(piece) for piece in pieces[:half]]
+    pairs = zip(tables, pieces[half:], strict=True)
+    return [*tables, *(pd.Series(np.ravel(labels), table.index) for table, labels in pairs)]
