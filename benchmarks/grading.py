@@ -1,10 +1,10 @@
 """Grade simulated classes with `course` and with stock nbgrader, and compare the times and the scores.
 
-python benchmarks/grading.py [02] [others] [large]     (default: all three; run nothing else meanwhile)
+python benchmarks/grading.py [02] [others] [large] [--students N]     (default: all three; run nothing else meanwhile)
 """
 
+import argparse
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -15,7 +15,6 @@ from course_utils.demo.students import Download, simulated_download
 from course_utils.records import stored
 from course_utils.scaffold import init_course
 
-CLASS, SMALL_CLASS, LARGE_CLASS = 60, 20, 600
 TUNED = """
 c.Execute.skip_cells_with_tag = "demo"
 c.Execute.shutdown_kernel = "immediate"
@@ -76,8 +75,8 @@ class Setting:
         }
 
 
-def notebook_02(folder: Path) -> None:
-    setting = Setting(folder, "02", CLASS)
+def notebook_02(folder: Path, size: int) -> None:
+    setting = Setting(folder, "02", size)
     stock_root, our_root = setting.copy("stock", ZIP_COLLECT, False), setting.copy("ours", collected=False)
     stock, ours = setting.stock_week(stock_root), setting.our_week(our_root)
     again = run(our_root, ["course", "grade", "02"])
@@ -92,7 +91,7 @@ def notebook_02(folder: Path) -> None:
     hooked_root = setting.copy("hooked")
     hooked = run(hooked_root, autograde)
 
-    heading(f"{CLASS} submissions of 02", "Wall, s", "CPU, s", "Faster, wall", "Faster, CPU", "Scores")
+    heading(f"{size} submissions of 02", "Wall, s", "CPU, s", "Faster, wall", "Faster, CPU", "Scores")
     base, reference = stock["grade"], setting.scores(stock_root)
     for label, cost, root in (
         ("Stock `nbgrader autograde`", base, stock_root),
@@ -103,17 +102,15 @@ def notebook_02(folder: Path) -> None:
     ):
         row(label, *_against(base, cost), _equal(setting.scores(root), reference))
 
-    heading(f"Download to upload, {CLASS} students, wall s", *ours, "In all")
+    heading(f"Download to upload, {size} students, wall s", *ours, "In all")
     for label, week in (("Stock nbgrader", stock), ("`course`", ours)):
         row(label, *(f"{cost.wall:.1f}" for cost in [*week.values(), sum(week.values(), Cost(0, 0))]))
 
 
-def other_notebooks(folder: Path) -> None:
-    heading(
-        f"{SMALL_CLASS} submissions", "Stock, s", "Wall, s", "CPU, s", "Faster, wall", "Faster, CPU", "Scores"
-    )
+def other_notebooks(folder: Path, size: int) -> None:
+    heading(f"{size} submissions", "Stock, s", "Wall, s", "CPU, s", "Faster, wall", "Faster, CPU", "Scores")
     for prefix in ("01", "03", "04", "05", "06"):
-        setting = Setting(folder / prefix, prefix, SMALL_CLASS)
+        setting = Setting(folder / prefix, prefix, size)
         stock_root, our_root = setting.copy("stock", ""), setting.copy("ours")
         stock = run(stock_root, ["nbgrader", "autograde", setting.name])
         ours = run(our_root, ["course", "grade", prefix])
@@ -121,7 +118,7 @@ def other_notebooks(folder: Path) -> None:
         row(f"`{setting.name}`", f"{stock.wall:.1f}", *_against(stock, ours), equal)
 
 
-def large_class(folder: Path) -> None:
+def large_class(folder: Path, largest: int) -> None:
     heading(
         "Students",
         "collect, s",
@@ -131,7 +128,7 @@ def large_class(folder: Path) -> None:
         "In all, ms each",
         "Grader's peak, MB",
     )
-    for size in (CLASS, LARGE_CLASS):
+    for size in (largest // 10, largest):
         setting = Setting(folder / str(size), "02", size)
         week = setting.our_week(setting.copy("ours", collected=False))
         each = 1000 * sum(cost.wall for cost in week.values()) / size
@@ -156,7 +153,11 @@ def _equal(
 
 
 if __name__ == "__main__":
-    parts = {"02": notebook_02, "others": other_notebooks, "large": large_class}
-    for part in sys.argv[1:] or parts:
+    parts = {"02": (notebook_02, 60), "others": (other_notebooks, 20), "large": (large_class, 600)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--students", type=int)
+    options = parser.parse_args()
+    for measure, students in map(parts.__getitem__, options.parts):
         with tempfile.TemporaryDirectory() as scratch:
-            parts[part](Path(scratch))
+            measure(Path(scratch), options.students or students)

@@ -3,6 +3,7 @@
 python benchmarks/notebooks.py
 """
 
+import argparse
 import os
 import tempfile
 import time
@@ -17,8 +18,6 @@ from timing import heading, row, run
 from course_utils.authoring.stubs import solved_source
 from course_utils.course import Course
 from course_utils.master import Role
-
-RUNS = 3
 
 
 def run_all(course: Course, name: str, imports_first: bool) -> dict[str, float]:
@@ -44,12 +43,14 @@ def run_all(course: Course, name: str, imports_first: bool) -> dict[str, float]:
     return seconds
 
 
-def main() -> None:
+def main(repeats: int) -> None:
     os.environ.setdefault("COURSE_DATA", "absent")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         heading("Command", "Wall, s")
-        row("`course --help`", f"{median(run(folder, ['course', '--help']).wall for _ in range(RUNS)):.2f}")
+        row(
+            "`course --help`", f"{median(run(folder, ['course', '--help']).wall for _ in range(repeats)):.2f}"
+        )
         for words in (["init", "."], ["release", "02"], ["release"], ["demo"]):
             row(f"`course {' '.join(words)}`", f"{run(folder, ['course', *words]).wall:.2f}")
 
@@ -57,13 +58,14 @@ def main() -> None:
         heading("Notebook", "Run all, s", "Set-up cell after the imports, ms", "Slowest check, ms")
         for name in course.assignments:
             whole = run_all(course, name, imports_first=False)["all"]
-            runs = [run_all(course, name, imports_first=True) for _ in range(RUNS)]
-            typical = {
-                cell: 1000 * median(seconds[cell] for seconds in runs) for cell in runs[0] if cell in runs[1]
-            }
+            runs = [run_all(course, name, imports_first=True) for _ in range(repeats)]
+            cells = runs[0].keys() & runs[-1].keys()
+            typical = {cell: 1000 * median(seconds[cell] for seconds in runs) for cell in cells}
             slowest = max(typical[cell.id] for cell in course.master(name).tests.values())
             row(f"`{name}`", f"{whole:.1f}", f"{typical['setup']:.0f}", f"{slowest:.0f}")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=3)
+    main(parser.parse_args().runs)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -42,6 +43,8 @@ def main() -> None:
     """
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # our tables are small: threads only cost
         os.environ.setdefault(name, "1")
+    # jsonschema would spend a second building this optional parser of web addresses, which we never use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -30,6 +29,7 @@ class Course:
         self.db_url: str = self._nbgrader.get("db_url") or f"sqlite:///{self.root / 'gradebook.db'}"
         self._lock = FileLock(self.root / ".course.lock")
         self._masters: dict[str, Master] = {}
+        self.timezone = _timezone(self.policy.timezone)
         if self.policy.late_penalty_per_day > 1:
             raise CourseError(f"{CONFIG}: c.Course.late_penalty_per_day is a share; for 10% write 0.1.")
 
@@ -79,15 +79,6 @@ class Course:
     def is_team_work(self, assignment: str) -> bool:
         return any(assignment.startswith(prefix) for prefix in self.policy.team_assignments)
 
-    @cached_property
-    def timezone(self) -> ZoneInfo:
-        try:
-            return ZoneInfo(self.policy.timezone)
-        except (ZoneInfoNotFoundError, ValueError):
-            raise CourseError(
-                f"{CONFIG}: c.Course.timezone should be a name such as Europe/London."
-            ) from None
-
     def moment(self, text: str) -> datetime:
         """A time from the settings, in UTC. A date alone means the end of that day."""
         try:
@@ -101,6 +92,13 @@ class Course:
         """Commands that write take turns. The lock goes with its process, so a kill leaves none behind."""
         with self._lock:
             yield
+
+
+def _timezone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise CourseError(f"{CONFIG}: c.Course.timezone should be a name such as Europe/London.") from None
 
 
 def _load_config(root: Path) -> Config:

@@ -80,6 +80,8 @@ class Export(ExportPlugin):
         from .lms.export import export_plain
 
         try:
+            if self.student:
+                raise CourseError("--student is not supported here: export everyone, and filter the file.")
             course = Course(Path(self.parent.coursedir.root), self.config)
             names = [
                 course.assignment(str(name)) for name in self.assignment

@@ -20,6 +20,7 @@ from sqlalchemy import (
     make_url,
     text,
 )
+from sqlalchemy.exc import DatabaseError
 
 from .course import Course
 from .errors import CourseError
@@ -157,5 +158,11 @@ def stored(course: Course, assignment: str) -> Iterator[Stored]:
     try:
         with engine.connect() as connection:
             yield Stored(connection if inspect(connection).has_table(RESULTS.name) else None, assignment)
+    except DatabaseError as error:
+        raise unusable(error) from error
     finally:
         engine.dispose()
+
+
+def unusable(error: DatabaseError) -> CourseError:
+    return CourseError(f"The gradebook cannot be used: {error.orig}.")

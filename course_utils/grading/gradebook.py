@@ -19,10 +19,9 @@ from sqlalchemy.exc import DatabaseError
 from ..authoring.build import locked_master
 from ..authoring.stubs import released_source
 from ..course import Course
-from ..errors import CourseError
 from ..master import Master, Role
 from ..receipt import Receipt
-from ..records import EARLIER_MARKS, RESULTS, TABLES, Record, Scored, gradebook_file
+from ..records import EARLIER_MARKS, RESULTS, TABLES, Record, Scored, gradebook_file, unusable
 
 _CELL_KINDS = {
     api.GradeCell: (Role.TEST, Role.WRITTEN),
@@ -49,7 +48,7 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
             TABLES.create_all(gradebook.engine)
             yield gradebook
     except DatabaseError as error:
-        raise CourseError(f"The gradebook cannot be used: {error.orig}.") from error
+        raise unusable(error) from error
 
 
 def register(gradebook: api.Gradebook, master: Master) -> None:
