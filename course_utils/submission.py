@@ -26,6 +26,11 @@ class SubmittedCell:
     labels: tuple[str, ...]  # every id that the cell carries, the most trustworthy first
     outputs: list[Any]
 
+    @property
+    def is_as_released(self) -> bool:
+        """It is one of ours, perhaps from another release, and has not been edited."""
+        return text_id(self.source) in self.labels
+
 
 def read_cells(content: bytes) -> list[SubmittedCell]:
     cells = [_cell(raw) for raw in _parse(content)["cells"] if isinstance(raw, dict)]

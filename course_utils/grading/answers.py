@@ -1,15 +1,20 @@
 """Find, for each graded cell, the text that the student gave as the answer."""
 
+import builtins
 import hashlib
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..authoring.stubs import MARKER
-from ..master import Cell, Role
-from .rebuild import Block, Rebuilt, prose_of
+from ..master import Cell, Master, Role
+from .match import released_texts
+from .rebuild import Block, Rebuilt, words_of
 from .statements import read_code
 
 MIN_STRAY_WORDS = 4
+MIN_WORDS_AMONG_CODE = 15
+_SENTENCE = re.compile(r"(?<![\w'])(?:[\w']+[,.]? ){5,}[\w']*")
 
 
 @dataclass(frozen=True)
@@ -17,7 +22,7 @@ class Answer:
     blocks: list[Block]
     text: str
     digest: str  # a manual mark stands for as long as this does
-    elsewhere: bool = False  # a written answer is blank, but they wrote something in another place
+    doubt: str = ""  # why a person should look, if it does not earn full marks
 
 
 def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
@@ -27,29 +32,34 @@ def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
         cell.id: _essay_blocks(rebuilt, cell, theirs) for cell in master.cells if cell.role is Role.WRITTEN
     }
     claimed = {block for blocks in essays.values() for block in blocks}
-    stray = [prose_of(block) for block in theirs if block not in claimed and block.slot is None]
-    stray = [text for text in stray if len(text.split()) >= MIN_STRAY_WORDS]
+    stray = [text for block in theirs if block not in claimed and (text := _stray_prose(rebuilt, block))]
     saved = [f"{block.source} {_without_counts(block)}" for block in rebuilt.blocks if block.saved_outputs]
 
     answers = {}
-    for cell in master.cells:
+    for before, cell in zip((master.cells[0], *master.cells), master.cells, strict=False):
+        doubt = ""
         if cell.role is Role.WRITTEN:
             blocks = essays[cell.id]
-            text = "\n\n".join(dict.fromkeys(map(prose_of, blocks)))
+            text = "\n\n".join(dict.fromkeys(map(words_of, blocks)))
             basis = [text, *saved] if text else stray
+            if stray and not text:
+                doubt = "The answer cell is blank, but they wrote text elsewhere in the notebook."
         elif cell.role is Role.TEST:
             blocks = _code_blocks(rebuilt, cell, theirs)
             text = "\n\n".join(dict.fromkeys(MARKER.sub("", block.source).strip("\n") for block in blocks))
             basis = [text]
+            if name := _spoilt_name(rebuilt, blocks):
+                doubt = f"Another cell of theirs changes `{name}`; they may have run it after this one."
         elif cell.role is Role.TASK:
             blocks, text, basis = [], "", [block.source for block in theirs]
         else:
             continue
         words = " ".join([str(cell.points), *basis]).split()
         digest = hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:20]
-        answers[cell.id] = Answer(
-            blocks, text, digest, cell.role is Role.WRITTEN and not text and bool(stray)
-        )
+        parts = [before, cell, *master.answers_for(cell)]
+        if not text and rebuilt.present.isdisjoint(part.id for part in parts):
+            doubt = "Their notebook lacks this exercise: it was deleted, or they had an earlier release."
+        answers[cell.id] = Answer(blocks, text, digest, doubt)
         if blocks and all(block.slot is None for block in blocks):
             rebuilt.repairs.append(f"{cell.title or cell.id}: answered in a cell of the student's own.")
     return answers
@@ -60,11 +70,44 @@ def _essay_blocks(rebuilt: Rebuilt, essay: Cell, theirs: list[Block]) -> list[Bl
     prompt = cells[max(cells.index(essay) - 1, 0)]
     near = {essay.id, prompt.id} if prompt.role is not Role.WRITTEN else {essay.id}
     blocks = [
-        block for block in theirs if block.slot is essay or (block.slot is None and block.follows in near)
+        block
+        for block in theirs
+        if essay in (block.slot, block.copy_of) or (block.slot is None and block.follows in near)
     ]
-    if essay.cell_type == "code":
-        return [block for block in blocks if block.slot or not block.is_code or block.code.error]
-    return [block for block in blocks if prose_of(block)]
+    return [
+        block
+        for block in blocks
+        if words_of(block) and (block.slot or essay.cell_type == "code" or not block.is_working_code)
+    ]
+
+
+def _stray_prose(rebuilt: Rebuilt, block: Block) -> str:
+    """What may be an essay: a cell of words, or many sentences in a cell's comments and strings."""
+    if block.slot is None and not block.is_working_code:
+        text, least = words_of(block), MIN_STRAY_WORDS
+    else:
+        ours = _our_sentences(rebuilt.master)
+        text = " ".join(sentence for sentence in _SENTENCE.findall(block.source) if sentence not in ours)
+        least = MIN_WORDS_AMONG_CODE
+    return text if len(text.split()) >= least else ""
+
+
+@lru_cache(maxsize=16)
+def _our_sentences(master: Master) -> set[str]:
+    return set(_SENTENCE.findall("\n".join(released_texts(master).values())))
+
+
+def _spoilt_name(rebuilt: Rebuilt, answer: list[Block]) -> str:
+    """Given data, an import or a built-in that the answer needs, and that a cell of theirs above changes."""
+    needs = {name for block in answer for s in block.statements for name in s.needs | s.needs_later}
+    given, spoilt = needs & vars(builtins).keys(), set()
+    for block in rebuilt.blocks[: rebuilt.blocks.index(answer[-1])] if answer else ():
+        if block.theirs and block not in answer and block.role is not Role.GIVEN:
+            spoilt |= {name for s in block.statements if not s.is_import for name in s.binds & given}
+        elif block.role in (Role.GIVEN, Role.SETUP):
+            given |= block.binds & needs
+            spoilt -= block.binds
+    return min(spoilt, default="")
 
 
 def _code_blocks(rebuilt: Rebuilt, test: Cell, theirs: list[Block]) -> list[Block]:

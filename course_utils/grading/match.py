@@ -1,14 +1,14 @@
 """Decide which master cell each submitted cell is, however it was copied, moved or stripped."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ..authoring.pack import PACKED_SIGN
 from ..authoring.stubs import MARKER, released_source
-from ..master import SETUP_SIGN, Cell, Master, Role, text_id
+from ..master import Cell, Master, Role, text_id
 from ..submission import SubmittedCell
+from .unmerge import is_setup, unmerged
 
 _COLAB_BADGE = re.compile(r'\s*<a href="https://colab\.research\.google\.com/[^<>]*><img [^<>]*></a>\s*')
 
@@ -42,12 +42,18 @@ def match_cells(master: Master, cells: list[SubmittedCell]) -> Matched:
     by_text = _by_text(master)
     matched = Matched()
     anchor, unlabelled = "", 0
-    for cell in cells:
-        slot = next((by_id[label] for label in cell.labels if label in by_id), None)
+    pieces = [piece for cell in cells for piece in unmerged(master, cell)]
+    if len(pieces) > len(cells):
+        matched.repairs.append("Merged cells were taken apart.")
+    # A marker that was pasted along with some text is on two cells; the cell's own id is on one.
+    bearers = Counter(label for cell in pieces for label in set(cell.labels))
+    for cell in pieces:
+        named = [by_id[label] for label in cell.labels if label in by_id]
+        slot = min(named, key=lambda one: bearers[one.id], default=None)
         if slot is None:
             alike = by_text.get(text_id(cell.source), [])
             slot = next((twin for twin in alike if twin.id not in matched.slots), alike[0] if alike else None)
-            if master.has_key and (PACKED_SIGN in cell.source or SETUP_SIGN in cell.source):
+            if master.has_key and is_setup(cell.source):
                 slot = next(twin for twin in master.cells if twin.role is Role.SETUP)
         if slot is None:
             if not _is_boilerplate(cell):
@@ -62,7 +68,7 @@ def match_cells(master: Master, cells: list[SubmittedCell]) -> Matched:
             if slot.cell_type != cell.cell_type and slot.role is not Role.TEXT:
                 matched.repairs.append(f"The cell {slot.id} had been turned into another type of cell.")
 
-    if unlabelled:
+    if unlabelled and len(pieces) == len(cells):
         matched.repairs.append("Cell metadata was missing; cells were recognised by their text and position.")
     if list(matched.slots) != [cell.id for cell in master.cells if cell.id in matched.slots]:
         matched.repairs.append("Cells had been moved; they were run in the master's order.")
@@ -95,4 +101,4 @@ def _is_boilerplate(cell: SubmittedCell) -> bool:
         or "colab.research.google.com](" in cell.source
         or "[![Open in" in cell.source
     )
-    return opening or text_id(cell.source) in cell.labels or bool(_COLAB_BADGE.fullmatch(cell.source))
+    return opening or cell.is_as_released or bool(_COLAB_BADGE.fullmatch(cell.source))

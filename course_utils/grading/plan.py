@@ -3,6 +3,7 @@
 import builtins
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import accumulate
 
 from ..master import Role
 from .rebuild import Block, Rebuilt
@@ -89,16 +90,23 @@ def _with_needs_first(rebuilt: Rebuilt) -> list[Block]:
             elif block.role not in (Role.TEST, Role.ANSWER):
                 ours.setdefault(name, [block])
 
+    tests_above = dict(
+        zip(blocks, accumulate((b.role is Role.TEST for b in blocks), initial=0), strict=False)
+    )
     order: list[Block] = []
-    bound = set(vars(builtins))
+    bound = {*vars(builtins), "display", "get_ipython"}
     brought: set[Block] = set()
 
     def add(block: Block, depth: int) -> None:
         brought.add(block)
+        at_once = {name for statement in block.statements for name in statement.needs}
         for name in _needs(rebuilt, block) if depth < MAX_CHAIN else ():
-            for definer in (ours.get(name) or theirs[name]) if name not in bound else ():
+            for definer in (
+                (ours.get(name) or theirs[name] or theirs["*"][:MAX_CHAIN]) if name not in bound else ()
+            ):
                 if definer not in brought and (block.theirs or definer.theirs or depth):
-                    rebuilt.repairs.append(f"`{name}` is defined below its use; that cell was run first.")
+                    if name in at_once or tests_above[definer] > tests_above[block]:
+                        rebuilt.repairs.append(f"`{name}` is defined below its use; that cell was run first.")
                     add(definer, depth + 1)
         order.append(block)
         bound.update(_defines(block))
@@ -116,7 +124,10 @@ def _defines(block: Block) -> set[str]:
 
 def _without_idle_demos(rebuilt: Rebuilt, blocks: list[Block]) -> list[Block]:
     def optional(block: Block) -> bool:
-        return block.role is Role.OWN_DATA or (block.role is Role.DEMO and not block.theirs)
+        from_another_release = block.slot is None and rebuilt.master.has_key
+        return block.role is Role.OWN_DATA or (
+            (block.role is Role.DEMO or from_another_release) and not block.theirs
+        )
 
     certain = [block for block in blocks if not optional(block)]
     if any(

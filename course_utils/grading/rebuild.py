@@ -24,6 +24,7 @@ class Block:
     slot: Cell | None = None  # None for a cell of the student's own
     theirs: bool = False  # they wrote or changed it
     follows: str = ""  # for a cell of their own, the master cell that it stands after
+    copy_of: Cell | None = None
     skip: frozenset[int] = frozenset()  # statements that are not run
     saved_outputs: list[Any] = field(default_factory=list)
 
@@ -39,6 +40,10 @@ class Block:
         return [statement for at, statement in enumerate(self.code.statements) if at not in self.skip]
 
     @property
+    def is_working_code(self) -> bool:
+        return any(statement.binds or statement.needs for statement in self.statements)
+
+    @property
     def binds(self) -> set[str]:
         return {name for statement in self.statements for name in statement.binds}
 
@@ -48,21 +53,27 @@ class Rebuilt:
     master: Master
     blocks: list[Block]
     repairs: list[str]
+    present: set[str]  # the master cells that the submission has
 
 
 def rebuild(master: Master, cells: list[SubmittedCell]) -> Rebuilt:
     matched = match_cells(master, cells)
     blocks: list[Block] = []
+    own: list[Block] = []
     for slot in (None, *master.cells):
         if slot:
+            # A cell of their own may be what became of a missing one, so it has the last word.
+            if slot.locked or slot.id in matched.slots or slot.role is Role.WRITTEN:
+                blocks, own = blocks + own, []
             blocks += _fill(master, slot, matched.slots.get(slot.id))
         follows = slot.id if slot else ""
         for cell, original in matched.after.get(follows, []):
             for block in _additions(master, original, cell) if original else [_own(master, cell)]:
-                block.follows = follows
-                blocks.append(block)
+                block.follows, block.copy_of = follows, original
+                own.append(block)
+    blocks += own
     _silence_stubs(master, blocks)
-    return Rebuilt(master, blocks, list(dict.fromkeys(matched.repairs)))
+    return Rebuilt(master, blocks, list(dict.fromkeys(matched.repairs)), set(matched.slots))
 
 
 def _fill(master: Master, slot: Cell, cell: SubmittedCell | None) -> list[Block]:
@@ -89,6 +100,10 @@ def _fill(master: Master, slot: Cell, cell: SubmittedCell | None) -> list[Block]
 
 
 def _own(master: Master, cell: SubmittedCell) -> Block:
+    if master.has_key and cell.is_as_released:
+        return Block(cell.source, True)
+    if cell.cell_type != "code" and not any(name in cell.source for name in master.answer_names):
+        return Block(cell.source, False, theirs=True)
     as_code = Block(_text(cell, True), True, theirs=True)
     is_code = cell.cell_type == "code" or (
         not as_code.binds.isdisjoint(master.answer_names) and all(s.binds for s in as_code.statements)
@@ -125,6 +140,8 @@ def _additions(master: Master, original: Cell, cell: SubmittedCell) -> list[Bloc
         and not statement.text.startswith(("check(", "grade(", "assert "))
         and not (original.role is Role.SETUP and _OUR_SETUP.search(statement.text))
     ]
+    if original.role is not Role.SETUP:
+        theirs += [line for line in source.splitlines() if line.startswith("#") and line not in released]
     return [Block("\n".join(theirs), True, theirs=True)] if theirs else []
 
 
@@ -159,9 +176,7 @@ def _silence_stubs(master: Master, blocks: list[Block]) -> None:
         )
 
 
-def prose_of(block: Block) -> str:
-    """What a block says in words, if it is not working code. Our marker and stub are not their words."""
-    if block.is_code and any(s.binds or s.needs for s in block.statements) and block.role is not Role.WRITTEN:
-        return ""
+def words_of(block: Block) -> str:
+    """Our marker and stub are not their words."""
     text = MARKER.sub("", block.source).replace(TEXT_STUB, "").replace("YOUR ANSWER HERE", "")
     return text.strip() if block.theirs else ""

@@ -21,6 +21,7 @@ from .replies import Reply
 from .watch import Cause
 
 LACKING = "A line of the cell needs a file, a package or a keyboard that the grader does not have."
+_UNKNOWN_NAME = re.compile(r"NameError: name '(\w+)'")
 
 
 @dataclass(frozen=True)
@@ -55,16 +56,16 @@ def score_cell(key: Key, cell: Cell, answer: Answer, evidence: Evidence) -> Scor
         commented=[slot.id for slot in key.master.answers_for(cell)] or [cell.id],
     )
     if scored.written:
-        blank = cell.role is Role.WRITTEN and not answer.text and not answer.elsewhere
-        doubt = "The answer cell is blank, but they wrote text elsewhere in the notebook."
-        return replace(scored, auto_score=0 if blank else None, doubt=doubt if answer.elsewhere else "")
+        blank = cell.role is Role.WRITTEN and not answer.text and not answer.doubt
+        return replace(scored, auto_score=0 if blank else None, doubt=answer.doubt)
 
     scored = _judged(scored, key, exercise, evidence) if exercise else _asserted(scored, cell, evidence)
     if scored.auto_score == cell.points and all(v.outcome is Outcome.RIGHT for v in scored.verdicts):
         return scored
     error = next(filter(None, (_why_it_stopped(block, evidence) for block in answer.blocks)), "")
     unanswered = any(verdict.outcome is Outcome.BLANK for verdict in scored.verdicts)
-    if not error and unanswered and any(evidence.cells.get(b, Reply()).passed_over for b in answer.blocks):
+    passed_over = unanswered and any(evidence.cells.get(b, Reply()).passed_over for b in answer.blocks)
+    if not error and answer.blocks and (passed_over or _lacked_something(cell, exercise, evidence)):
         error = LACKING
     if error:  # they tried, so "not attempted" would be untrue
         failed = "The cell stopped before it gave an answer."
@@ -75,7 +76,21 @@ def score_cell(key: Key, cell: Cell, answer: Answer, evidence: Evidence) -> Scor
         scored = replace(scored, verdicts=verdicts, error=error)
     if evidence.waited and answer.blocks and not scored.doubt:
         scored = replace(scored, doubt="A cell was stopped for waiting, which may have cost these marks.")
-    return scored
+    return replace(scored, doubt=scored.doubt or answer.doubt)
+
+
+def _lacked_something(test: Cell, exercise: str, evidence: Evidence) -> bool:
+    """Whether their function, when it was called, missed a package or what a passed-over line defines."""
+    errors = [reply.error_text for block, reply in evidence.cells.items() if block.slot is test]
+    for step, reply in evidence.observations:
+        if step.exercise == exercise:
+            errors += [
+                f"{result['error']}: {result['text']}" for result in reply.results if "error" in result
+            ]
+    unknown = {found[1] for error in errors if (found := _UNKNOWN_NAME.match(error))}
+    return any(error.startswith("ModuleNotFoundError") for error in errors) or any(
+        reply.passed_over and unknown & block.binds for block, reply in evidence.cells.items()
+    )
 
 
 def _judged(scored: Scored, key: Key, exercise: str, evidence: Evidence) -> Scored:
@@ -132,7 +147,7 @@ def _why_it_stopped(block: Block, evidence: Evidence) -> str:
         return block.code.error or f"The cell {reply.stopped}."
     if not reply.error_name:
         return ""
-    unknown = re.match(r"NameError: name '(\w+)'", reply.error_text)
+    unknown = _UNKNOWN_NAME.match(reply.error_text)
     if unknown and any(
         unknown[1] in statement.needs | statement.needs_later for statement in block.statements
     ):

@@ -7,6 +7,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 MAX_CELL_CHARACTERS = 200_000
+MAX_MAGICS = 30  # IPython reads the whole cell again for each
+_MAGIC = re.compile(r"(?m)^[ \t]*[%!?,;/]|=[ \t]*[%!]|\?[ \t]*$")
+# Colab's Python lets an f-string hold its own kind of quote; 3.11 does not.
+_NEWER_PRINT = re.compile(r"""(?m)^([ \t]*)(?=.{,300}\)$)print\(f(["']).*\{[^{}\n]*\2.*""")
+_EVALUATED_FIRST = {"generators": 0, "iter": 1, "value": 1}
 _MUTATOR = re.compile(
     r"fit.*|partial_fit|set_.*|append|extend|insert|sort|reverse|update|pop|remove|clear|add|seed"
 )
@@ -69,10 +74,12 @@ def _without_magics(source: str) -> str:
     source = re.sub(r"\A((?:\s*#.*\n)*\s*)%%(?:time|capture)\b.*", r"\1", source)
     source = re.sub(r"(?m)^([ \t]*)%time[ \t]+", r"\1", source)
     source = re.sub(r"(?m)^([ \t]*)(?:!|%?(?:pip3?|conda) +install\b)[^=\n].*(?<!\\)$", r"\1pass", source)
+    source = _NEWER_PRINT.sub(r"\1pass", source)
     try:
         _parse(source)
     except SyntaxError:
-        return str(TransformerManager().transform_cell(source)) if len(source) < 20_000 else source
+        if len(source) < 20_000 and len(_MAGIC.findall(source)) <= MAX_MAGICS:
+            return str(TransformerManager().transform_cell(source))
     return source
 
 
@@ -112,10 +119,7 @@ class _Names(ast.NodeVisitor):
         self._children(node)
 
     def _children(self, node: ast.AST) -> None:
-        fields = sorted(
-            ast.iter_fields(node), key=lambda item: item[0] not in ("value", "iter", "generators")
-        )
-        for _, value in fields:
+        for _, value in sorted(ast.iter_fields(node), key=lambda item: _EVALUATED_FIRST.get(item[0], 2)):
             for child in value if isinstance(value, list) else [value]:
                 if isinstance(child, ast.AST):
                     self.visit(child)

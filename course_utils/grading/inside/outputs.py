@@ -54,7 +54,7 @@ class Outputs:
                 self._text.append("\n[The rest of the output is left out.]\n")
 
     def result(self, value: Any) -> None:
-        if self._shown and value is not None:
+        if self._shown:
             with contextlib.suppress(Exception):  # a broken repr does not stop a notebook either
                 self._result = repr(value)[: self.limit]
 

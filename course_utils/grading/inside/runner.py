@@ -1,6 +1,8 @@
 """Run the grader's steps, one line of JSON each, in the student's namespace."""
 
 import ast
+import asyncio
+import inspect
 import json
 import os
 import random
@@ -77,14 +79,16 @@ class Runner:
 
     def _run(self, step: dict[str, Any]) -> dict[str, Any]:
         statements = ast.parse(step["code"]).body
+        skip = set(step["skip"])
         passed_over = []
+        shows_last = not _ends_in_semicolon(step["code"], statements[-1])
         for at, statement in enumerate(statements):
             self._channel.sendall(b"\n")  # after a crash, the grader knows how far the cell got
-            if at in step["skip"]:
+            if at in skip:
                 continue
             self._stand_ins.used = False
             try:
-                self._execute(statement, last=at == len(statements) - 1)
+                self._execute(statement, last=shows_last and at == len(statements) - 1)
             except MemoryError:
                 raise
             except BaseException as error:
@@ -102,10 +106,15 @@ class Runner:
 
     def _execute(self, statement: ast.stmt, last: bool) -> None:
         if last and isinstance(statement, ast.Expr):
-            value = eval(compile(ast.Expression(statement.value), "<cell>", "eval"), self._namespace)
-            self._outputs.result(value)
+            code = compile(ast.Expression(statement.value), "<cell>", "eval", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         else:
-            eval(compile(ast.Module([statement], []), "<cell>", "exec"), self._namespace)
+            code = compile(ast.Module([statement], []), "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        value = eval(code, self._namespace)
+        if code.co_flags & inspect.CO_COROUTINE:
+            value = asyncio.run(value)
+        if value is not None:
+            self._namespace["_"] = value
+            self._outputs.result(value)
 
     def _is_our_doing(self, error: BaseException, statement: ast.stmt) -> bool:
         """The line may well have worked for the student, who had a network, a Drive and a keyboard."""
@@ -115,6 +124,11 @@ class Runner:
 
     def _uses_made_up(self, statement: ast.stmt) -> bool:
         return bool(self._made_up and self._made_up & _names(statement, ast.Load))
+
+
+def _ends_in_semicolon(code: str, last: ast.stmt) -> bool:
+    line = code.encode().splitlines()[(last.end_lineno or 0) - 1]
+    return line[last.end_col_offset :].lstrip().startswith(b";")
 
 
 def _names(statement: ast.stmt, use: type) -> set[str]:

@@ -56,9 +56,9 @@ class StandIns:
     def _disarm_shell(self) -> None:
         self._shell.system = _nothing
         self._shell.getoutput = lambda *_, **__: []
-        for name in ("pip", "conda", "mamba", "uv", "matplotlib", "load_ext", "reset", "debug"):
+        for name in ("pip", "conda", "mamba", "uv", "matplotlib", "load_ext", "reset", "debug", "timeit"):
             self._shell.register_magic_function(_nothing, "line", name)
-        for name in ("bash", "sh", "script", "system"):
+        for name in ("bash", "sh", "script", "system", "timeit"):
             self._shell.register_magic_function(_nothing, "cell", name)
 
     def _pretend_to_be_colab(self) -> None:
