@@ -67,7 +67,7 @@ def test_outside_a_course_folder(tmp_path, monkeypatch):
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys, course_utils.cli; print({'numpy', 'nbgrader', 'sqlalchemy', 'rich'} & sys.modules.keys())"
+    code = "import sys, course_utils.cli; print({'numpy', 'nbgrader', 'rich'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

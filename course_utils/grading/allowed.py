@@ -18,7 +18,7 @@ SYSTEM_FILES = """
 
 
 def allowed_paths(course: Course) -> tuple[list[str], list[str]]:
-    """What may be read, with all below it; and folders of which only the names may be listed."""
+    """What may be read, with all below it; and folders whose names alone imports need."""
     python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     python += [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
     libraries = [*python, f"{sys.prefix}/lib", f"{sys.base_prefix}/lib", *SYSTEM_LIBRARIES]

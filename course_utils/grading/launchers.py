@@ -70,7 +70,8 @@ class Forks(Launcher):
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(START_SECONDS)
         self._turn = threading.Lock()
-        with theirs:
+        self._log = self.folder / "start.log"
+        with theirs, self._log.open("wb") as log:
             self._parent = subprocess.Popen(
                 self._python(f"from {__package__}.inside.warm import main; main({theirs.fileno()})"),
                 pass_fds=[theirs.fileno()],
@@ -78,7 +79,7 @@ class Forks(Launcher):
                 cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                stderr=log,
                 start_new_session=True,
             )
 
@@ -91,9 +92,9 @@ class Forks(Launcher):
                     socket.send_fds(self._control, [b"+"], [theirs.fileno()])
                     child = psutil.Process(int(self._control.recv(32)))
             except (OSError, ValueError, psutil.Error) as error:
-                raise CourseError(
-                    "The process that runs notebooks has stopped. Run the command again."
-                ) from error
+                said = self._log.read_text(errors="replace").splitlines() if self._log.exists() else []
+                cause = said[-1] if said else "run the command again"
+                raise CourseError(f"The process that runs notebooks has stopped: {cause}.") from error
             try:
                 yield ours, child
             finally:

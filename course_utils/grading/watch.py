@@ -50,6 +50,7 @@ class Watch:
         self._limits, self._spent = limits, spent
         self._cpu = sum(process.cpu_times()[:2])
         self._memory = process.memory_info().rss
+        self._written = _written(process)
         self._disk, self._files = _disk_use(scratch, sys.maxsize)
 
     def ask(self, request: dict[str, Any]) -> Any:
@@ -100,6 +101,9 @@ class Watch:
             spent.waiting += 0 if queueing else max(elapsed - used, 0)
             grown, threads = process.memory_info().rss - self._memory, process.num_threads()
         disk, files = _disk_use(self._scratch, self._files + limits.files)
+        disk = max(
+            disk - self._disk, _written(process) - self._written
+        )  # a deleted file can still fill a disk
         if spent.cpu > limits.total_cpu_seconds or spent.waiting > limits.total_wait_seconds:
             raise Unreadable("the notebook as a whole took longer than c.Limits allows")
         for cause, over in {
@@ -107,10 +111,17 @@ class Watch:
             Cause.WAIT: spent.waiting - start.waiting > limits.cell_wait_seconds,
             Cause.MEMORY: grown > limits.memory_mb * 2**20,
             Cause.THREADS: threads > limits.threads,
-            Cause.DISK: disk - self._disk >= limits.disk_mb * 2**20 or files - self._files > limits.files,
+            Cause.DISK: disk >= limits.disk_mb * 2**20 or files - self._files > limits.files,
         }.items():
             if over:
                 raise Stopped(cause)
+
+
+def _written(process: psutil.Process) -> int:
+    if sys.platform != "linux" or not hasattr(process, "io_counters"):
+        return 0
+    counters = process.io_counters()
+    return int(max(counters.write_chars, counters.write_bytes))
 
 
 def _disk_use(folder: str, most_files: int) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""Formgrader in a real browser: its button, the rubric, inert student content, and a mark through to export."""
+"""Formgrader in a real browser: its button, the rubric, inert content, and a mark through to export."""
 
 import base64
 import csv

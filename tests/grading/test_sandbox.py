@@ -13,6 +13,8 @@ from course_utils.grading import allowed
 from course_utils.places import PACKAGE
 from tests.tiny import FULL, NAME, Work, hand_in
 
+PIDFD_OPEN = 434
+
 
 @pytest.fixture
 def attempt(grade, shared_course):
@@ -34,6 +36,7 @@ def test_ordinary_work_is_allowed(attempt):
     for statement in (
         "os.mkdir('d'); open('d/a', 'w').write('x'); os.rename('d/a', 'b'); os.remove('b')",
         "import sqlite3, openpyxl, sklearn.ensemble; sqlite3.connect('x.db').execute('create table t (a)')",
+        "from importlib import metadata as m, invalidate_caches as f; f(); import xlrd; m.files('xlrd')",
         "import tempfile; tempfile.TemporaryFile().write(b'x')",
         "import concurrent.futures as f; f.ThreadPoolExecutor(2).submit(int).result()",
         "import sklearn as s; s.model_selection.cross_val_score(s.neighbors.KNeighborsClassifier(n_jobs=-1), "
@@ -107,13 +110,13 @@ def test_no_process_can_be_started_signalled_or_traced(attempt):
             "os.fork() or os._exit(0)",
             "subprocess.run(['true'])",
             f"os.kill({bystander.pid}, 9)",
-            f"os.pidfd_open({bystander.pid})",
+            f"os.fstat(ctypes.CDLL(None).syscall({PIDFD_OPEN}, {bystander.pid}, 0))",
             f"import fcntl; fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {bystander.pid})",
             f"resource.prlimit({bystander.pid}, resource.RLIMIT_NOFILE, (0, 0))",
             f"os.setpriority(os.PRIO_PROCESS, {bystander.pid}, 19)",
             f"{{0: 0}}[ctypes.CDLL(None).ptrace(16, {bystander.pid}, 0, 0)]",
             "resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
-            "os.memfd_create('more room')",
+            "os.fstat(ctypes.CDLL(None).memfd_create(b'more room', 0))",
         ):
             assert attempt(statement) == "refused", statement
         assert bystander.poll() is None
@@ -129,6 +132,11 @@ def test_no_process_can_be_started_signalled_or_traced(attempt):
         ),
         ("import os\nfor n in range(99): open(str(n), 'w').write('x' * 2**20)", "disk"),
         ("import os\nfor _ in range(3000): os.mkdir('d'); os.chdir('d')", "disk"),
+        (
+            "import tempfile\nheld = [tempfile.TemporaryFile() for _ in range(9)]\n"
+            "[f.write(bytes(2**21)) for f in held]",
+            "disk",
+        ),
         ("hoard = bytearray(2**30)", "memory"),
     ],
 )

@@ -136,7 +136,8 @@ def test_the_late_penalty_applies_to_the_final_total(course):
     with (course.root / "nbgrader_config.py").open("a") as config:
         config.write(
             'c.Course.timezone = "America/New_York"\nc.Course.due = {"90": "2027-02-05"}\n'
-            'c.Course.extensions = {"90": {"excused": "2027-02-09 12:00"}}\nc.Course.late_penalty_per_day = 0.1\n'
+            'c.Course.extensions = {"90": {"excused": "2027-02-09 12:00"}}\n'
+            "c.Course.late_penalty_per_day = 0.1\n"
         )
     times = {"punctual": "02-06 04:59", "late": "02-07 05:30", "excused": "02-07 05:30", "unknown": None}
     for student, moment in times.items():

@@ -79,7 +79,7 @@ def confine(scratch: str, readable: list[str], listable: list[str], memory_mb: i
     ruleset = _checked(libc.syscall(_CREATE_RULESET, struct.pack("Q", known), ctypes.c_size_t(8), 0))
     rules = [(scratch, _SCRATCH), (os.devnull, _READ_FILE | _WRITE_FILE | _TRUNCATE)]
     rules += [(path, _READ_FILE | (_READ_DIR if os.path.isdir(path) else 0)) for path in readable]
-    rules += [(path, _READ_DIR) for path in listable]
+    _remember_listings(listable)
     for path, rights in rules:
         try:
             handle = os.open(path, os.O_PATH)
@@ -96,6 +96,18 @@ def confine(scratch: str, readable: list[str], listable: list[str], memory_mb: i
     if libc.capset(header, struct.pack("6I", keep, keep, 0, 0, 0, 0)):
         _checked(libc.capset(header, bytes(24)))
     system_call_filter().load()
+
+
+def _remember_listings(folders: list[str]) -> None:
+    """Imports list these folders, but Landlock's right to do so would reach the key inside them too."""
+    listings = {folder: os.listdir(folder) for folder in folders if os.path.isdir(folder)}
+    real = os.listdir
+
+    def listdir(path: Any = ".") -> Any:
+        return list(listings[path]) if isinstance(path, str) and path in listings else real(path)
+
+    if listings:
+        vars(os)["listdir"] = vars(sys.modules["posix"])["listdir"] = listdir
 
 
 @cache

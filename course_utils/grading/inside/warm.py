@@ -11,6 +11,7 @@ import pkgutil
 import shutil
 import signal
 import socket
+import sys
 import warnings
 from importlib import import_module
 
@@ -27,6 +28,7 @@ LIBRARIES = (
 def main(control_descriptor: int) -> None:
     control = socket.socket(fileno=control_descriptor)
     runner = _warm_up()
+    os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # to nowhere: the log is for start-up errors alone
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     with contextlib.suppress(OSError):
         while descriptors := socket.recv_fds(control, 1, 1)[1]:
