@@ -1,6 +1,6 @@
 """Grade simulated classes with `course` and with stock nbgrader, and compare the times and the scores.
 
-python benchmarks/grading.py [02] [others] [large] [--students N]     (default: all three; run nothing else meanwhile)
+python benchmarks/grading.py [02] [others] [large] [--students N]
 """
 
 import argparse
