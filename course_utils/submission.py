@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from .authoring.stubs import MARKER
 from .master import IDENTITY, Master, Role, text_id
+from .student.marker import MARKER
 
 MAX_NOTEBOOK_BYTES = 30_000_000
 MAX_CELLS = 2_000

@@ -154,4 +154,12 @@ def test_running_the_set_up_twice_keeps_answers_and_one_hook(monkeypatch):
     for _ in range(2):
         first_aid.prepare(["done", "to_do"])
     assert shell.user_ns == {"done": 1, "to_do": ...}
-    assert shell.events.callbacks["post_run_cell"] == [first_aid.explain_error]
+    assert shell.events.callbacks["post_run_cell"] == [first_aid.explain_error, first_aid.track_answer_cells]
+
+
+def test_a_check_says_when_its_answer_cell_failed(checker, shown):
+    cell = SimpleNamespace(raw_cell="# Your answer: one\nanswer = 2.5 +")
+    for success in (False, True):
+        first_aid.track_answer_cells(SimpleNamespace(info=cell, success=success))
+        checker.check("one", 2.5)
+    assert ["stopped with an error" in repr(card) for card in shown] == [True, False]

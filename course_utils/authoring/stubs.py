@@ -4,19 +4,18 @@ import re
 import textwrap
 
 from ..master import Cell, Master, Role
+from ..student.marker import marker_line
 
 TEXT_STUB = "*Double-click here and replace this line with your answer.*"
 _SOLUTION = re.compile(r"^([ \t]*)[^\n]*BEGIN SOLUTION[^\n]*\n(.*?)^[^\n]*END SOLUTION[^\n]*", re.M | re.S)
 _SECRET = re.compile(r"^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?END \1[^\n]*\n?", re.M | re.S)
-# A marker lets an answer be found again after an editor has dropped the cell's metadata.
-MARKER = re.compile(r"^(?:#|<!--) Your answer: ([\w.-]+)(?: -->)?[ \t]*$\n?", re.MULTILINE)
 
 
 def released_source(master: Master, cell: Cell) -> str:
     """The text that a student gets in this cell; the set-up cell is packed afterwards."""
     if cell.role not in (Role.ANSWER, Role.WRITTEN):
         return without_secrets(cell)
-    marker = f"# Your answer: {cell.id}" if cell.cell_type == "code" else f"<!-- Your answer: {cell.id} -->"
+    marker = marker_line(cell.id, cell.cell_type)
     whole = cell.source if _SOLUTION.search(cell.source) else f"BEGIN SOLUTION\n{cell.source}\nEND SOLUTION"
     if cell.cell_type != "code":
         return f"{marker}\n{_SOLUTION.sub(TEXT_STUB, whole)}"

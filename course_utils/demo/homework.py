@@ -4,9 +4,10 @@ import json
 import re
 from random import Random
 
-from ..authoring.stubs import MARKER, solved_source
+from ..authoring.stubs import solved_source
 from ..course import Course
 from ..master import IDENTITY, Cell, Master, Role
+from ..student.marker import MARKER
 from ..submission import as_text
 from .damage import DAMAGES
 from .essays import essays_for

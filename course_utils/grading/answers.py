@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..authoring.stubs import MARKER
 from ..master import Cell, Master, Role
+from ..student.marker import MARKER
 from .match import released_texts
 from .rebuild import Block, Rebuilt, words_of
 from .statements import read_code
@@ -99,15 +99,19 @@ def _our_sentences(master: Master) -> set[str]:
 
 def _spoilt_name(rebuilt: Rebuilt, answer: list[Block]) -> str:
     """Given data, an import or a built-in that the answer needs, and that a cell of theirs above changes."""
-    needs = {name for block in answer for s in block.statements for name in s.needs | s.needs_later}
-    given, spoilt = needs & vars(builtins).keys(), set()
+    given = set(vars(builtins))
+    spoilt: dict[str, str] = {}  # each name, with the one whose change it stems from
     for block in rebuilt.blocks[: rebuilt.blocks.index(answer[-1])] if answer else ():
-        if block.theirs and block not in answer and block.role is not Role.GIVEN:
-            spoilt |= {name for s in block.statements if not s.is_import for name in s.binds & given}
-        elif block.role in (Role.GIVEN, Role.SETUP):
-            given |= block.binds & needs
-            spoilt -= block.binds
-    return min(spoilt, default="")
+        meddles = block.theirs and block not in answer
+        for statement in block.statements:
+            if block.role in (Role.GIVEN, Role.SETUP):
+                given |= statement.binds
+                source = min(filter(None, map(spoilt.get, statement.needs)), default="")
+                spoilt |= dict.fromkeys(statement.binds, source)
+            elif meddles and not statement.is_import:
+                spoilt |= {name: name for name in statement.binds & given}
+    needs = {name for block in answer for s in block.statements for name in s.needs | s.needs_later}
+    return min(filter(None, map(spoilt.get, needs)), default="")
 
 
 def _code_blocks(rebuilt: Rebuilt, test: Cell, theirs: list[Block]) -> list[Block]:

@@ -4,11 +4,11 @@ import html
 import json
 from typing import Any
 
-from ..authoring.stubs import MARKER
 from ..key import Key
 from ..master import Cell, Role
 from ..records import Record, Scored
 from ..student.cards import label
+from ..student.marker import MARKER
 from .answers import Answer
 from .inert import inert_markdown, picture_outputs, saved_outputs, text_output
 from .rebuild import Block, Rebuilt

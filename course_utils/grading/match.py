@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ..authoring.stubs import MARKER, released_source
+from ..authoring.stubs import released_source
 from ..master import Cell, Master, Role, text_id
+from ..student.marker import MARKER
 from ..submission import SubmittedCell
 from .unmerge import is_setup, unmerged
 

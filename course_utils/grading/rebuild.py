@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..authoring.pack import PACKED_SIGN
-from ..authoring.stubs import MARKER, TEXT_STUB
+from ..authoring.stubs import TEXT_STUB
 from ..master import Cell, Master, Role
+from ..student.marker import MARKER
 from ..submission import SubmittedCell
 from .match import match_cells, released_texts, same_text
 from .statements import Code, Statement, read_code

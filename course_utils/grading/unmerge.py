@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from ..authoring.pack import PACKED_SIGN
-from ..authoring.stubs import MARKER, without_secrets
+from ..authoring.stubs import without_secrets
 from ..master import SETUP_SIGN, Master, Role, text_id
+from ..student.marker import MARKER
 from ..submission import SubmittedCell
 from .statements import read_code
 

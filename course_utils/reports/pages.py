@@ -9,8 +9,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..authoring.stubs import MARKER
 from ..student.cards import inline_html
+from ..student.marker import MARKER
 from .results import Result, result_of
 
 TEMPLATES = Path(__file__).with_name("templates")

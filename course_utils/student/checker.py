@@ -9,12 +9,16 @@ from typing import Any
 from IPython.display import display
 
 from .cards import Card, label, verdict_card
+from .first_aid import stopped_cells
 from .judge import judge
 from .observe import observe
 from .sheet import Question
 from .verdict import Outcome, Verdict, overall
 
 DONE = (Outcome.RIGHT, Outcome.RECORDED)
+STALE = (
+    "*Your answer cell stopped with an error*, so this may be about an earlier answer. Mend the error first."
+)
 
 
 def assess(question: Question, answers: tuple[Any, ...]) -> list[Verdict]:
@@ -44,7 +48,8 @@ class Checker:
         verdicts = assess(question, answers)
         outcome = self._outcomes[exercise] = overall(verdicts)
         stuck = outcome not in DONE and question.hints
-        card = verdict_card(verdicts, f'For a hint, run `hint("{exercise}")` in a new cell.' if stuck else "")
+        footer = f'For a hint, run `hint("{exercise}")` in a new cell.' if stuck else ""
+        card = verdict_card(verdicts, STALE if exercise in stopped_cells else footer)
         display(card)
         if outcome not in DONE and os.environ.get("NBGRADER_VALIDATING"):
             print(card, file=sys.stderr)  # nbgrader fails a cell that writes to stderr

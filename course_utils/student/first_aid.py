@@ -8,6 +8,10 @@ from IPython.display import display
 
 from .cards import Card
 from .diagnoses import note_on_error
+from .marker import MARKER
+
+# Answer cells whose latest run failed, so that their names may still hold an older answer.
+stopped_cells: set[str] = set()
 
 
 def prepare(answer_names: Iterable[str]) -> None:
@@ -16,11 +20,17 @@ def prepare(answer_names: Iterable[str]) -> None:
         return
     for name in answer_names:
         shell.user_ns.setdefault(name, ...)
-    if explain_error not in shell.events.callbacks["post_run_cell"]:
-        shell.events.register("post_run_cell", explain_error)
+    for hook in (explain_error, track_answer_cells):
+        if hook not in shell.events.callbacks["post_run_cell"]:
+            shell.events.register("post_run_cell", hook)
 
 
 def explain_error(result: Any) -> None:
     error = result and (result.error_before_exec or result.error_in_exec)
     if error and (note := note_on_error(str(error))):
         display(Card("What this error means", [note]))
+
+
+def track_answer_cells(result: Any) -> None:
+    for cell in MARKER.findall(result.info.raw_cell or "") if result and result.info else ():
+        (stopped_cells.discard if result.success else stopped_cells.add)(cell)
