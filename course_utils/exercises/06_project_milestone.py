@@ -25,13 +25,13 @@ from course_utils.exercises import (
     Written,
     known,
 )
+from course_utils.exercises.fitting import scaled_by_training
 from course_utils.exercises.shared import error_rate, labels_behind
 from course_utils.exercises.workflow import (
     apart,
     as_arrays,
     by_all_rows,
     by_sample_std,
-    by_training,
     each_by_itself,
     fold_errors,
     held_out,
@@ -48,7 +48,7 @@ from course_utils.exercises.workflow import (
     unscaled,
     votes,
 )
-from course_utils.student.milestone.forms import Piece, Split
+from course_utils.student.milestone.forms import Piece, Pieces
 
 PAGE_ORDER_CREDIT = 0.5
 
@@ -142,7 +142,7 @@ KEY = [
         parts=[
             Function(
                 "split_rows",
-                Split(PIECES, (STRATIFIED, PLAIN)),
+                Pieces(PIECES, (STRATIFIED, PLAIN)),
                 public=[(FRUIT, KINDS)],
                 hidden=TO_SPLIT,
                 oracle=split,
@@ -182,7 +182,7 @@ KEY = [
         parts=[
             Function(
                 "split_and_scale",
-                Split(PIECES, (STRATIFIED,), decimals=3),
+                Pieces(PIECES, (STRATIFIED,), decimals=3),
                 public=[(FRUIT, KINDS)],
                 hidden=TO_SPLIT,
                 oracle=split_scaled,
@@ -282,13 +282,13 @@ KEY = [
                         partial(fold_errors, by_all_rows),
                     ),
                     Mistake("not_scaled", NOT_SCALED, partial(fold_errors, unscaled)),
-                    known("accuracy_for_error", lambda *inputs: 1 - fold_errors(by_training, *inputs)),
-                    known("percent", lambda *inputs: 100 * fold_errors(by_training, *inputs)),
+                    known("accuracy_for_error", lambda *inputs: 1 - fold_errors(scaled_by_training, *inputs)),
+                    known("percent", lambda *inputs: 100 * fold_errors(scaled_by_training, *inputs)),
                     Mistake(
                         "k_ignored",
                         "Every error is the one for K = 5. Make a new model inside the loop, "
                         "with that turn's K.",
-                        lambda X, y, ks: fold_errors(by_training, X, y, [5] * len(ks)),
+                        lambda X, y, ks: fold_errors(scaled_by_training, X, y, [5] * len(ks)),
                     ),
                     Mistake(
                         "scored_on_training",
@@ -300,7 +300,7 @@ KEY = [
                     Mistake(
                         "returned_early",
                         "Only the first K has an error. Is `return` inside the loop? It belongs after it.",
-                        lambda X, y, ks: fold_errors(by_training, X, y, ks[:1]),
+                        lambda X, y, ks: fold_errors(scaled_by_training, X, y, ks[:1]),
                     ),
                 ],
             )
@@ -395,11 +395,13 @@ KEY = [
                     ),
                     Mistake("scaler_refitted", SCALER_REFITTED, partial(votes, each_by_itself)),
                     Mistake("not_scaled", NOT_SCALED, partial(votes, unscaled)),
-                    Mistake("k_ignored", K_IGNORED, lambda X, test, y, k: votes(by_training, X, test, y, 5)),
+                    Mistake(
+                        "k_ignored", K_IGNORED, lambda X, test, y, k: votes(scaled_by_training, X, test, y, 5)
+                    ),
                     Mistake(
                         "scored_on_training",
                         "These are predictions for the training rows. Predict the test rows.",
-                        lambda X, test, y, k: votes(by_training, X, X, y, k),
+                        lambda X, test, y, k: votes(scaled_by_training, X, X, y, k),
                     ),
                 ],
             )

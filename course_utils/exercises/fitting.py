@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
@@ -81,12 +80,6 @@ def made_up(seed: int, rows: int, units: tuple[float, ...], classes: tuple[Any, 
     members = random.permutation(np.arange(rows) % len(classes))
     features = random.normal(0.8 * members[:, None], 1, (rows, len(units)))
     return (features * units).round(2), np.array(classes)[members]
-
-
-def in_pandas(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
-    """With an index that does not count from 0, as after a split."""
-    index = list(range(3 * len(X), 0, -3))
-    return pd.DataFrame(X, index, [f"f{at}" for at in range(X.shape[1])]), pd.Series(y, index)
 
 
 def cut(X: Any, y: Any, training_rows: int) -> tuple[Any, Any, Any, Any]:

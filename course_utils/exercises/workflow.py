@@ -12,6 +12,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
+from .fitting import scaled_by_training
 from .shared import error_rate, z_scores
 
 
@@ -48,12 +49,7 @@ def reordered(pieces: Sequence[Any]) -> list[Any]:
     return [pieces[at] for at in (0, 2, 1, 3)]
 
 
-# Ways to scale a training table and a test table.
-def by_training(training: Any, test: Any) -> tuple[Any, Any]:
-    scaler = StandardScaler().fit(training)
-    return scaler.transform(training), scaler.transform(test)
-
-
+# Wrong ways to scale a training table and a test table.
 def by_all_rows(training: Any, test: Any) -> tuple[Any, Any]:
     scaled = z_scores(np.vstack([training, test]))
     return scaled[: len(training)], scaled[len(training) :]
@@ -76,7 +72,7 @@ def by_sample_std(training: Any, test: Any) -> tuple[Any, Any]:
     return (training - mean) / spread, (test - mean) / spread
 
 
-def split_scaled(X: Any, y: Any, scale: Any = by_training, **changes: Any) -> list[Any]:
+def split_scaled(X: Any, y: Any, scale: Any = scaled_by_training, **changes: Any) -> list[Any]:
     training, test, *labels = split(np.asarray(X), np.asarray(y), **changes)
     return [*scale(training, test), *labels]
 

@@ -25,7 +25,7 @@ class Piece(Form):
 
 
 @dataclass(frozen=True)
-class Split(Several):
+class Pieces(Several):
     """The four pieces of a split.
 
     An unseeded split has no fixed result. So on the public example, and only there, all
