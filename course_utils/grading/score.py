@@ -2,6 +2,7 @@
 
 import builtins
 import re
+import sys
 from dataclasses import dataclass, replace
 
 from nbformat import from_dict
@@ -76,6 +77,8 @@ def score_cell(key: Key, cell: Cell, answer: Answer, evidence: Evidence) -> Scor
         scored = replace(scored, verdicts=verdicts, error=error)
     if evidence.waited and answer.blocks and not scored.doubt:
         scored = replace(scored, doubt="A cell was stopped for waiting, which may have cost these marks.")
+    if "f-string" in error and sys.version_info < (3, 12):
+        scored = replace(scored, doubt="Python 3.11 cannot read an f-string here, but theirs may have.")
     return replace(scored, doubt=scored.doubt or answer.doubt)
 
 

@@ -10,7 +10,7 @@ MAX_CELL_CHARACTERS = 200_000
 MAX_MAGICS = 30  # IPython reads the whole cell again for each
 _MAGIC = re.compile(r"(?m)^[ \t]*[%!?,;/]|=[ \t]*[%!]|\?[ \t]*$")
 # Colab's Python lets an f-string hold its own kind of quote; 3.11 does not.
-_NEWER_PRINT = re.compile(r"""(?m)^([ \t]*)(?=.{,300}\)$)print\(f(["']).*\{[^{}\n]*\2.*""")
+_NEWER_PRINT = re.compile(r"""(?m)^([ \t]*)(?=.{,300}\)(?: +#.*)?$)print\(.{,40}?\bf(["']).*\{[^{}\n]*\2.*""")
 _EVALUATED_FIRST = {"generators": 0, "iter": 1, "value": 1}
 _MUTATOR = re.compile(
     r"fit.*|partial_fit|set_.*|append|extend|insert|sort|reverse|update|pop|remove|clear|add|seed"

@@ -1,5 +1,7 @@
 """What beginners do to a notebook gives no wrong grade, no silent zero and no needless note."""
 
+import sys
+
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
@@ -36,7 +38,9 @@ def own_course(shared_course):
 
     cells = [
         new_markdown_cell("# Squares"),
-        answer("squares", "squares += [1, 4]", "squares = []\n"),
+        new_code_cell("two = 2", metadata=marks("two", locked=True)),
+        new_code_cell("four = two * two", metadata=marks("four", locked=True)),
+        answer("squares", "squares += [1, four]", "squares = []\n"),
         checks("squares", 2, "assert squares == [1, 4]", "len(squares) - 1;"),
         new_markdown_cell("Draw them."),
         written(new_code_cell, "drawing"),
@@ -64,6 +68,11 @@ RIGHT = {
     "magics in a function": lambda w: w.set(
         "length", "def length(a, b):\n    !ls\n    %time d = math.dist(a, b)\n    %who\n    return d"
     ),
+    "what a shell command found": lambda w: w.above("gap", "names = !ls\nprint(names[0])"),
+    "a Colab secret": lambda w: w.above(
+        "gap", "import os\nfrom google.colab import userdata\nos.environ['KEY'] = userdata.get('key')"
+    ),
+    "a look at Colab's disk": lambda w: w.above("gap", "import glob\nglob.glob('/content/*.csv')[0]"),
     "form": lambda w: w.set("gap", "#@title Gap\ngap = 2.24 #@param {type:'number'}"),
     "reset": lambda w: w.add("gap_test", "%reset -f\ndel gap"),
     "the last result": lambda w: w.add("### Exercise: gap", "5 ** 0.5").set("gap", "gap = _"),
@@ -102,6 +111,16 @@ def test_marks_lost_to_an_experiment_are_flagged(grade, work, experiment):
     items = items_of(grade(work.add("values", experiment).set("gap", "gap = 1")))
     assert items["pair_test"].auto_score < 2 and "changes" in items["pair_test"].doubt
     assert not items["gap_test"].doubt
+
+
+def test_an_experiment_is_traced_through_given_cells(grade, own_course):
+    squares = items_of(grade(Work(own_course, OWN).add("two", "two = 3")))["squares_test"]
+    assert squares.auto_score == 0 and "changes `two`" in squares.doubt
+
+
+def test_an_answer_in_newer_python_is_no_silent_zero(grade, work):
+    gap = items_of(grade(work.set("gap", 'gap = float(f"{ {"a": 2.24}["a"] }")')))["gap_test"]
+    assert gap.auto_score == 1 if sys.version_info >= (3, 12) else "f-string" in gap.doubt
 
 
 def test_an_exercise_that_they_never_had_is_flagged(grade, work):

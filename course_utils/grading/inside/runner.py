@@ -6,6 +6,7 @@ import inspect
 import json
 import os
 import random
+import re
 import socket
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from .stand_ins import StandIns
 
 # Not a seed that a prompt would ask for, or an unseeded split would pass as a seeded one.
 SEED = 730_419_563
+_STOOD_IN_FOR = re.compile(r"get_ipython\(\)|google\.colab")
 
 
 class Runner:
@@ -80,13 +82,14 @@ class Runner:
     def _run(self, step: dict[str, Any]) -> dict[str, Any]:
         statements = ast.parse(step["code"]).body
         skip = set(step["skip"])
-        passed_over = []
+        passed_over: list[int] = []
+        has_stand_ins = bool(_STOOD_IN_FOR.search(step["code"]))
         shows_last = not _ends_in_semicolon(step["code"], statements[-1])
         for at, statement in enumerate(statements):
             self._channel.sendall(b"\n")  # after a crash, the grader knows how far the cell got
             if at in skip:
                 continue
-            self._stand_ins.used = False
+            self._stand_ins.used = has_stand_ins and bool(_STOOD_IN_FOR.search(ast.unparse(statement)))
             try:
                 self._execute(statement, last=shows_last and at == len(statements) - 1)
             except MemoryError:
@@ -118,9 +121,8 @@ class Runner:
 
     def _is_our_doing(self, error: BaseException, statement: ast.stmt) -> bool:
         """The line may well have worked for the student, who had a network, a Drive and a keyboard."""
-        magic = ast.unparse(statement).startswith("get_ipython()")
-        lacking = isinstance(error, (OSError, ImportError))
-        return magic or lacking or self._stand_ins.used or self._uses_made_up(statement)
+        lacking = isinstance(error, (OSError, ImportError)) or "'/content" in ast.unparse(statement)
+        return lacking or self._stand_ins.used or self._uses_made_up(statement)
 
     def _uses_made_up(self, statement: ast.stmt) -> bool:
         return bool(self._made_up and self._made_up & _names(statement, ast.Load))
