@@ -11,12 +11,16 @@ from dateutil import parser
 from .course import Course
 from .errors import CourseError
 from .receipt import read_receipt
+from .standing import Item
 
 
 @dataclass(frozen=True)
 class Lateness:
     words: str = ""
     share_lost: float = 0
+
+    def penalty(self, items: list[Item]) -> float:
+        return round(sum(item.score or 0 for item in items) * self.share_lost, 2)
 
 
 def submitted_at(folder: Path) -> datetime | None:
@@ -28,14 +32,21 @@ def submitted_at(folder: Path) -> datetime | None:
     return time.replace(tzinfo=time.tzinfo or UTC)
 
 
-def due_date(course: Course, assignment: str, student: str, in_gradebook: Any) -> datetime | None:
-    """The student's extension, else the due date in the settings, else the one set in Formgrader."""
-    extensions = _of(course, assignment, course.policy.extensions) or {}
-    if not isinstance(extensions, dict):
+def extensions_of(course: Course, assignment: str) -> dict[str, datetime]:
+    """The new due dates, by whatever the instructor called each student."""
+    given = _of(course, assignment, course.policy.extensions) or {}
+    if not isinstance(given, dict):
         raise CourseError(
             'nbgrader_config.py: write c.Course.extensions as {"02": {"student id": "2027-01-31"}}.'
         )
-    if text := extensions.get(student) or _of(course, assignment, course.policy.due):
+    return {str(who): course.moment(str(text)) for who, text in given.items()}
+
+
+def due_date(course: Course, assignment: str, student: str, in_gradebook: Any) -> datetime | None:
+    """The student's extension, else the due date in the settings, else the one set in Formgrader."""
+    if extended := extensions_of(course, assignment).get(student):
+        return extended
+    if text := _of(course, assignment, course.policy.due):
         return course.moment(str(text))
     return parser.parse(str(in_gradebook)).replace(tzinfo=UTC) if in_gradebook else None
 

@@ -66,7 +66,7 @@ def standings(course: Course, assignment: str) -> list[Standing]:
             if waiting
             else "",
             items=items,
-            penalty=round(sum(item.score or 0 for item in items) * late.share_lost, 2),
+            penalty=late.penalty(items),
             repairs=record.repairs + [f"{cell}: {note}" for cell, note in marks if cell not in shown],
             flags=record.flags,
         )

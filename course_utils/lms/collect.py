@@ -102,9 +102,12 @@ def _refuse_other_assignment(files: list[File], assignment: str, path: Path) -> 
     """A slip in the command must not put a whole class's grades in doubt."""
     causes = Counter(file.problem for file in files if file.kind == Kind.FOREIGN)
     own = sum(file.kind == Kind.NOTEBOOK for file in files)
+    if not causes and not own and not any(file.kind == Kind.DAMAGED for file in files):
+        # Such as our own feedback zip, whose pages would pass for everyone's resubmission.
+        causes = Counter(file.problem for file in files if file.kind == Kind.OTHER)
     for cause, count in causes.most_common(1):
         if count >= 3 and count > 2 * own:
             raise CourseError(
-                f"{path} was not collected for {assignment}: of {count} of its files, {cause}. "
+                f"{path} was not collected for {assignment}. {count} files have the same fault: {cause}. "
                 "Check the assignment and the download."
             )

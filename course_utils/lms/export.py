@@ -13,7 +13,7 @@ from ..standing import Standing, Status
 from .gradebook import Gradebook, GradeColumn
 from .ledger import Fate, entries
 from .names import MOODLE
-from .overview import Credit, candidates, class_credits, class_standings
+from .overview import Credit, candidates, class_credits, unused_extensions
 from .people import Directory, Person, squashed
 from .roster import roster_path
 from .summary import Summary
@@ -29,16 +29,20 @@ _EXCUSED = {"ex", "excused", "exempt"}
 def export_plain(course: Course, assignments: Sequence[str], output: Path) -> Summary:
     """One row for each student and assignment. `score` is empty until it is final."""
     _check_output(output, roster_path(course))
+    _require_suffix(output)
+    _require_own_export(output)
     summary, text = Summary(), io.StringIO()
     writer = csv.writer(text)
     writer.writerow(HEADINGS)
     for assignment in assignments:
-        standings = class_standings(course, assignment)
+        credits = class_credits(course, assignment)
+        standings = [credit.standing for credit in credits]
         writer.writerows(_plain_row(standing) for standing in standings)
         unfinished = [standing for standing in standings if standing.score is None]
         final, maximum = len(standings) - len(unfinished), _number(course.master(assignment).max_score)
         summary.written += final
         summary.lines.append(f"{assignment}: {final} final of {len(standings)}, out of {maximum}")
+        summary.lines += unused_extensions(course, assignment, credits)
         summary.left_out += [_left_out(standing, _why(standing)) for standing in unfinished]
         summary.left_out += _ownerless(course, assignment)
     write_whole(output, text.getvalue())
@@ -50,6 +54,7 @@ def export_into(
 ) -> Summary:
     """Copy `gradebook_csv` to `output` with the final grades filled in, and nothing else changed."""
     _check_output(output, gradebook_csv, roster_path(course))
+    _require_suffix(output, gradebook_csv.suffix)
     if not assignments:
         raise CourseError("Nothing has been handed in yet, so there are no grades to export.")
     book = Gradebook(gradebook_csv)
@@ -73,6 +78,7 @@ def export_into(
             cells |= _fill(
                 book, columns[assignment], course.master(assignment).max_score, assignment, rows, summary
             )
+            summary.lines += unused_extensions(course, assignment, credits[assignment])
             summary.left_out += _ownerless(course, assignment)
         else:
             how = "its own worksheet" if book.lms == MOODLE else "the ASSIGNMENT argument and --column"
@@ -80,6 +86,23 @@ def export_into(
     summary.written = len(cells)
     write_whole(output, book.table.with_cells(cells))
     return summary
+
+
+def _require_suffix(output: Path, *others: str) -> None:
+    if output.suffix.lower() not in ("", ".csv", ".txt", *map(str.lower, others)):
+        raise CourseError(f"The grades are written as CSV. Give -o a name such as {output.stem}.csv.")
+
+
+def _require_own_export(output: Path) -> None:
+    """Forgetting --into must not cost the instructor their gradebook."""
+    if output.is_file():
+        with output.open("rb") as file:
+            heading = file.readline(1000)
+        if heading and b"so_far" not in heading:
+            raise CourseError(
+                f"{output} is not an earlier export, so it was left alone. Give -o another name; "
+                f"to fill it in, run `course export --into {output} -o upload.csv`."
+            )
 
 
 def _worksheet_assignment(book: Gradebook, people: Directory, credits: dict[str, list[Credit]]) -> str:

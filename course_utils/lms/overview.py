@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from ..course import Course
+from ..lateness import extensions_of, lateness
 from ..receipt import Receipt
 from ..standing import Standing, Status
 from .ledger import Attempt, Fate, Ledger, read_ledger
@@ -43,7 +45,7 @@ def class_credits(course: Course, assignment: str) -> list[Credit]:
         standing = replace(standing, flags=[*standing.flags, *_notes(standing, attempts)])
         credits.append(Credit(standing, None, _typed_id(standing, attempts, register), standing.student_id))
     if not roster.people:
-        return credits
+        return _with_extensions(course, assignment, credits)
 
     team_work = course.is_team_work(assignment)
     credits = _with_people(credits, roster, team_work)
@@ -55,9 +57,59 @@ def class_credits(course: Course, assignment: str) -> list[Credit]:
             standing = Standing(ids[person], person.name, assignment, Status.NOT_SUBMITTED, max_score)
             standing = replace(standing, reason="nothing was handed in")
             credits.append(Credit(standing, person, team=squashed(person.team)))
+    credits = _with_extensions(course, assignment, credits)
     if team_work:
         credits = _with_teams(credits, ledger)
     return sorted(credits, key=lambda credit: credit.standing.student_id)
+
+
+def unused_extensions(course: Course, assignment: str, credits: list[Credit]) -> list[str]:
+    """A misspelt id looks like a student who has yet to hand in, so it is pointed out and not refused."""
+    return [
+        f"{assignment}: the extension for {who!r} fits no one student, so it was not applied"
+        for who, holder in _holders(course, assignment, credits).items()
+        if holder is None
+    ]
+
+
+def _holders(course: Course, assignment: str, credits: list[Credit]) -> dict[str, Credit | None]:
+    """Whose each extension is. An ID that a student only typed does not count: it could be a classmate's."""
+    by_id = {c.handed_in_by: c for c in credits} | {c.standing.student_id: c for c in credits}
+    by_team = {c.team: c for c in credits if c.team and course.is_team_work(assignment)}
+    by_person = {
+        Person(c.standing.name, (c.standing.student_id, *(c.person.ids if c.person else ()))): c
+        for c in credits
+    }
+    people = Directory(by_person)
+
+    def holder(who: str) -> Credit | None:
+        fit = people.with_id(who) or people.named(who)
+        return by_id.get(who) or by_team.get(squashed(who)) or (by_person[fit[0]] if len(fit) == 1 else None)
+
+    return {who: holder(who) for who in extensions_of(course, assignment)}
+
+
+def _with_extensions(course: Course, assignment: str, credits: list[Credit]) -> list[Credit]:
+    """In team work a member's extension is the team's, whoever handed in."""
+
+    def party(credit: Credit) -> tuple[str, str]:
+        shared = credit.team and course.is_team_work(assignment)
+        return ("team", credit.team) if shared else ("student", credit.standing.student_id)
+
+    given = extensions_of(course, assignment)
+    dates: dict[tuple[str, str], list[datetime]] = defaultdict(list)
+    for who, holder in _holders(course, assignment, credits).items():
+        if holder:
+            dates[party(holder)].append(given[who])
+
+    def extended(credit: Credit) -> Credit:
+        if not credit.handed_in_by or party(credit) not in dates:
+            return credit
+        own = credit.standing
+        late = lateness(course, own.submitted_at, max(dates[party(credit)]), own.receipt.marked_late)
+        return replace(credit, standing=replace(own, lateness=late.words, penalty=late.penalty(own.items)))
+
+    return [extended(credit) for credit in credits]
 
 
 def candidates(credit: Credit, people: Directory) -> list[Person]:

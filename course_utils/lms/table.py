@@ -23,7 +23,9 @@ class Table:
             )
         content = path.read_bytes()
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise CourseError(f'{path} is a workbook. Export it, or save it, as "CSV UTF-8".')
+            raise CourseError(
+                f'{path} is a workbook or a zip, not CSV. Export or save the table as "CSV UTF-8".'
+            )
         try:
             source = read_delimited(content)
         except NotATable as error:
