@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -76,12 +77,19 @@ def init(folder: Path) -> None:
 def release(assignment: str | None, to: Path | None) -> None:
     """Check the masters, then write the students' notebooks to release/."""
     from .authoring.release import release
+    from .master import Role
 
     course = _course()
     for path in release(
         course, [course.assignment(assignment)] if assignment else course.assignments, to=to, progress=bar
     ):
-        _say(f"Released {_near(path)}")
+        master = course.master(path.parent.name)
+        # The Create Assignment panel starts every cell at 0 points, which is easy to leave.
+        unpaid = [
+            cell.id for cell in master.cells if cell.role in (Role.TEST, Role.WRITTEN) and not cell.points
+        ]
+        note = f", none for {', '.join(unpaid)}" if unpaid else ""
+        _say(f"Released {_near(path)} ({master.max_score:g} points{note})")
 
 
 @main.command()
@@ -115,8 +123,8 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
     summary = grade_class(course, assignment, force=force, progress=bar)
     everyone = class_standings(course, assignment)
     counts = Counter(standing.status for standing in everyone)
-    _say(f"Looked at {summary.graded} submissions; {summary.unchanged} were unchanged.")
-    _say("Students: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]) + ".")
+    _say(f"Submissions: {summary.graded} new or changed, {summary.unchanged} unchanged.")
+    _say(f"Students: {_tally(counts, Status)}.")
     for standing in everyone:
         for note in [standing.reason] if standing.status is Status.NEEDS_ATTENTION else standing.flags:
             _say(f"  {standing.student_id}: {note}")
@@ -140,6 +148,8 @@ def feedback(assignment: str, archive: Path | None) -> None:
 
     course = _course()
     assignment = course.assignment(assignment)
+    if not course.students(assignment):
+        raise CourseError(f"Nothing has been handed in yet. Start with `course grade {assignment} DOWNLOAD`.")
     written = write_feedback(course, assignment)
     _say(
         f"Wrote {written.pages} pages under {_near(course.folder('feedback'))}. "
@@ -192,14 +202,19 @@ def _collect(course: "Course", assignment: str, path: Path) -> None:
 
     entries = collect(course, assignment, path)
     counts = Counter(entry.fate for entry in entries)
-    _say(
-        f"Collected {len(entries)} files: "
-        + ", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate])
-        + "."
-    )
+    fates = _tally(counts, Fate).replace(Fate.GRADED, "to grade")
+    _say(f"Collected {len(entries)} file{'s' * (len(entries) != 1)}: {fates}.")
     for entry in entries:
         if entry.fate is Fate.ATTENTION:
             _say(f"  {entry.file}: {entry.cause}")
+
+
+def _tally(counts: Counter[Any], kinds: Iterable[str]) -> str:
+    return ", ".join(
+        f"{count} {kind if count == 1 else kind.replace('needs', 'need')}"
+        for kind in kinds
+        if (count := counts[kind])
+    )
 
 
 def _near(path: Path) -> Path:

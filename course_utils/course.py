@@ -47,6 +47,7 @@ class Course:
         names = self.assignments
         prefix = Path(prefix).name.removesuffix(".ipynb")
         found = [prefix] if prefix in names else [name for name in names if name.startswith(prefix)]
+        found = found or [name for name in names if name.startswith(f"0{prefix}_")]
         if len(found) != 1:
             problem = "More than one assignment starts with" if found else "No assignment starts with"
             raise CourseError(f"{problem} {prefix!r}. Choose from: {', '.join(found or names)}.")
@@ -103,6 +104,8 @@ def _timezone(name: str) -> ZoneInfo:
 
 def _load_config(root: Path) -> Config:
     if not (root / CONFIG).is_file():
+        if above := next((folder for folder in root.parents if (folder / CONFIG).is_file()), None):
+            raise CourseError(f"Run this in the course folder itself: {above}")
         raise CourseError(
             f"There is no {CONFIG} here. Go to the course folder, or make one with `course init`."
         )

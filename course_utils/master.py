@@ -139,6 +139,12 @@ def read_master(folder: Path) -> Master:
             ):
                 title = heading.strip()
                 section = title if len(level) <= 2 else section
+        needs_id = any(marks.get(kind) for kind in ("solution", "grade", "task"))
+        if needs_id and not re.fullmatch(r"[\w-]+", marks.get("grade_id") or "", re.ASCII):
+            raise CourseError(
+                f"{notebooks[0].name}: the {role} cell under {title!r} needs an ID "
+                "of letters, digits, - and _. Give it one in the Create Assignment panel."
+            )
         name = marks.get("grade_id") or text_id(source)
         if name in cells and marks.get("grade_id"):
             raise CourseError(f"{notebooks[0].name}: two cells have the grade id {name!r}. Rename one.")

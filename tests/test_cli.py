@@ -8,7 +8,8 @@ from click.testing import CliRunner
 
 from course_utils.cli import main
 from tests.conftest import ROOT
-from tests.tiny import make_course
+from tests.lms import classroom
+from tests.tiny import NAME, make_course, tiny_cells, write_master
 
 
 def error_of(*words):
@@ -24,6 +25,7 @@ def error_of(*words):
         (["grade", "9"], "More than one assignment"),
         (["grade", "90"], "Nothing has been handed in"),
         (["export", "-o", "x.csv"], "Nothing has been handed in"),
+        (["feedback", "90"], "Nothing has been handed in"),
         (["init", "."], "already has nbgrader_config.py"),
     ],
 )
@@ -85,3 +87,31 @@ def test_git_ignores_students_data(tmp_path):
             subprocess.check_output(["git", "check-ignore", *private], cwd=folder, text=True).splitlines()
             == private
         )
+
+
+def test_in_a_folder_below_the_course_it_names_the_course(tmp_path, monkeypatch):
+    course = make_course(tmp_path)
+    monkeypatch.chdir(course.folder("source"))
+    assert error_of("release").strip().endswith(str(course.root))
+
+
+def test_an_assignment_may_be_named_without_its_zero(tmp_path):
+    assert classroom.make_course(tmp_path).assignment("2") == classroom.LAB
+
+
+def test_collecting_does_not_claim_to_have_graded(tmp_path, monkeypatch):
+    monkeypatch.chdir(classroom.make_course(tmp_path).root)
+    files = {"a_1_1_x.ipynb": classroom.notebook(), "b_2_2_x.ipynb": b"{", "c_3_3_x.ipynb": b"["}
+    classroom.zipped(tmp_path / "in.zip", files)
+    said = CliRunner().invoke(main, ["collect", "02", "in.zip"]).output
+    assert said.startswith("Collected 3 files: 1 to grade, 2 need attention.")
+
+
+def test_release_shows_points_that_were_left_at_zero(tmp_path, monkeypatch):
+    monkeypatch.chdir(make_course(tmp_path).root)
+    cells = tiny_cells()
+    next(
+        c for c in cells if c.metadata.get("nbgrader", {}).get("grade_id") == "why"
+    ).metadata.nbgrader.update(points=0)
+    write_master(tmp_path, NAME, cells)
+    assert "(6 points, none for why)" in CliRunner().invoke(main, ["release", NAME]).output

@@ -14,8 +14,14 @@ from ..student.observe import observe
 from ..student.sheet import Part
 from ..student.verdict import Outcome
 
+_REGIONS = {
+    "SOLUTION": ((Role.ANSWER, Role.WRITTEN), "Autograded answer or Manually graded answer"),
+    "HIDDEN TESTS": ((Role.TEST,), "Autograded tests"),
+}
+
 
 def audit(key: Key) -> None:
+    _refuse(key, _cells_of_the_wrong_kind(key))
     require_fit(key)
     _refuse(key, (problem for exercise in key.exercises.values() for problem in _confusions(key, exercise)))
 
@@ -27,6 +33,16 @@ def require_fit(key: Key) -> None:
 def _refuse(key: Key, problems: Iterator[str]) -> None:
     if text := " ".join(dict.fromkeys(problems)):
         raise CourseError(f"{key.master.assignment}: {text}")
+
+
+def _cells_of_the_wrong_kind(key: Key) -> Iterator[str]:
+    for cell in key.master.cells:
+        for region, (roles, kind) in _REGIONS.items():
+            if f"# BEGIN {region}" in cell.source and cell.role not in (*roles, Role.TASK):
+                yield (
+                    f"a cell under {cell.title!r} has BEGIN {region} but is the wrong kind of cell. "
+                    f"In the Create Assignment panel, set its type to {kind}."
+                )
 
 
 def _mismatches(key: Key) -> Iterator[str]:

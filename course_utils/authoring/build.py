@@ -1,5 +1,6 @@
 """Make the students' notebook from a master."""
 
+import logging
 import re
 
 import nbformat
@@ -39,7 +40,8 @@ def build_release(key: Key, colab_folder: str = "") -> NotebookNode:
     path = f"{colab_folder}/{master.assignment}/{master.path.name}"
     opening = BADGE.format(path=path) if colab_folder else UPLOAD
     notebook.cells.insert(1, nbformat.v4.new_markdown_cell(opening, id="opening", metadata={"id": "opening"}))
-    return ComputeChecksums().preprocess(notebook, {})[0]
+    # With nbgrader's own log, a line for each cell would bury the result in Formgrader's dialog.
+    return ComputeChecksums(log=logging.getLogger(__name__)).preprocess(notebook, {})[0]
 
 
 def locked_master(master: Master) -> NotebookNode:

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+from nbgrader.preprocessors import ComputeChecksums
 
 from course_utils.authoring.audit import audit
 from course_utils.authoring.build import build_release
@@ -146,3 +147,32 @@ def test_validate_fails_a_blank_or_wrong_answer(tmp_path):
     assert "FAILED ON 1 CELL" in said["blank"] and "FAILED ON 1 CELL" in said["wrong"]
     assert "squared distance" in said["wrong"]
     assert "Success" in command(tmp_path, "nbgrader", "validate", f"source/{NAME}/{NAME}.ipynb")
+
+
+@pytest.mark.parametrize(
+    ("kind", "change", "message"),
+    [
+        ("solution", {"grade_id": ""}, "the answer cell under .* needs an ID"),
+        ("grade", {"grade_id": "my test"}, "the test cell under .* needs an ID"),
+        ("solution", {"solution": False}, "under .* set its type to Autograded answer"),
+        ("grade", {"grade": False}, "under .* set its type to Autograded tests"),
+    ],
+)
+def test_a_slip_in_the_create_assignment_panel_is_located(tmp_path, kind, change, message):
+    make_course(tmp_path)
+    cells = tiny.tiny_cells()
+    cell = next(c for c in cells if "### BEGIN" in c.source and c.metadata.nbgrader.get(kind))
+    cell.metadata.nbgrader.update(change)
+    tiny.write_master(tmp_path, NAME, cells)
+    with pytest.raises(CourseError, match=message):
+        audit(Key(Course(tmp_path).master(NAME)))
+
+
+def test_formgraders_log_is_not_filled_with_checksums(tmp_path, caplog):
+    key = Key(make_course(tmp_path).master(NAME))
+    log = ComputeChecksums().log
+    log.addHandler(caplog.handler)
+    with caplog.at_level("DEBUG", log.name):
+        build_release(key)
+    log.removeHandler(caplog.handler)
+    assert "Checksum" not in caplog.text
