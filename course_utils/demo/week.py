@@ -54,6 +54,7 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
         say("     " + line.removeprefix(f"{assignment}: "))
 
     say(f"\nThe students' notebooks are in {folder / 'release'}; open one in JupyterLab or Colab.")
+    say(f"To try marking, run `jupyter lab` in {folder} (in a clone, after `source .venv/bin/activate`).")
     say("Open these pages in a browser:")
     say(f"   The class report      {written.report.as_uri()}")
     say(f"   A student's feedback  {_telling_page(course, assignment).as_uri()}")

@@ -2,12 +2,13 @@
 
 import base64
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ..student.cards import inline_html
 from ..student.marker import MARKER
@@ -36,6 +37,11 @@ def answer_text(answer: str) -> str:
     return f"{text[:MAX_ANSWER_CHARACTERS]}\n[{rest:,} more characters are not shown]" if rest > 0 else text
 
 
+def commands(note: str) -> Markup:
+    """Only our commands are set as code: the rest of a note may quote a student's file name."""
+    return Markup(re.sub(r"`(course [^`]+)`", r"<code>\1</code>", str(escape(note))))
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -49,6 +55,7 @@ def _environment() -> Environment:
     environment.filters.update(
         inline=lambda text: Markup(inline_html(text)),
         percent=lambda share: f"{share:.0%}",
+        commands=commands,
         number=number,
         counted=counted,
         answer_text=answer_text,

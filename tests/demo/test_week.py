@@ -37,6 +37,7 @@ def test_it_ends_by_naming_pages_that_exist(week):
         with open(url2pathname(urlparse(address).path), encoding="utf-8") as page:
             texts.append(Page(page.read()).text)
     report, feedback = texts
+    assert f"run `jupyter lab` in {week[0].root}" in week[1]
     assert "24 students: 18 graded · 3 need marking · 2 need attention · 1 not submitted" in report
     assert "Start with" in report and "Late by an unknown time" in report
     assert "A known mistake" in feedback and "(A simulated comment.)" in feedback

@@ -120,3 +120,11 @@ def test_every_total_falls_in_its_own_band(scores):
     bands = tally.distribution([student(1, exercise(1, RIGHT, points=1, score=s / 100)) for s in scores])
     wanted = [min(max(score, 0) // 10, 9) for score in scores]
     assert [band.count for band in bands] == [wanted.count(band) for band in range(10)]
+
+
+def test_a_command_in_a_note_is_set_as_code():
+    broken = student(
+        1, status=Status.NEEDS_ATTENTION, reason="<b>*x*.ipynb is damaged; run `course grade 02`"
+    )
+    html = class_report("An example", [broken], [])
+    assert "&lt;b&gt;*x*.ipynb is damaged; run <code>course grade 02</code>" in html
