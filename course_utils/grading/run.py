@@ -13,10 +13,13 @@ from ..errors import CourseError
 from ..key import Key
 from ..settings import Limits
 from ..student import data
+from ..submission import Unreadable
 from .launchers import Launcher
 from .plan import Observe, Run, Step
 from .replies import Reply, read_reply
 from .watch import Cause, Spent, Stopped, Watch
+
+MAX_RESTARTS = 80
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ def run_steps(bench: Bench, steps: list[Step]) -> list[Reply]:
     replies: dict[int, Reply] = {}
     crashed: set[int] = set()
     spent = Spent()
-    while True:
+    for _ in range(MAX_RESTARTS + 1):
         with _fresh_process(bench, spent) as watch:
             for at, step in enumerate(steps):
                 if at in replies and isinstance(step, Observe):
@@ -53,6 +56,7 @@ def run_steps(bench: Bench, steps: list[Step]) -> list[Reply]:
                     break
             else:
                 return [replies[at] for at in range(len(steps))]
+    raise Unreadable(f"the notebook broke its Python process more than {MAX_RESTARTS} times")
 
 
 def _from(statement: int, step: Run) -> frozenset[int]:

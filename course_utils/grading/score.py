@@ -56,6 +56,8 @@ def score_cell(key: Key, cell: Cell, answer: Answer, evidence: Evidence) -> Scor
         digest=answer.digest,
         commented=[slot.id for slot in key.master.answers_for(cell)] or [cell.id],
     )
+    if not cell.points:  # nothing is at stake, so nobody need look
+        answer = replace(answer, doubt="")
     if scored.written:
         blank = cell.role is Role.WRITTEN and not answer.text and not answer.doubt
         return replace(scored, auto_score=0 if blank else None, doubt=answer.doubt)

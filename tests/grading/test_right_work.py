@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from course_utils.grading import run
 from course_utils.student.data import URL
+from course_utils.submission import Unreadable
 from tests.tiny import FULL, NONE, PLAIN, Work
 
 RIGHT_LENGTH = "def length(a, b):\n    return math.dist(a, b)"
@@ -142,6 +144,14 @@ def test_a_broken_function_costs_only_its_exercise(scores, work, body):
 
 def test_what_came_before_a_crash_in_its_cell_is_kept(scores, work):
     assert scores(work.below("gap", "import os\nos._exit(0)")) == FULL
+
+
+def test_a_notebook_that_keeps_crashing_gets_no_score(grade, work, monkeypatch):
+    monkeypatch.setattr(run, "MAX_RESTARTS", 3)
+    for _ in range(2):
+        work.add("gap", "import os; os._exit(0)")
+    with pytest.raises(Unreadable, match="more than 3 times"):
+        grade(work)
 
 
 def test_a_cell_that_waits_is_ended_and_flagged(grade, work):
