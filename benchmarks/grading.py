@@ -18,7 +18,6 @@ from course_utils.scaffold import init_course
 TUNED = """
 c.Execute.skip_cells_with_tag = "demo"
 c.Execute.shutdown_kernel = "immediate"
-c.CourseDirectory.db_url = "sqlite:///" + __import__("os").path.abspath("gradebook.db") + "?timeout=60"
 """
 # What an instructor has to write before nbgrader can read a Canvas download.
 ZIP_COLLECT = r"""
@@ -153,7 +152,7 @@ def _equal(
 
 
 if __name__ == "__main__":
-    parts = {"02": (notebook_02, 60), "others": (other_notebooks, 20), "large": (large_class, 600)}
+    parts = {"02": (notebook_02, 60), "others": (other_notebooks, 12), "large": (large_class, 600)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--students", type=int)
