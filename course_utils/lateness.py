@@ -10,7 +10,7 @@ from dateutil import parser
 
 from .course import Course
 from .errors import CourseError
-from .receipt import read_receipt
+from .receipt import Receipt
 from .standing import Item
 
 
@@ -23,10 +23,10 @@ class Lateness:
         return round(sum(item.score or 0 for item in items) * self.share_lost, 2)
 
 
-def submitted_at(folder: Path) -> datetime | None:
+def submitted_at(folder: Path, receipt: Receipt) -> datetime | None:
     """From our receipt, or else from nbgrader's `timestamp.txt`."""
     try:
-        time = parser.parse(read_receipt(folder).submitted_at or (folder / "timestamp.txt").read_text()[:100])
+        time = parser.parse(receipt.submitted_at or (folder / "timestamp.txt").read_text()[:100])
     except (OSError, ValueError, OverflowError):
         return None
     return time.replace(tzinfo=time.tzinfo or UTC)

@@ -21,7 +21,8 @@ def standings(course: Course, assignment: str) -> list[Standing]:
 
     def standing(student: str) -> Standing:
         folder = course.folder("submitted", student, assignment)
-        receipt, time, row = read_receipt(folder), submitted_at(folder), submissions.get(student)
+        receipt = read_receipt(folder)
+        time, row = submitted_at(folder, receipt), submissions.get(student)
         late = lateness(
             course, time, due_date(course, assignment, student, row and row.duedate), receipt.marked_late
         )

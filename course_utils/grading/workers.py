@@ -62,7 +62,8 @@ def grade_and_store(
                 write_whole(folder / master.path.name, graded.notebook)
             handed = course.folder("submitted", student, assignment)
             stamp = stamps[student] + ("" if graded.notebook else NO_NOTEBOOK)
-            writer.write(student, stamp, graded.record, read_receipt(handed), submitted_at(handed))
+            receipt = read_receipt(handed)
+            writer.write(student, stamp, graded.record, receipt, submitted_at(handed, receipt))
 
 
 def _in_parallel(
@@ -86,7 +87,7 @@ def _cores() -> int:
 
 
 def _class_table() -> bytes:
-    """One table for the whole class. No score depends on which, so grading never waits for a download."""
+    """One table for the whole class. No score depends on which, so the lesson's URL is never tried."""
     try:
         return data.local_copy() or data.download(os.environ.get("COURSE_DATA", data.FILE_NAME))
     except data.Unavailable:
