@@ -35,9 +35,10 @@ Step = Run | Observe
 def make_plan(rebuilt: Rebuilt) -> list[Step]:
     blocks = _without_idle_demos(rebuilt, _with_needs_first(rebuilt))
     parts = {
-        name: (exercise, at)
-        for exercise, cell in rebuilt.master.tests.items()
-        for at, name in enumerate(_answer_names(cell.graded_call))
+        name: (cell.graded_call[0], at)
+        for cell in rebuilt.master.tests.values()
+        if cell.graded_call
+        for at, name in enumerate(cell.graded_call[1])
     }
     versions = defaultdict(list)
     for block in dict.fromkeys(blocks):
@@ -46,8 +47,8 @@ def make_plan(rebuilt: Rebuilt) -> list[Step]:
 
     steps: list[Step] = []
     for block in blocks:
-        if _is_declared_test(rebuilt, block):
-            steps += [Observe(*parts[name]) for name in _needs(rebuilt, block)]
+        if checked := _checked_names(rebuilt, block):
+            steps += [Observe(*parts[name]) for name in checked]
             continue
         code, strict = block.code, block.role is Role.TEST
         steps.append(
@@ -59,17 +60,15 @@ def make_plan(rebuilt: Rebuilt) -> list[Step]:
     return steps
 
 
-def _answer_names(graded_call: tuple[str, list[str]] | None) -> list[str]:
-    return graded_call[1] if graded_call else []
-
-
-def _is_declared_test(rebuilt: Rebuilt, block: Block) -> bool:
-    return bool(rebuilt.master.has_key and block.slot and block.slot.graded_call)
+def _checked_names(rebuilt: Rebuilt, block: Block) -> list[str]:
+    """The answers that a declared test checks. Any other cell, a plain test included, has none."""
+    call = block.slot.graded_call if block.slot and rebuilt.master.has_key else None
+    return call[1] if call else []
 
 
 def _needs(rebuilt: Rebuilt, block: Block) -> list[str]:
-    if block.slot and _is_declared_test(rebuilt, block):
-        return _answer_names(block.slot.graded_call)
+    if checked := _checked_names(rebuilt, block):
+        return checked
     bound: set[str] = set()
     needs: set[str] = set()
     for statement in block.statements:
