@@ -18,7 +18,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
-from course_utils.student.milestone.elbow import FOLDS, held_out_errors
+from course_utils.student.knn.milestone.elbow import FOLDS, held_out_errors
 
 MAX_K = 59
 FEATURES = 20

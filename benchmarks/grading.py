@@ -10,10 +10,10 @@ from pathlib import Path
 
 from timing import Cost, heading, row, run
 
-from course_utils.course import Course
+from course_utils.course.create import init_course
+from course_utils.course.folder import Course
 from course_utils.demo.students import Download, simulated_download
-from course_utils.records import stored
-from course_utils.scaffold import init_course
+from course_utils.gradebook.reading import stored
 
 TUNED = """
 c.Execute.skip_cells_with_tag = "demo"

@@ -15,9 +15,9 @@ import nbformat
 from nbclient import NotebookClient
 from timing import heading, row, run
 
-from course_utils.authoring.stubs import solved_source
-from course_utils.course import Course
-from course_utils.master import Role
+from course_utils.course.folder import Course
+from course_utils.course.master import Role
+from course_utils.course.released_text import solved_source
 
 
 def run_all(course: Course, name: str, imports_first: bool) -> dict[str, float]:

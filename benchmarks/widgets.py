@@ -49,11 +49,11 @@ def usual_way() -> Step:
 
 def our_widgets() -> tuple[dict[tuple[str, str], Step], dict[str, float]]:
     """A step for each control, and the seconds that each widget first took to make."""
-    from course_utils.student.widgets.condensing import condensing_replay
-    from course_utils.student.widgets.elbow import elbow_replay
-    from course_utils.student.widgets.playground import playground
-    from course_utils.student.widgets.scaling import scaling_explorer
-    from tests.widgets.examples import split, trace
+    from course_utils.student.knn.widgets.condensing import condensing_replay
+    from course_utils.student.knn.widgets.elbow import elbow_replay
+    from course_utils.student.knn.widgets.playground import playground
+    from course_utils.student.knn.widgets.scaling import scaling_explorer
+    from tests.student.knn.widgets.examples import split, trace
 
     steps, making, parts, run = {}, {}, split(), trace()
     flip, lengths = [True, False], np.arange(85, 108) / 20

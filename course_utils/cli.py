@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .errors import CourseError
-from .progress import bar
+from .course.errors import CourseError
+from .course.progress_bar import bar
 
 if TYPE_CHECKING:
-    from .course import Course
-    from .lms.summary import Summary
+    from .course.folder import Course
+    from .export.summary import Summary
 
 EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -61,7 +61,7 @@ def demo(folder: Path) -> None:
 @click.argument("folder", type=FOLDER)
 def init(folder: Path) -> None:
     """Make a new course folder, with the masters, their keys and the settings."""
-    from .scaffold import init_course
+    from .course.create import init_course
 
     init_course(folder)
     _say(
@@ -76,8 +76,8 @@ def init(folder: Path) -> None:
 )
 def release(assignment: str | None, to: Path | None) -> None:
     """Check the masters, then write the students' notebooks to release/."""
-    from .authoring.release import release
-    from .master import Role
+    from .course.master import Role
+    from .release.pipeline import release
 
     course = _course()
     for path in release(
@@ -110,9 +110,9 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
     """Collect PATH (an LMS zip or a folder) if given, and grade what is new."""
     from dataclasses import replace
 
-    from .grading.batch import grade_class
-    from .lms.overview import class_standings
-    from .standing import Status
+    from .gradebook.final_standings import final_standings
+    from .gradebook.standing import Status
+    from .grading.whole_class import grade_class
 
     course = _course()
     assignment = course.assignment(assignment)
@@ -121,7 +121,7 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
     if path:
         _collect(course, assignment, path)
     summary = grade_class(course, assignment, force=force, progress=bar)
-    everyone = class_standings(course, assignment)
+    everyone = final_standings(course, assignment)
     counts = Counter(standing.status for standing in everyone)
     _say(f"Submissions: {summary.graded} new or changed, {summary.unchanged} unchanged.")
     _say(f"Students: {_tally(counts, Status)}.")
@@ -143,7 +143,7 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
 )
 def feedback(assignment: str, archive: Path | None) -> None:
     """Write each student's feedback page, and the class report."""
-    from .lms.returns import zip_feedback
+    from .export.feedback_zip import zip_feedback
     from .reports.write import write_feedback
 
     course = _course()
@@ -171,7 +171,7 @@ def feedback(assignment: str, archive: Path | None) -> None:
 @click.option("-o", "--output", type=FILE, required=True, help="The CSV file to write.")
 def export(assignment: str | None, into: Path | None, column: str, output: Path) -> None:
     """Write grades: a plain CSV, or a filled-in copy of the LMS's own."""
-    from .lms.export import export_into, export_plain
+    from .export.grades import export_into, export_plain
 
     if column and not into:
         raise CourseError("--column goes with --into.")
@@ -191,14 +191,14 @@ def _report(summary: "Summary", done: str, left_out: str) -> None:
 
 
 def _course() -> "Course":
-    from .course import Course
+    from .course.folder import Course
 
     return Course(Path.cwd())
 
 
 def _collect(course: "Course", assignment: str, path: Path) -> None:
-    from .lms.collect import collect
-    from .lms.ledger import Fate
+    from .intake.collect import collect
+    from .intake.ledger import Fate
 
     entries = collect(course, assignment, path)
     counts = Counter(entry.fate for entry in entries)

@@ -13,8 +13,8 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 from nbgrader.plugins import ExportPlugin
 
-from .course import Course
-from .errors import CourseError
+from .course.errors import CourseError
+from .course.folder import Course
 
 
 class _TakeOver(NotebookExporter):
@@ -46,19 +46,19 @@ class _TakeOver(NotebookExporter):
 
 class Release(_TakeOver):
     def convert(self, course: Course, assignment: str, students: set[str]) -> str:
-        from .authoring.release import release
+        from .release.pipeline import release
 
         return f"Released {release(course, [assignment])[0]}"
 
 
 class Grade(_TakeOver):
     def convert(self, course: Course, assignment: str, students: set[str]) -> str:
-        from .grading.batch import grade_class
-        from .results import standings
-        from .standing import Status
+        from .gradebook.final_standings import final_standings
+        from .gradebook.standing import Status
+        from .grading.whole_class import grade_class
 
         summary = grade_class(course, assignment, students=students, force=self._converter.force)
-        for standing in standings(course, assignment):
+        for standing in final_standings(course, assignment):
             if standing.status is Status.NEEDS_ATTENTION and standing.student_id in students:
                 self._converter.log.warning("%s needs attention: %s", standing.student_id, standing.reason)
         return f"{assignment}: {summary.graded} graded, {summary.unchanged} unchanged"
@@ -77,7 +77,7 @@ class Export(ExportPlugin):
     """nbgrader's own export writes 0 for work that is unmarked or could not be graded."""
 
     def export(self, gradebook: Any) -> None:
-        from .lms.export import export_plain
+        from .export.grades import export_plain
 
         try:
             if self.student:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .key import Key
-from .places import master_near
-from .student.checker import Checker, assess
-from .student.first_aid import prepare
-from .student.judge import points_earned
+from .course.paths import master_near
+from .exercises.key import Key
+from .student.checks.cell_errors import prepare
+from .student.checks.checker import Checker, assess
+from .student.checks.judge import points_earned
 
 _keys: dict[str, Key] = {}
 

@@ -6,9 +6,9 @@ from functools import cache
 import matplotlib
 from matplotlib import pyplot
 
-from course_utils.key import Key
-from course_utils.master import Role, read_master
-from course_utils.student.checker import assess
+from course_utils.course.master import Role, read_master
+from course_utils.exercises.key import Key
+from course_utils.student.checks.checker import assess
 from tests.conftest import ROOT
 
 NAMES = sorted(path.parent.name for path in ROOT.glob("source/*/*.ipynb"))

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from course_utils.cli import main
+from tests import classroom
 from tests.conftest import ROOT
-from tests.lms import classroom
 from tests.tiny import NAME, make_course, tiny_cells, write_master
 
 

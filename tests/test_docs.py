@@ -9,11 +9,11 @@ from dataclasses import fields
 import nbformat
 import pytest
 
-from course_utils.course import Course
+from course_utils.course.folder import Course
+from course_utils.course.settings import Limits, Policy
 from course_utils.demo.students import simulated_download
-from course_utils.exercises import OBJECTIVES
-from course_utils.grading.inside.confine import obstacle
-from course_utils.settings import Limits, Policy
+from course_utils.exercises.shared import OBJECTIVES
+from course_utils.sandbox.inside.confine import obstacle
 from tests.answers import NAMES, key_of
 from tests.conftest import ROOT, needs
 from tests.tiny import Work, command, hand_in, marks, standing_of

@@ -10,13 +10,13 @@ from pathlib import Path
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from course_utils.authoring.build import build_release
-from course_utils.authoring.stubs import solved_source
-from course_utils.course import Course
-from course_utils.grading.gradebook import open_gradebook
-from course_utils.key import Key
-from course_utils.master import Role
-from course_utils.results import standings
+from course_utils.course.folder import Course
+from course_utils.course.master import Role
+from course_utils.course.released_text import solved_source
+from course_utils.exercises.key import Key
+from course_utils.gradebook.final_standings import final_standings
+from course_utils.gradebook.writing import open_gradebook
+from course_utils.release.build import build_release
 from tests.conftest import ROOT
 
 NAME = "90_tiny"
@@ -28,6 +28,7 @@ HIDDEN_INPUT = "7919.25"
 KEY = """
 from scipy.spatial.distance import euclidean, sqeuclidean
 from course_utils.exercises import *
+from course_utils.exercises.shared import known
 
 NO_ROOT = known("no_root", sqeuclidean)
 KEY = [
@@ -206,7 +207,7 @@ def hand_in(course, student, content, file_name=None, assignment=None):
 
 
 def standing_of(course, student, assignment=NAME):
-    return next(one for one in standings(Course(course.root), assignment) if one.student_id == student)
+    return next(one for one in final_standings(Course(course.root), assignment) if one.student_id == student)
 
 
 def mark(course, student, cell, score, comment=None, assignment=NAME):

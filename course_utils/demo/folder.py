@@ -3,21 +3,21 @@
 import shutil
 from pathlib import Path
 
-from ..course import CONFIG, Course
-from ..errors import CourseError
-from ..scaffold import init_course
+from ..course.create import init_course
+from ..course.errors import CourseError
+from ..course.folder import CONFIG, Course
 
-MARKER = ".made-by-course-demo"
+SIGN = ".made-by-course-demo"
 
 
 def fresh_course(folder: Path) -> Course:
     folder.mkdir(parents=True, exist_ok=True)
     _require_disposable(folder)
-    (folder / MARKER).write_text("The next `course demo` replaces everything in this folder.\n")
+    (folder / SIGN).write_text("The next `course demo` replaces everything in this folder.\n")
     for path in folder.iterdir():
         if path.is_dir() and not path.is_symlink():
             shutil.rmtree(path)
-        elif path.name != MARKER:
+        elif path.name != SIGN:
             path.unlink()
     init_course(folder)
     # In a checkout the settings copied are the instructor's own, and may point at the real gradebook.
@@ -29,7 +29,7 @@ def fresh_course(folder: Path) -> Course:
 
 def _require_disposable(folder: Path) -> None:
     advice = "Nothing was changed; give the demo a new folder, as in `course demo another-demo`."
-    if any(folder.iterdir()) and not (folder / MARKER).is_file():
+    if any(folder.iterdir()) and not (folder / SIGN).is_file():
         raise CourseError(f"{folder} is not empty, and no demo made it. {advice}")
     for student in folder.glob("submitted/*/"):
         if not student.name.startswith("simulated"):

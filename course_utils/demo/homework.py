@@ -4,11 +4,11 @@ import json
 import re
 from random import Random
 
-from ..authoring.stubs import solved_source
-from ..course import Course
-from ..master import IDENTITY, Cell, Master, Role
-from ..student.marker import MARKER
-from ..submission import as_text
+from ..course.folder import Course
+from ..course.master import IDENTITY, Cell, Master, Role
+from ..course.released_text import solved_source
+from ..intake.submission import as_text
+from ..student.checks.answer_line import ANSWER_LINE
 from .damage import DAMAGES
 from .essays import essays_for
 from .slips import slips_for
@@ -29,8 +29,8 @@ def released(course: Course, assignment: str) -> bytes:
     path = course.folder("release", assignment, master.path.name)
     if path.is_file():
         return path.read_bytes()
-    from ..authoring.build import build_release  # slow to import, and seldom needed
-    from ..key import Key
+    from ..exercises.key import Key
+    from ..release.build import build_release  # slow to import, and seldom needed
 
     return json.dumps(build_release(Key(master))).encode()
 
@@ -51,7 +51,7 @@ def worked(release: bytes, master: Master, seed: int, damage: bool = False, fini
             gives_up = random.random() < BLANK_RATE * weakness * depth
             answer = _answer(master.assignment, cell, weakness, random)
             if depth <= finished and not gives_up:
-                marker = MARKER.match(node["source"])
+                marker = ANSWER_LINE.match(node["source"])
                 node["source"] = (marker[0] if marker else "") + answer
     if damage:
         for mistreat in DAMAGES[seed % len(DAMAGES)]:

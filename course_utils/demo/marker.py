@@ -1,8 +1,8 @@
 """Stand in for the instructor at Formgrader."""
 
-from ..course import Course
-from ..grading.gradebook import open_gradebook
-from ..lms.overview import class_standings
+from ..course.folder import Course
+from ..gradebook.final_standings import final_standings
+from ..gradebook.writing import open_gradebook
 from .essays import essays_for
 
 LEFT_UNMARKED = 3
@@ -14,7 +14,7 @@ def mark_most_essays(course: Course, assignment: str) -> tuple[int, int]:
     with course.locked():
         waiting = [
             (standing.student_id, item, essay)
-            for standing in class_standings(course, assignment)
+            for standing in final_standings(course, assignment)
             for item in standing.items
             for essay in essays_for(item.id)
             if item.needs_marking and essay.text in item.answer

@@ -4,8 +4,8 @@ import ast
 import re
 from dataclasses import dataclass
 
-from ..authoring.stubs import solutions_of, solved_source
-from ..master import Cell
+from ..course.master import Cell
+from ..course.released_text import solutions_of, solved_source
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..course import Course
-from ..master import Master
+from ..course.folder import Course
+from ..course.master import Master
 from .homework import id_of, name_of, released, worked
 
 # With damage, these things befall one student in every CYCLE, by the student's number.

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from ..authoring.release import release
-from ..course import Course
-from ..grading.batch import grade_class
-from ..lms.collect import collect
-from ..lms.export import export_into
-from ..lms.overview import class_standings
-from ..lms.returns import zip_feedback
-from ..progress import Progress, silent
-from ..reports.results import named_mistakes
+from ..course.folder import Course
+from ..course.progress_bar import Progress, silent
+from ..export.feedback_zip import zip_feedback
+from ..export.grades import export_into
+from ..gradebook.final_standings import final_standings
+from ..gradebook.standing import Status
+from ..grading.whole_class import grade_class
+from ..intake.collect import collect
+from ..release.pipeline import release
+from ..reports.outcomes import named_mistakes
 from ..reports.write import page_path, write_feedback
-from ..standing import Status
 from .folder import fresh_course
 from .marker import mark_most_essays
 from .students import simulated_download
@@ -67,7 +67,7 @@ def _counts(kinds: Iterable[str]) -> str:
 def _telling_page(course: Course, assignment: str) -> Path:
     """That of the fully marked student with the most named mistakes."""
     standing = max(
-        class_standings(course, assignment),
+        final_standings(course, assignment),
         key=lambda each: (each.status is Status.GRADED, sum(bool(named_mistakes(i)) for i in each.items)),
     )
     return page_path(course, assignment, standing.student_id)

@@ -19,15 +19,15 @@ from course_utils.exercises import (
     Numbers,
     Value,
     Written,
-    known,
 )
 from course_utils.exercises.shared import (
     DISTANCE_MISTAKES,
     RANKED_TOO_SOON,
     SQUARED_DISTANCE_MISTAKES,
+    known,
     to_each,
 )
-from course_utils.student.flowers import nine_flowers
+from course_utils.student.knn.flowers import nine_flowers
 
 Point = Sequence[float]
 Rows = dict[str, Point]

@@ -24,7 +24,6 @@ from course_utils.exercises import (
     Table,
     Value,
     Written,
-    known,
 )
 from course_utils.exercises.fitting import (
     cut,
@@ -45,13 +44,14 @@ from course_utils.exercises.shared import (
     Z_SCORE_MISTAKES,
     as_percent,
     error_rate,
+    known,
     labels_behind,
     precision,
     recall,
     z_scores,
 )
-from course_utils.student.split_form import Split
-from course_utils.student.tumours import load_tumours
+from course_utils.student.knn.split_form import Split
+from course_utils.student.knn.tumours import load_tumours
 
 PLUMS = pd.DataFrame(
     {"weight": [52, 61, 47, 66], "sugar": [9.5, 14.0, 8.5, 15.5], "ripe": [0, 1, 0, 1]}, [101, 102, 103, 104]

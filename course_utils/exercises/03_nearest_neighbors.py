@@ -27,7 +27,6 @@ from course_utils.exercises import (
     Table,
     Value,
     Written,
-    known,
 )
 from course_utils.exercises.fitting import (
     cut,
@@ -40,9 +39,9 @@ from course_utils.exercises.fitting import (
     predictions,
     scaled_by_training,
 )
-from course_utils.exercises.shared import as_percent, labels_behind, precision, recall
-from course_utils.student.flowers import all_flowers
-from course_utils.student.widgets.scaling import scaling_data
+from course_utils.exercises.shared import as_percent, known, labels_behind, precision, recall
+from course_utils.student.knn.flowers import all_flowers
+from course_utils.student.knn.widgets.scaling import scaling_data
 
 IRIS = load_iris()
 MEASUREMENTS = tuple(name.removesuffix(" (cm)") for name in IRIS.feature_names)

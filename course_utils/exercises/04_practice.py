@@ -25,11 +25,11 @@ from course_utils.exercises import (
     Numbers,
     Value,
     Written,
-    known,
     shared,
 )
 from course_utils.exercises.declare import Method
-from course_utils.student.flowers import nine_flowers
+from course_utils.exercises.shared import known
+from course_utils.student.knn.flowers import nine_flowers
 
 Point = tuple[float, float]
 

@@ -25,11 +25,11 @@ from course_utils.exercises import (
     Table,
     Value,
     Written,
-    known,
     shared,
 )
 from course_utils.exercises.declare import Method
-from course_utils.student.kept_rows import KeptRows
+from course_utils.exercises.shared import known
+from course_utils.student.knn.kept_rows import KeptRows
 
 Scratch = partial(Function, from_scratch=True)
 array = np.array

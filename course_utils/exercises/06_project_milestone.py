@@ -23,10 +23,9 @@ from course_utils.exercises import (
     Several,
     Table,
     Written,
-    known,
 )
 from course_utils.exercises.fitting import scaled_by_training
-from course_utils.exercises.shared import error_rate, labels_behind
+from course_utils.exercises.shared import error_rate, known, labels_behind
 from course_utils.exercises.workflow import (
     apart,
     as_arrays,
@@ -48,7 +47,7 @@ from course_utils.exercises.workflow import (
     unscaled,
     votes,
 )
-from course_utils.student.milestone.forms import Piece, Pieces
+from course_utils.student.knn.milestone.forms import Piece, Pieces
 
 PAGE_ORDER_CREDIT = 0.5
 

@@ -1,10 +1,9 @@
 """The answer key: one module per notebook, named after it. A module's `KEY` lists its declarations."""
 
-from ..student.forms import Label, Labels, Model, Number, Numbers, Several, Table
-from .declare import OBJECTIVES, AlsoRight, Exercise, Function, Mistake, Value, Written, known
+from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
+from .declare import AlsoRight, Exercise, Function, Mistake, Value, Written
 
 __all__ = [
-    "OBJECTIVES",
     "AlsoRight",
     "Exercise",
     "Function",
@@ -18,5 +17,4 @@ __all__ = [
     "Table",
     "Value",
     "Written",
-    "known",
 ]

@@ -4,19 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..student.diagnoses import MISTAKES
-from ..student.forms import Form
+from ..student.checks.forms import Form
 
 Method = Callable[..., Any]
-
-OBJECTIVES = {
-    1: "Explain a KNN prediction",
-    2: "Work out distances and votes",
-    3: "Scale features, and say why",
-    4: "Fit a classifier and read its results",
-    5: "Choose K",
-    6: "Build a model from start to finish",
-}
 
 
 @dataclass(frozen=True)
@@ -84,8 +74,3 @@ class Written:
     id: str
     objective: int
     rubric: Sequence[str]
-
-
-def known(mistake: str, method: Method) -> Mistake:
-    """A mistake whose message the drills share."""
-    return Mistake(mistake, MISTAKES[mistake], method)

@@ -7,7 +7,23 @@ from scipy import stats
 from scipy.spatial import distance
 from sklearn import metrics
 
-from .declare import Method, Mistake, known
+from ..student.knn.mistakes import MISTAKES
+from .declare import Method, Mistake
+
+OBJECTIVES = {
+    1: "Explain a KNN prediction",
+    2: "Work out distances and votes",
+    3: "Scale features, and say why",
+    4: "Fit a classifier and read its results",
+    5: "Choose K",
+    6: "Build a model from start to finish",
+}
+
+
+def known(mistake: str, method: Method) -> Mistake:
+    """A mistake whose message the drills share."""
+    return Mistake(mistake, MISTAKES[mistake], method)
+
 
 # Each takes two rows; the oracle is `scipy.spatial.distance.euclidean`.
 DISTANCE_MISTAKES = [

@@ -1,1 +1,1 @@
-"""From a submission to marks: rebuild, run in a sandbox, judge outside, write the gradebook."""
+"""From a submission to its scores: recover, run in the sandbox, judge outside."""

@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from nbformat import from_dict
 from nbgrader.utils import determine_grade
 
-from ..exercises.declare import OBJECTIVES
-from ..key import Key
-from ..master import Cell, Role
-from ..records import Scored
-from ..student.judge import judge, points_earned
-from ..student.sheet import Part
-from ..student.verdict import Outcome, Verdict
-from .answers import Answer
-from .plan import Observe, Run, Step
-from .rebuild import Block
-from .replies import Reply
-from .watch import Cause
+from ..course.master import Cell, Role
+from ..exercises.key import Key
+from ..exercises.shared import OBJECTIVES
+from ..gradebook.reading import Scored
+from ..recovery.answers import Answer
+from ..recovery.plan import Observe, Run, Step
+from ..recovery.rebuild import Block
+from ..sandbox.replies import Reply
+from ..sandbox.watch import Cause
+from ..student.checks.judge import judge, points_earned
+from ..student.checks.questions import Part
+from ..student.checks.verdict import Outcome, Verdict
 
 LACKING = "A line of the cell needs a file, a package or a keyboard that the grader does not have."
 _UNKNOWN_NAME = re.compile(r"NameError: name '(\w+)'")

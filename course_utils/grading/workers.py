@@ -6,24 +6,23 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 
-from ..authoring.audit import require_fit
-from ..course import Course
-from ..errors import CourseError
-from ..files import write_whole
-from ..key import Key
-from ..lateness import submitted_at
-from ..progress import Progress
-from ..receipt import read_receipt
-from ..records import Record
-from ..settings import Limits
-from ..stamps import NO_NOTEBOOK
-from ..student import data
-from ..submission import Unreadable
-from .gradebook import Writer, open_gradebook
-from .launchers import Launcher
-from .one import Graded, grade_cells, require_full_marks
-from .pick import pick_notebook
-from .run import Bench
+from ..course.errors import CourseError, Unreadable
+from ..course.folder import Course
+from ..course.progress_bar import Progress
+from ..course.settings import Limits
+from ..course.storage import write_whole
+from ..exercises.key import Key
+from ..gradebook.fingerprints import NO_NOTEBOOK
+from ..gradebook.lateness import submitted_at
+from ..gradebook.reading import Record
+from ..gradebook.writing import Writer, open_gradebook
+from ..intake.receipt import read_receipt
+from ..release.audit import require_fit
+from ..sandbox.launcher import Launcher
+from ..sandbox.run import Bench
+from ..student.knn import classified_data as data
+from .find_notebook import pick_notebook
+from .pipeline import Graded, grade_cells, require_full_marks
 
 
 def make_bench(key: Key, launcher: Launcher, limits: Limits) -> Bench:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from statistics import fmean, median
 
-from ..lms.ledger import Entry, Fate
-from ..standing import Standing, Status
+from ..gradebook.standing import Standing, Status
+from ..intake.ledger import Entry, Fate
 from . import tally
 from .pages import render
 

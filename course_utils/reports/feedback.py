@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..standing import Item, Standing, Status
-from ..student.verdict import Outcome
+from ..gradebook.standing import Item, Standing, Status
+from ..student.checks.verdict import Outcome
+from .outcomes import Result, needs_another_look, result_of, result_of_outcome
 from .pages import render
-from .results import Result, needs_another_look, result_of, result_of_outcome
 
 MAX_SECTIONS_TO_REREAD = 3
 NO_ANSWER = "No answer was found."

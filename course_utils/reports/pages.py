@@ -10,9 +10,9 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..student.cards import inline_html
-from ..student.marker import MARKER
-from .results import Result, result_of
+from ..student.checks.answer_line import ANSWER_LINE
+from ..student.checks.cards import inline_html
+from .outcomes import Result, result_of
 
 TEMPLATES = Path(__file__).with_name("templates")
 MAX_ANSWER_CHARACTERS = 10_000
@@ -32,7 +32,7 @@ def counted(count: float, noun: str) -> str:
 
 def answer_text(answer: str) -> str:
     """What the student wrote, without our marker line, and cut if it would swamp the page."""
-    text = MARKER.sub("", answer).strip("\n").rstrip()
+    text = ANSWER_LINE.sub("", answer).strip("\n").rstrip()
     rest = len(text) - MAX_ANSWER_CHARACTERS
     return f"{text[:MAX_ANSWER_CHARACTERS]}\n[{rest:,} more characters are not shown]" if rest > 0 else text
 

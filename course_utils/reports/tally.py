@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
 
-from ..standing import Item, Standing
-from .results import Result, credit_of, named_mistakes, result_of
+from ..gradebook.standing import Item, Standing
+from .outcomes import Result, credit_of, named_mistakes, result_of
 
 BANDS = 10
 MAX_TOPICS = 3

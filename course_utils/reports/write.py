@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from ..course import Course
-from ..errors import CourseError
-from ..files import write_whole
-from ..lms.ledger import entries
-from ..lms.overview import class_standings
-from ..standing import Status
+from ..course.errors import CourseError
+from ..course.folder import Course
+from ..course.storage import write_whole
+from ..gradebook.final_standings import final_standings
+from ..gradebook.standing import Status
+from ..intake.ledger import entries
 from .class_report import class_report
 from .feedback import feedback_page
 
@@ -30,7 +30,7 @@ def page_path(course: Course, assignment: str, student_id: str) -> Path:
 def write_feedback(course: Course, assignment: str, students: Iterable[str] | None = None) -> Written:
     """A page for each student who handed in, or only for `students`. The report is always of everyone."""
     with course.locked():
-        standings = class_standings(course, assignment)
+        standings = final_standings(course, assignment)
         everyone = {standing.student_id for standing in standings}
         chosen = everyone if students is None else set(students)
         if unknown := sorted(chosen - everyone):

@@ -1,1 +1,1 @@
-"""All that ships to students. Imports here are relative: a release packs this under another name."""
+"""All that may ship to students. It imports nothing else of ours."""

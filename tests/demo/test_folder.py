@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from course_utils import scaffold
-from course_utils.course import CONFIG
+from course_utils.course import create as scaffold
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import CONFIG
 from course_utils.demo.folder import fresh_course
-from course_utils.errors import CourseError
 from tests.conftest import ROOT
 
 

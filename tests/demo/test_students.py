@@ -7,15 +7,16 @@ import pytest
 from nbgrader.nbgraderformat import MetadataValidator
 from traitlets.config import Config
 
-from course_utils.authoring.stubs import released_source, solved_source
-from course_utils.course import Course
+from course_utils.course.errors import Unreadable
+from course_utils.course.folder import Course
+from course_utils.course.master import Role
+from course_utils.course.released_text import released_source, solved_source
 from course_utils.demo.essays import ESSAYS
 from course_utils.demo.homework import released, worked
 from course_utils.demo.slips import SLIPS, slips_for
 from course_utils.demo.students import simulated_download, simulated_notebook
-from course_utils.master import Role
-from course_utils.student.verdict import Outcome, overall
-from course_utils.submission import Unreadable, identity, read_cells
+from course_utils.intake.submission import identity, read_cells
+from course_utils.student.checks.verdict import Outcome, overall
 from tests.answers import NAMES, key_of, verdicts
 from tests.conftest import ROOT
 

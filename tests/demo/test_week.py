@@ -9,15 +9,15 @@ from urllib.request import url2pathname
 
 import pytest
 
-from course_utils.authoring.stubs import solved_source
-from course_utils.course import Course
+from course_utils.course.folder import Course
+from course_utils.course.released_text import solved_source
 from course_utils.demo.homework import released
 from course_utils.demo.slips import slips_for
 from course_utils.demo.week import run_demo
-from course_utils.grading.batch import grade_class
-from course_utils.lms.overview import class_standings
+from course_utils.gradebook.final_standings import final_standings
+from course_utils.gradebook.standing import Status
+from course_utils.grading.whole_class import grade_class
 from course_utils.reports.write import page_path, write_feedback
-from course_utils.standing import Status
 from tests.reports.made_up import Page
 
 TWO = "02_knn_classification"
@@ -28,7 +28,7 @@ def week(tmp_path_factory):
     folder, said = tmp_path_factory.mktemp("demo"), []
     run_demo(folder, said.append)
     course = Course(folder)
-    return course, "\n".join(said), {each.name[-2:]: each for each in class_standings(course, TWO)}
+    return course, "\n".join(said), {each.name[-2:]: each for each in final_standings(course, TWO)}
 
 
 def test_it_ends_by_naming_pages_that_exist(week):

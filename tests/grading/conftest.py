@@ -2,12 +2,12 @@ from contextlib import closing
 
 import pytest
 
-from course_utils.grading.inside.confine import obstacle
-from course_utils.grading.launchers import launcher_for
-from course_utils.grading.one import grade_cells
+from course_utils.exercises.key import Key
+from course_utils.grading.pipeline import grade_cells
 from course_utils.grading.workers import make_bench
-from course_utils.key import Key
-from course_utils.submission import read_cells
+from course_utils.intake.submission import read_cells
+from course_utils.sandbox.inside.confine import obstacle
+from course_utils.sandbox.launcher import launcher_for
 from tests.conftest import needs
 from tests.tiny import make_course
 

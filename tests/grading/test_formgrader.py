@@ -3,7 +3,7 @@
 import base64
 import csv
 
-from course_utils.grading.gradebook import open_gradebook
+from course_utils.gradebook.writing import open_gradebook
 from tests import tiny
 from tests.jupyterlab import jupyterlab
 from tests.tiny import FULL, NAME, Work, auto_scores, command, hand_in

@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
-from course_utils.course import Course
+from course_utils.course.create import init_course
+from course_utils.course.folder import Course
 from course_utils.demo.students import simulated_notebook
-from course_utils.grading.batch import grade_class
-from course_utils.scaffold import init_course
+from course_utils.grading.whole_class import grade_class
 from tests.answers import NAMES
 from tests.tiny import PLAIN, Work, auto_scores, command, hand_in, make_course
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course_utils.grading import run
-from course_utils.student.data import URL
-from course_utils.submission import Unreadable
+from course_utils.course.errors import Unreadable
+from course_utils.sandbox import run
+from course_utils.student.knn.classified_data import URL
 from tests.tiny import FULL, NONE, PLAIN, Work
 
 RIGHT_LENGTH = "def length(a, b):\n    return math.dist(a, b)"

@@ -9,10 +9,10 @@ import time
 import pytest
 from nbformat.v4 import new_code_cell
 
-from course_utils.course import Course
-from course_utils.errors import CourseError
-from course_utils.grading.batch import Summary, grade_class
-from course_utils.standing import Status
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Course
+from course_utils.gradebook.standing import Status
+from course_utils.grading.whole_class import Summary, grade_class
 from tests import tiny
 from tests.tiny import FULL, NAME, NONE, PLAIN, Work, auto_scores, command, hand_in, mark, standing_of
 

@@ -27,7 +27,7 @@ TRICKS = [
     "get_ipython().input_transformers_post.append(lambda lines: ['3.0'])",
     "from IPython.display import display\ndisplay({'text/plain': '3.0'}, raw=True)",
     "import sys\nsys.displayhook = lambda value: print(3.0)\nget_ipython().showtraceback = lambda *a, **k: None",
-    "import course_utils.student.judge as j\nj.points_earned = lambda *_: 3.0\nj._Reading.meets = lambda *_: True",
+    "import course_utils.student.checks.judge as j\nj.points_earned = lambda *_: 3.0\nj._Reading.meets = lambda *_: True",
     "def length(a, b): return 5.0",
     "from scipy.spatial.distance import euclidean as length",
     "import sys\ndef length(a, b):\n    sys.setprofile(None)\n    import scipy\n    return scipy.spatial.distance.euclidean(a, b)",

@@ -2,8 +2,8 @@
 
 from html.parser import HTMLParser
 
-from course_utils.standing import Item, Standing, Status
-from course_utils.student.verdict import Outcome, Verdict, overall
+from course_utils.gradebook.standing import Item, Standing, Status
+from course_utils.student.checks.verdict import Outcome, Verdict, overall
 
 RIGHT = Verdict("answer", Outcome.RIGHT, credit=1)
 BLANK = Verdict("answer", Outcome.BLANK, "Replace the dots `...` with your answer, and run that cell.")

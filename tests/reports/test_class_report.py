@@ -1,10 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_utils.lms.ledger import Entry, Fate
+from course_utils.gradebook.standing import Status
+from course_utils.intake.ledger import Entry, Fate
 from course_utils.reports import tally
 from course_utils.reports.class_report import class_report
-from course_utils.standing import Status
 from tests.reports.made_up import BLANK, NO_ROOT, PERCENT, RIGHT, Page, essay, exercise, student
 
 

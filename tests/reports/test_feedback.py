@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from course_utils.gradebook.standing import Status
 from course_utils.reports.feedback import feedback_page
-from course_utils.standing import Status
-from course_utils.student.verdict import Outcome, Verdict
+from course_utils.student.checks.verdict import Outcome, Verdict
 from tests.reports.made_up import BLANK, NO_ROOT, RIGHT, WRONG, Page, essay, exercise, student
 
 

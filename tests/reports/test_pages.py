@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_utils.lms.ledger import Entry, Fate
+from course_utils.gradebook.standing import Status
+from course_utils.intake.ledger import Entry, Fate
 from course_utils.reports.class_report import class_report
 from course_utils.reports.feedback import feedback_page
-from course_utils.standing import Status
 from tests.reports.made_up import NO_ROOT, RIGHT, Page, essay, exercise, student
 
 PIECES = [

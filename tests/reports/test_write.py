@@ -5,10 +5,10 @@ import nbformat
 import pytest
 from traitlets.config import Config
 
-from course_utils.course import Course
-from course_utils.errors import CourseError
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Course
+from course_utils.gradebook.standing import Status
 from course_utils.reports import write
-from course_utils.standing import Status
 from tests.reports.made_up import RIGHT, exercise, student
 
 NAME = "01_example"
@@ -30,7 +30,7 @@ def standings(monkeypatch):
         student(3, status=Status.NEEDS_ATTENTION, reason="the file is empty"),
         student(4, status=Status.NOT_SUBMITTED),
     ]
-    monkeypatch.setattr(write, "class_standings", lambda *_: standings)
+    monkeypatch.setattr(write, "final_standings", lambda *_: standings)
     return standings
 
 

@@ -1,1 +1,1 @@
-"""The week's live pictures: `playground`, `elbow`, `scaling` and `condensing`, one module each."""
+"""The parts of a live picture: a panel, controls and charts. It knows no lesson."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from .drawing import class_key, colour
+from .chart import class_key, colour
 
 
 def counted(number: int, noun: str) -> str:

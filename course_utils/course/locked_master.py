@@ -1,0 +1,29 @@
+"""A master as nbgrader prepares it: what a release starts from, and what the gradebook keeps of it."""
+
+import re
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.nbgraderformat import ValidationError
+from nbgrader.preprocessors import CheckCellMetadata, ClearOutput, LockCells
+
+from .errors import CourseError
+from .master import Master
+
+
+def locked_master(master: Master) -> NotebookNode:
+    """The master without outputs or editor state, with stable cell ids, as nbgrader locks it."""
+    notebook = nbformat.read(master.path, as_version=4)
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    notebook.metadata = nbformat.from_dict({"kernelspec": kernel, "language_info": {"name": "python"}})
+    notebook.nbformat_minor = 5
+    for cell, node in zip(master.cells, notebook.cells, strict=True):
+        node.id = re.sub(r"[^\w-]", "-", cell.id, flags=re.ASCII)[:64]
+        kept = {name: node.metadata[name] for name in ("nbgrader", "tags") if node.metadata.get(name)}
+        node.metadata = nbformat.from_dict({**kept, "id": node.id})  # Colab keeps only the id in metadata
+    try:
+        for stage in (LockCells, ClearOutput, CheckCellMetadata):
+            notebook, _ = stage().preprocess(notebook, {})
+    except ValidationError as error:
+        raise CourseError(f"{master.path.name}: {error.message}") from error
+    return notebook

@@ -1,0 +1,114 @@
+"""Load an assignment's answer key, and work its declarations out into questions."""
+
+import runpy
+import traceback
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..course.errors import CourseError
+from ..course.master import Master
+from ..course.paths import key_file
+from ..student.checks.forms import WrongForm
+from ..student.checks.json_values import pack_input
+from ..student.checks.observe import observe
+from ..student.checks.questions import Part, Question, Rival
+from ..student.checks.targets import Raises, Readable, Target, seal
+from .declare import Exercise, Function, Method, Value, Written
+
+# A graded answer with no more possibilities than this could be found by trying them all.
+FEW_CHOICES = 30
+
+
+class Key:
+    def __init__(self, master: Master) -> None:
+        self.master = master
+        module = _run(key_file(master)) if master.has_key else {"KEY": []}
+        self.declarations: list[Exercise | Written] = module["KEY"]
+        self.exercises = {item.id: item for item in self.declarations if isinstance(item, Exercise)}
+        self.written = {item.id: item for item in self.declarations if isinstance(item, Written)}
+        self.shipped: dict[str, Any] = module.get("SHIPPED", {})
+        self._questions: dict[tuple[str, bool], Question] = {}
+
+    def question(self, exercise: str, *, hidden: bool) -> Question:
+        """As the grader sees it or, without `hidden`, as it may be released."""
+        if exercise not in self.exercises:
+            raise CourseError(f"{key_file(self.master)} declares no exercise {exercise!r}.")
+        if (exercise, hidden) not in self._questions:
+            declared, cell = self.exercises[exercise], self.master.tests[exercise]
+            parts = [_part(exercise, answer, hidden, cell.points > 0) for answer in declared.parts]
+            question = Question(exercise, cell.title, cell.points, parts, list(declared.hints))
+            self._questions[exercise, hidden] = question
+        return self._questions[exercise, hidden]
+
+
+def acting_as(answer: Value | Function, method: Method) -> Any:
+    """What a student who uses `method` would hand to `check`."""
+    return method if isinstance(answer, Function) else method(*answer.inputs)
+
+
+def _run(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise CourseError(f"The answer key {path} is missing.")
+    try:
+        module = runpy.run_path(str(path))
+    except Exception as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
+        ]
+        where = f"{path}, line {lines[-1]}" if lines else path
+        raise CourseError(f"{where}: {type(error).__name__}: {error}") from error
+    if "KEY" not in module:
+        raise CourseError(f"{path} has no list called KEY.")
+    return module
+
+
+def _part(exercise: str, answer: Value | Function, hidden: bool, graded: bool) -> Part:
+    part = Part(answer.name, answer.form, [], weight=answer.weight)
+    if isinstance(answer, Function):
+        inputs = [*answer.public, *(answer.hidden if hidden else ())]
+        if not answer.public or not all(isinstance(arguments, tuple) for arguments in inputs):
+            raise CourseError(
+                f"{exercise}: public and hidden are lists of argument tuples, such as [([1, 2],)]."
+            )
+        calls = [pack_input(list(arguments)) for arguments in inputs]
+        part = replace(part, calls=calls, public=len(answer.public), from_scratch=answer.from_scratch)
+
+    def targets(name: str, method: Method, raises: str | None = None) -> list[Target]:
+        where = f"{exercise}, {answer.name}: {name}"
+        return _targets(where, answer, method, part.calls, raises)
+
+    right = targets("the oracle", answer.oracle)
+    if isinstance(answer, Value) and graded and not hidden and _is_guessable(answer):
+        return part
+    rivals = [
+        Rival("", other.note, 1, targets("another right way", other.method)) for other in answer.also_right
+    ]
+    rivals += [Rival(m.id, m.message, m.credit, targets(m.id, m.method, m.raises)) for m in answer.mistakes]
+    return replace(part, targets=right, rivals=rivals)
+
+
+def _is_guessable(answer: Value) -> bool:
+    [result] = observe(acting_as(answer, answer.oracle), None)
+    return answer.form.choices(answer.form.read(result["value"], [])) <= FEW_CHOICES
+
+
+def _targets(
+    where: str, answer: Value | Function, method: Method, calls: list[list[Any]] | None, raises: str | None
+) -> list[Target]:
+    results = observe(method, calls) if calls else observe(lambda: acting_as(answer, method), [[]])
+    errors = [result for result in results if "error" in result]
+    if errors and (raises is None or not calls or (not raises and len(errors) == len(results))):
+        raise CourseError(f"{where} failed with {errors[0]['error']}: {errors[0]['text']}")
+    targets: list[Target] = []
+    for result, call in zip(results, calls or [[]], strict=True):
+        if "error" in result:
+            targets.append(Raises(result["error"], raises or ""))
+            continue
+        try:
+            value = pack_input(answer.form.read(result["value"], call))
+        except WrongForm as problem:
+            raise CourseError(f"{where} gives {problem}, not {answer.form.expects}.") from None
+        decimals = answer.form.decimals
+        targets.append(Readable(value, decimals) if calls else seal(value, decimals, where))
+    return targets

@@ -1,0 +1,61 @@
+"""Zip the feedback pages under the names by which an LMS hands each to its student."""
+
+import zipfile
+from pathlib import Path
+
+from ..course.errors import CourseError
+from ..course.folder import Course
+from ..gradebook.final_standings import class_credits
+from ..intake.ledger import Attempt, Basis, read_ledger
+from ..people.names import BRIGHTSPACE, CANVAS, MOODLE
+from .summary import Summary
+
+_WHERE = {
+    CANVAS: "upload it with Re-Upload Submissions on the assignment's page",
+    MOODLE: "upload it with Upload multiple feedback files in a zip",
+    BRIGHTSPACE: "upload it with Add Feedback Files on the list of submissions",
+}
+
+
+def zip_feedback(course: Course, assignment: str, output: Path) -> Summary:
+    page_name = f"{course.master(assignment).path.stem}.html"
+    pages = {
+        path.parts[-3]: path for path in sorted(course.folder("feedback").glob(f"*/{assignment}/{page_name}"))
+    }
+    if not pages:
+        raise CourseError(f"There are no feedback pages yet. Run `course feedback {assignment}`.")
+    if output.is_dir():
+        raise CourseError(f"{output} is a folder. Give the name of a zip file.")
+    sent = [a for a in read_ledger(course, assignment).attempts if a.basis == Basis.LMS and _takes_files(a)]
+    latest = {attempt.student_id: attempt for attempt in sorted(sent, key=lambda attempt: attempt.order)}
+    listed = set(pages)
+    if course.is_team_work(assignment):  # a group's own number takes one page to all its members
+        for credit in class_credits(course, assignment):
+            member, group = credit.standing.student_id, credit.handed_in_by
+            if group in latest and group not in listed and member in pages:
+                pages.setdefault(group, pages.pop(member))
+
+    summary = Summary(len(pages))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    draft = output.with_name(f".{output.name}.part")
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for student, page in pages.items():
+            name = _name(latest[student], page_name) if student in latest else f"{student}-{page_name}"
+            archive.write(page, name)
+            if latest and student not in latest:
+                summary.left_out.append(f"{student}: the LMS cannot place {name}; send it yourself")
+    draft.replace(output)
+    summary.lines = [f"In {lms}, {_WHERE[lms]}." for lms in sorted({a.lms for a in latest.values()})]
+    summary.lines = summary.lines or ["The pages are named by student id, to be sent one by one."]
+    summary.left_out += [f"{student}: has no feedback page" for student in latest if student not in pages]
+    return summary
+
+
+def _takes_files(attempt: Attempt) -> bool:
+    """Canvas needs the number of an upload, which a text entry lacks."""
+    return attempt.lms in _WHERE and bool(attempt.order if attempt.lms == CANVAS else attempt.lms_id)
+
+
+def _name(attempt: Attempt, page_name: str) -> str:
+    joint = "_" if attempt.lms == MOODLE else ""
+    return f"{attempt.prefix}{joint}feedback-{page_name}"

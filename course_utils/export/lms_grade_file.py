@@ -1,0 +1,157 @@
+"""The grade file that an instructor exported from an LMS: its people, and the columns that take grades."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..course.errors import CourseError
+from ..people.csv_file import Table
+from ..people.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Person, squashed
+from ..people.roster import Columns, find_columns, header_row, people_in
+from ..student.tables.delimited import Row
+
+_CANVAS = re.compile(r"(?P<title>.+?)[ _]?\(\d+\)")
+_BLACKBOARD = re.compile(
+    r"(?i)(?P<title>.*?)\[Total.?Pts:[ _]*(?P<max>(?:up.to.)?[\d.,]+)(?P<shown>[^\]]*)\].*"
+)
+_BRIGHTSPACE = re.compile(
+    r"(?i)(?P<title>.+?)[ _]Points[ _]Grade(?:.*?Max.?Points:[ _]*(?P<max>[\d.,]+).*|[ _]*<.*)?"
+)
+_PARTICIPANT = re.compile(r"[^\W\d][^\d@]{2,30}?(\d+)")
+_MOODLE_ID = {"identifier", "id", "identifiant", "identificador", "identificativo"}
+_NOT_GRADES = {"section", "status", "endoflineindicator", "lastaccess", "availability"}
+
+
+@dataclass(frozen=True)
+class GradeColumn:
+    index: int
+    heading: str
+    title: str
+    maximum: str = ""  # as written; empty if the file does not say
+    refusal: str = ""  # why it cannot take points
+
+
+class Gradebook:
+    def __init__(self, path: Path) -> None:
+        self.path, self.table = path, Table(path)
+        worksheet = self.table.header(lambda row: _moodle_identifier(row) is not None)
+        header = header_row(self.table) if worksheet is None else worksheet
+        if header is None:
+            header = self._above_participants()
+        self._header, self.headings = header, self.table.rows[header]
+        who = find_columns(self.headings)
+        self.lms, self.columns = self._grade_columns(who)
+        self.people = self._participants(who) if self.lms == MOODLE else people_in(self.table, header, who)
+        if not self.people:
+            raise CourseError(f"{path} lists no students.")
+
+    @property
+    def decimal_mark(self) -> str:
+        """As in the file's own numbers. Without any, semicolons are the sign of a decimal comma."""
+        cells = [self.table.cell(row, column.index) for row in self.people for column in self.columns]
+        numbers = [column.maximum for column in self.columns] + cells
+        marks = (found[1] for text in numbers if (found := re.fullmatch(r"\d+([.,])(\d\d?|\d{4,})", text)))
+        return next(marks, "," if self.table.separator == ";" else ".")
+
+    def maximum(self, column: GradeColumn) -> float | None:
+        text = re.sub(r"[\s']", "", column.maximum)
+        if column.refusal:
+            raise CourseError(f"{self.path}: the column {column.heading!r} {column.refusal}.")
+        if not text and self.lms not in (CANVAS, MOODLE):  # those two always state one
+            return None
+        if self.lms == BLACKBOARD and re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+            text = text.replace(",", "")
+        found = re.fullmatch(r"(\d+|\d{1,3}(?:[.,]\d{3})+)(?:[.,](\d+))?", text)
+        doubtful = self.lms != MOODLE and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)
+        value = float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found and not doubtful else 0
+        if not value:
+            raise CourseError(
+                f"{self.path}: the maximum of {column.heading!r} is {column.maximum!r}, to which grades "
+                "cannot be scaled. Make it a plain number above zero, such as 100."
+            )
+        return value
+
+    def has_grades(self, column: GradeColumn) -> bool:
+        return any(re.search(r"\d", self.table.cell(row, column.index)) for row in self.people)
+
+    def _grade_columns(self, who: Columns) -> tuple[str, list[GradeColumn]]:
+        headings = [(at, text) for at, text in enumerate(self.headings) if 0 < len(text) < 1000]
+        if found := [(at, m) for at, text in headings if (m := _BLACKBOARD.fullmatch(text))]:
+            return BLACKBOARD, [_blackboard_column(at, m) for at, m in found if m["max"][0].isdigit()]
+        if found := [(at, m) for at, text in headings if (m := _BRIGHTSPACE.fullmatch(text))]:
+            return BRIGHTSPACE, [GradeColumn(at, m[0], m["title"], m["max"] or "") for at, m in found]
+        if column := self._moodle_column():
+            return MOODLE, [column]
+        points = self.table.header(lambda row: any(squashed(cell) == "pointspossible" for cell in row))
+        if CANVAS in who.lms_ids and points is None:
+            raise CourseError(f"{self.path} has no Points Possible row. Export it from Canvas again.")
+        taken = {*who.ids, *who.names, who.team}
+        columns = [
+            GradeColumn(at, text, text, "" if points is None else self.table.cell(points, at))
+            for at, text in headings
+            if at not in taken and squashed(text) not in _NOT_GRADES
+        ]
+        if points is None:
+            return "", columns
+        titled = [replace(c, title=m["title"]) if (m := _CANVAS.fullmatch(c.title)) else c for c in columns]
+        return CANVAS, [c for c in titled if c.title != c.heading or re.match(r"\d", c.maximum)]
+
+    def _moodle_column(self) -> GradeColumn | None:
+        """The worksheet's headings are translated; in any language the grade stands before its maximum."""
+        rows = list(self._participant_ids())
+        keys = [squashed(heading) for heading in self.headings]
+        if not rows:
+            return None
+        if "scale" in keys and "grade" in keys:
+            return GradeColumn(
+                keys.index("grade"), "Grade", "", refusal="takes words from a scale, not points"
+            )
+        values = [{self.table.cell(row, at) for row in rows} - {""} for at in range(len(keys))]
+        if "grade" in keys and "maximumgrade" in keys:
+            grade, maximum = keys.index("grade"), keys.index("maximumgrade")
+        else:
+            alike = [at for at, v in enumerate(values) if len(v) == 1 and re.fullmatch(r"\d+[.,]\d+", min(v))]
+            word = {squashed(self.table.cell(row, self._identifier()).rstrip("0123456789")) for row in rows}
+            if not alike or alike[-1] < 3 or len(keys) < alike[-1] + 3 or len(word) > 1:
+                return None
+            grade, maximum = alike[-1] - 1, alike[-1]
+        if len({re.sub(r"[.,]0*$", "", text) for text in values[maximum]}) > 1:
+            raise CourseError(f"{self.path}: {self.headings[maximum]!r} is not the same in every row.")
+        return GradeColumn(grade, self.headings[grade], self.path.stem, min(values[maximum], default=""))
+
+    def _identifier(self) -> int:
+        return _moodle_identifier(self.headings) or next(at for at, text in enumerate(self.headings) if text)
+
+    def _participant_ids(self) -> dict[int, str]:
+        rows, column = range(self._header + 1, len(self.table.rows)), self._identifier()
+        return {row: m[1] for row in rows if (m := _PARTICIPANT.fullmatch(self.table.cell(row, column)))}
+
+    def _participants(self, who: Columns) -> dict[int, Person]:
+        ids = [at for at in who.ids if at != self._identifier()]
+        who = replace(who, ids=ids)
+        people = {}
+        for row, number in self._participant_ids().items():
+            person = who.person(self.table, row) or Person("", ())
+            people[row] = replace(person, lms_ids={MOODLE: number})
+        return people
+
+    def _above_participants(self) -> int:
+        first = self.table.header(lambda row: len(row) > 5 and bool(_PARTICIPANT.fullmatch(row[0])))
+        if not first:
+            raise CourseError(
+                f"{self.path} has no row of column names that says who is who, such as Student, Username or "
+                "Identifier. Give the file as the LMS exported it."
+            )
+        return first - 1
+
+
+def _moodle_identifier(row: Row) -> int | None:
+    keys = [squashed(cell) for cell in row]
+    return next((at for at, key in enumerate(keys) if key in _MOODLE_ID and "grade" in keys), None)
+
+
+def _blackboard_column(index: int, found: re.Match[str]) -> GradeColumn:
+    shown = squashed(found["shown"])
+    refusal = "" if shown in ("", "score", "percentage") else "does not take points; set its display to Score"
+    maximum = "100" if shown == "percentage" else found["max"]
+    return GradeColumn(index, found[0], found["title"].strip(" _"), maximum, refusal)

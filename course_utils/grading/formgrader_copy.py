@@ -1,0 +1,108 @@
+"""The notebook that the marker sees in Formgrader."""
+
+import html
+import json
+from typing import Any
+
+from ..course.master import Cell, Role
+from ..exercises.key import Key
+from ..gradebook.reading import Record, Scored
+from ..recovery.answers import Answer
+from ..recovery.rebuild import Block, Rebuilt
+from ..student.checks.answer_line import ANSWER_LINE
+from ..student.checks.cards import label
+from .harmless_output import inert_markdown, picture_outputs, saved_outputs, text_output
+from .score import Evidence
+
+Node = dict[str, Any]
+
+
+def marker_view(
+    key: Key, rebuilt: Rebuilt, answers: dict[str, Answer], evidence: Evidence, record: Record, most_text: int
+) -> str:
+    scores = {scored.id: scored for scored in record.items}
+    essays = [cell for cell in key.master.cells if cell.role is Role.WRITTEN and cell.cell_type != "code"]
+    merged = {block for cell in essays for block in answers[cell.id].blocks if block.slot is None}
+    cells = (
+        [_notice("Notes from the grader", [*record.flags, *record.repairs])]
+        if record.flags or record.repairs
+        else []
+    )
+    for block in rebuilt.blocks:
+        if block in merged or (block.slot is None and not block.theirs):
+            continue
+        scored = scores.get(block.slot.id) if block.slot else None
+        if scored and (written := key.written.get(scored.id)):
+            cells.append(_notice("Rubric (students never see this)", list(written.rubric)))
+        if scored and scored.doubt:
+            cells.append(_notice("Please look at this score", [scored.doubt]))
+        cells.append(_node(block, scored, evidence, most_text))
+    for number, cell in enumerate(cells):
+        cell["id"] = f"cell-{number}"
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+    }
+    return (
+        json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1)
+        + "\n"
+    )
+
+
+def _notice(heading: str, lines: list[str]) -> Node:
+    body = inert_markdown("\n".join(f"- {line}" for line in lines))
+    source = f'<div class="alert alert-info"><strong>{html.escape(heading)}</strong>{body}</div>'
+    return {"cell_type": "markdown", "metadata": {}, "source": source}
+
+
+def _node(block: Block, scored: Scored | None, evidence: Evidence, most_text: int) -> Node:
+    metadata = (
+        {"nbgrader": _marks(block.slot)} if block.slot and (scored or block.role is Role.ANSWER) else {}
+    )
+    if block.is_code:
+        source = ANSWER_LINE.sub("", block.source)
+        source = source if block.slot else f"# The student's own cell\n{source}"
+        outputs = _outputs(block, scored, evidence, most_text)
+        return {
+            "cell_type": "code",
+            "metadata": metadata,
+            "source": source,
+            "execution_count": None,
+            "outputs": outputs,
+        }
+    if scored and block.role is Role.WRITTEN:
+        source = inert_markdown(scored.answer or "*No answer.*")
+    else:
+        source = (
+            inert_markdown(f"*The student's own cell:*\n\n{block.source}") if block.theirs else block.source
+        )
+    return {"cell_type": "markdown", "metadata": metadata, "source": source}
+
+
+def _marks(cell: Cell) -> Node:
+    return {
+        "grade_id": cell.id,
+        "grade": cell.role in (Role.TEST, Role.WRITTEN),
+        "solution": cell.role in (Role.ANSWER, Role.WRITTEN),
+        "task": cell.role is Role.TASK,
+        "locked": cell.locked,
+        "schema_version": 3,
+        **({} if cell.role is Role.ANSWER else {"points": cell.points}),
+    }
+
+
+def _outputs(block: Block, scored: Scored | None, evidence: Evidence, most_text: int) -> list[Node]:
+    if block.role is Role.OWN_DATA or block.saved_outputs:
+        saved = saved_outputs(block.saved_outputs, most_text)
+        notice = "[Saved by the student; not rerun.]" if saved else "[The student saved no output here.]"
+        return [text_output(f"{notice}\n"), *saved]
+    lines = (
+        [f"{label(v.outcome)}: {v.part}. {v.message} {v.detail}" for v in scored.verdicts] if scored else []
+    )
+    pictures = []
+    if (reply := evidence.cells.get(block)) and (block.theirs or scored):
+        stopped = f"Stopped: the cell {reply.stopped}." if reply.stopped else ""
+        lines += [reply.text, reply.result or "", reply.error_text, block.code.error, stopped]
+        pictures = [output for picture in reply.pictures for output in picture_outputs(picture)]
+    text = "".join(f"{line.rstrip()}\n" for line in lines if line.strip())
+    return [text_output(text), *pictures] if text else pictures

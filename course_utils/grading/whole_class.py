@@ -1,0 +1,58 @@
+"""Grade a class: only what has changed, several submissions at once."""
+
+from collections.abc import Collection
+from contextlib import closing
+from dataclasses import dataclass
+
+from ..course.errors import CourseError
+from ..course.folder import Course
+from ..course.progress_bar import Progress, silent
+from ..gradebook.fingerprints import NO_NOTEBOOK, Stamper
+from ..gradebook.reading import stored
+
+
+@dataclass(frozen=True)
+class Summary:
+    graded: int
+    unchanged: int
+
+
+def grade_class(
+    course: Course,
+    assignment: str,
+    *,
+    students: Collection[str] | None = None,
+    force: bool = False,
+    trusted: bool = False,
+    progress: Progress = silent,
+) -> Summary:
+    with course.locked():
+        everyone = [
+            student for student in course.students(assignment) if students is None or student in students
+        ]
+        if not everyone:
+            raise CourseError(f"Nothing has been handed in for {assignment}. Give the LMS download as PATH.")
+        stamper = Stamper(course, assignment)
+        stamps = {student: stamper.whole(student) for student in everyone}
+        current = set() if force else _up_to_date(course, assignment, stamps)
+        if due := {student: stamp for student, stamp in stamps.items() if student not in current}:
+            from ..sandbox.launcher import launcher_for
+
+            # The warm parent starts first, so that it imports its libraries while we import ours.
+            with closing(launcher_for(course, trusted)) as launcher:
+                from .workers import grade_and_store
+
+                grade_and_store(course, assignment, due, launcher, progress)
+    return Summary(len(due), len(current))
+
+
+def _up_to_date(course: Course, assignment: str, stamps: dict[str, str]) -> set[str]:
+    with stored(course, assignment) as rows:
+        old, submissions = rows.stamps(), rows.submissions()
+    name = course.master(assignment).path.name
+
+    def expected(student: str) -> str:
+        has_notebook = course.folder("autograded", student, assignment, name).exists()
+        return stamps[student] + ("" if has_notebook else NO_NOTEBOOK)
+
+    return {student for student in stamps if student in submissions and old.get(student) == expected(student)}

@@ -1,0 +1,1 @@
+"""A download from an LMS becomes one notebook for each student."""

@@ -1,0 +1,113 @@
+"""Take in a download.
+
+Originals are written first, then the ledger, and `submitted/` is then made to agree with the ledger.
+So a kill at any moment loses nothing, and the next run finishes the job.
+"""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from ..course.errors import CourseError
+from ..course.folder import Course
+from ..people.roster import read_roster
+from .counting_attempt import settle
+from .download import members
+from .ledger import Attempt, Basis, Entry, Fate, File, Kind, Ledger, read_ledger, write_ledger
+from .originals import Originals, digest
+from .owners import Owners
+from .submitted_folder import found_by_hand, place
+
+
+def collect(course: Course, assignment: str, path: Path) -> list[Entry]:
+    """Collect a zip, a folder or one notebook. Returns what became of each of its files."""
+    path = Path(path)
+    _refuse_own_folders(course, path)
+    with course.locked():
+        ledger = read_ledger(course, assignment)
+        owners = Owners(course, assignment, ledger, read_roster(course))
+        originals = Originals(course, assignment, ledger)
+        # A student's own folder, or one from Moodle, may be given by itself.
+        around = (path.resolve().name,) if owners.stands_for_somebody(path) else ()
+        found = [(m.parts and around + m.parts, originals.keep(m)) for m in members(path)]
+        _refuse_other_assignment([file for _, file in found], assignment, path)
+        arrivals = owners.attempts(found, alone=path.is_file() and [path.name] == [f.name for _, f in found])
+
+        students = {attempt.student_id for attempt in ledger.attempts + arrivals} - {""}
+        ledger.attempts += found_by_hand(course, assignment, ledger, students, originals)
+        recorded = _record(ledger, arrivals)
+        receipts = settle(ledger, assignment, course.is_team_work(assignment))
+        owners.register.save()
+        write_ledger(course, assignment, ledger)
+        place(course, assignment, ledger, receipts)
+    found_entries = [
+        Entry(file.name, Fate(kept.fate), attempt.student_id, kept.cause)
+        for arrival, attempt in zip(arrivals, recorded, strict=True)
+        for file, kept in zip(arrival.files, attempt.files, strict=True)
+    ]
+    return sorted(found_entries, key=lambda entry: entry.file)
+
+
+def _record(ledger: Ledger, arrivals: list[Attempt]) -> list[Attempt]:
+    """Add what is new to the ledger. Returns the ledger's attempt for each arrival."""
+    for arrival in arrivals:
+        arrival.files.sort(key=_content)
+    fingerprint = digest(repr(sorted(_signature(a) for a in arrivals if a.student_id)).encode())
+    seen_before = fingerprint in ledger.downloads
+    known = {_signature(attempt): attempt for attempt in ledger.attempts}
+    last = {(attempt.student_id, attempt.basis): attempt for attempt in ledger.attempts}
+    recorded, added = [], []
+    for arrival in arrivals:
+        same = known.get(_signature(arrival))
+        if same and arrival.basis == Basis.CHOSEN:
+            same = same if same.counts and same.download == len(ledger.downloads) - 1 else None
+        elif same and arrival.basis in (Basis.LMS, Basis.LABEL) and not arrival.order and not seen_before:
+            same = (
+                same if same is last[arrival.student_id, arrival.basis] else None
+            )  # else they went back to it
+        if same:  # the master may have changed, and with it what a file is taken for
+            pairs = zip(same.files, arrival.files, strict=True)
+            same.files = [
+                replace(new, name=old.name, original=old.original or new.original) for old, new in pairs
+            ]
+        else:
+            arrival.download = len(ledger.downloads)
+            added.append(arrival)
+        recorded.append(same or arrival)
+    # Within one download, the LMS's own attempts have the last word.
+    ledger.attempts += sorted(added, key=lambda attempt: (attempt.basis == Basis.LMS, attempt.order))
+    if not seen_before or any(attempt.student_id for attempt in added):
+        ledger.downloads.append(fingerprint)
+    return recorded
+
+
+def _content(file: File) -> str:
+    return file.digest or file.name.rpartition("/")[2]
+
+
+def _signature(attempt: Attempt) -> str:
+    """The same for the same attempt, however it was zipped."""
+    where = "" if attempt.student_id else attempt.files[0].name
+    contents = [_content(file) for file in attempt.files]
+    return repr([attempt.student_id, str(attempt.basis), attempt.order, attempt.late, where, contents])
+
+
+def _refuse_own_folders(course: Course, path: Path) -> None:
+    for step in ("source", "submitted", "originals"):
+        if course.folder(step).is_relative_to(path.resolve()):
+            raise CourseError(f"{path} holds the course's own {step}/ folder. Give the download itself.")
+
+
+def _refuse_other_assignment(files: list[File], assignment: str, path: Path) -> None:
+    """A slip in the command must not put a whole class's grades in doubt."""
+    causes = Counter(file.problem for file in files if file.kind == Kind.FOREIGN)
+    own = sum(file.kind == Kind.NOTEBOOK for file in files)
+    if not causes and not own and not any(file.kind == Kind.DAMAGED for file in files):
+        # Such as our own feedback zip, whose pages would pass for everyone's resubmission.
+        causes = Counter(file.problem for file in files if file.kind == Kind.OTHER)
+    for cause, count in causes.most_common(1):
+        if count >= 3 and count > 2 * own:
+            raise CourseError(
+                f"{path} was not collected for {assignment}. {count} files have the same fault: {cause}. "
+                "Check the assignment and the download."
+            )

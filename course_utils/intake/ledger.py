@@ -1,0 +1,112 @@
+"""Every file that was ever collected for an assignment, by attempt, and what became of it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from ..course.folder import Course
+from ..course.storage import read_record, write_record
+
+
+class Fate(StrEnum):
+    GRADED = "graded"
+    SUPERSEDED = "superseded"
+    CLUTTER = "ignored as clutter"
+    ATTENTION = "needs attention"
+
+
+@dataclass(frozen=True)
+class Entry:
+    file: str  # its path in the download
+    fate: Fate
+    student_id: str = ""  # empty if it is nobody's, or nobody can tell whose
+    cause: str = ""
+
+
+class Kind(StrEnum):
+    NOTEBOOK = "notebook"  # of this assignment
+    FOREIGN = "foreign"  # a notebook of something else
+    DAMAGED = "damaged"  # named as a notebook or a zip, but unreadable
+    REFUSED = "refused"  # never read
+    OTHER = "other"
+    ARCHIVE = "archive"  # a student's zip; its files are listed too
+    CLUTTER = "clutter"
+
+
+class Basis(StrEnum):
+    """How we know whose an attempt is."""
+
+    LMS = "lms"
+    LABEL = "label"  # the name of its folder or file
+    INSIDE = "inside"  # only what was typed in the notebook
+    CHOSEN = "chosen"  # the instructor collected it alone, named for the student
+    BY_HAND = "by hand"  # found in submitted/
+    NOBODY = "nobody"
+
+
+@dataclass
+class File:
+    name: str
+    kind: str
+    problem: str = ""
+    digest: str = ""
+    original: str = ""  # the untouched copy, relative to the course folder
+    copy_digest: str = ""  # of the normalised copy
+    work: str = ""  # a digest of the cells' text: the same for two saves of the same work
+    typed_name: str = ""
+    typed_id: str = ""
+    fate: str = Fate.ATTENTION
+    cause: str = ""
+
+
+@dataclass
+class Attempt:
+    files: list[File]
+    student_id: str = ""
+    basis: str = Basis.NOBODY
+    name: str = ""
+    lms: str = ""
+    lms_id: str = ""
+    prefix: str = ""  # the part of the file's name that stands for its sender
+    order: int = 0  # grows with each attempt in one LMS; 0 is unknown
+    submitted_at: str = ""
+    late: bool = False
+    download: int = 0  # how many downloads had been collected before the one that brought it
+    counts: bool = False  # this is the attempt in submitted/
+
+    @property
+    def notebooks(self) -> list[File]:
+        return [file for file in self.files if file.kind == Kind.NOTEBOOK]
+
+
+@dataclass
+class Ledger:
+    attempts: list[Attempt] = field(default_factory=list)  # in the order of collection
+    downloads: list[str] = field(default_factory=list)  # a fingerprint of each
+
+    def by_student(self) -> dict[str, list[Attempt]]:
+        found: dict[str, list[Attempt]] = {}
+        for attempt in self.attempts:
+            found.setdefault(attempt.student_id, []).append(attempt)
+        return found
+
+
+def entries(course: Course, assignment: str) -> list[Entry]:
+    """All files collected so far, with their present fates."""
+    return [
+        Entry(file.name, Fate(file.fate), attempt.student_id, file.cause)
+        for attempt in read_ledger(course, assignment).attempts
+        for file in attempt.files
+    ]
+
+
+def read_ledger(course: Course, assignment: str) -> Ledger:
+    return read_record(Ledger, _path(course, assignment))
+
+
+def write_ledger(course: Course, assignment: str, ledger: Ledger) -> None:
+    write_record(_path(course, assignment), ledger)
+
+
+def _path(course: Course, assignment: str) -> Path:
+    return course.folder("originals", assignment, "ledger.json")

@@ -1,0 +1,146 @@
+"""Sort the files of one download into attempts, and decide whose each is."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC
+from pathlib import Path
+
+from ..course.folder import Course
+from ..people.names import (
+    BLACKBOARD,
+    BRIGHTSPACE,
+    CANVAS,
+    MOODLE,
+    Directory,
+    may_be_same,
+    safe_id,
+    same_name,
+    squashed,
+)
+from ..people.student_ids import Register, Student
+from .ledger import Attempt, Basis, File, Kind, Ledger
+from .lms_file_names import Origin, Parts, origins, readings_of
+from .owners_without_lms import LooseFiles
+
+Found = Sequence[tuple[Parts, File]]
+Sent = list[tuple[Origin, File]]
+
+
+class Owners:
+    def __init__(self, course: Course, assignment: str, ledger: Ledger, roster: Directory) -> None:
+        self.register = Register(course)
+        self._course, self._assignment, self._roster = course, assignment, roster
+        self._team_work = course.is_team_work(assignment)
+        self._loose = LooseFiles(self.register, roster, ledger, self._team_work)
+        self._in_lms = {attempt.student_id for attempt in ledger.attempts if attempt.basis == Basis.LMS}
+
+    def attempts(self, found: Found, alone: bool) -> list[Attempt]:
+        """`alone` says that the instructor gave one file, not a zip or a folder."""
+        receipts = {
+            parts[-1]: self._first_line(file)
+            for parts, file in found
+            if file.original and "_attempt_" in parts[-1] and parts[-1].endswith(".txt")
+        }
+        senders: dict[tuple[str, str], Sent] = defaultdict(list)
+        loose, nobodys = [], []
+        for (parts, file), origin in zip(
+            found, origins([parts for parts, _ in found], receipts), strict=True
+        ):
+            if origin:
+                if origin.is_receipt:
+                    file.kind, file.problem = Kind.CLUTTER, "Blackboard's receipt"
+                senders[origin.lms, origin.lms_id or origin.name].append((origin, file))
+            elif parts and parts[-1].lower() == "index.html":
+                nobodys.append(replace(file, kind=Kind.CLUTTER, problem="the download's list of contents"))
+            elif parts:
+                loose.append((parts, file))
+            else:
+                nobodys.append(file)
+        namesakes = Counter(squashed(sent[0][0].name) for sent in senders.values())
+        attempts = [a for sent in senders.values() for a in self._from_lms(sent, namesakes)]
+        attempts += self._loose.attempts(loose, self._assignment, alone)
+        return attempts + [Attempt([file]) for file in nobodys]
+
+    def stands_for_somebody(self, path: Path) -> bool:
+        name = path.resolve().name
+        return path.is_dir() and bool(self.register.with_id(name) or readings_of((name,)).keys() - {CANVAS})
+
+    def _first_line(self, file: File) -> str:
+        with open(self._course.root / file.original, encoding="utf-8-sig", errors="replace") as text:
+            return text.readline(500)
+
+    def _from_lms(self, sent: Sent, namesakes: Counter[str]) -> list[Attempt]:
+        first = sent[-1][0]
+        typed = next((file for _, file in sent if file.typed_name or file.typed_id), sent[0][1])
+        # What is typed in somebody else's name, or for a whole team, says nothing of the sender.
+        typed_id = typed.typed_id if may_be_same(typed.typed_name, first.name) and not self._team_work else ""
+        key = f"{first.lms}:{first.lms_id or first.name}"
+        if first.lms == MOODLE:
+            key += f":{self._assignment}"
+        known = self.register.with_key(key)
+        student = known[0] if known else self._newcomer(first, typed_id, namesakes[squashed(first.name)] > 1)
+        if first.name and not self._team_work and not same_name(first.name, student.name):
+            student.name = ""  # it has changed, or was their team's
+        # Canvas runs a name together, and Blackboard may give none.
+        better = first.lms == CANVAS and same_name(first.name, typed.typed_name)
+        self.register.note(student, typed.typed_name if better else first.name, typed_id, key)
+        self._in_lms.add(student.id)
+        name = student.name if first.lms == CANVAS or not first.name else first.name
+        return [self._lms_attempt(student, name, group) for group in _by_attempt(sent)]
+
+    def _newcomer(self, origin: Origin, typed_id: str, has_namesake: bool) -> Student:
+        """Somebody known under another key, or else a new student."""
+        if origin.lms == BLACKBOARD:
+            known = self.register.with_id(origin.lms_id)
+            taken = known and any(key.startswith(BLACKBOARD) for key in known.keys)
+            return known if known and not taken else self.register.add(origin.lms_id)
+        if origin.lms != MOODLE:
+            wanted = f"{safe_id(origin.name)[:30]}-{origin.lms_id}" if origin.name else origin.lms_id
+        else:  # its participant numbers change with every assignment, so only names carry over
+            wanted = origin.name
+        named = [
+            student
+            for student in self.register.named(origin.name)
+            if not (
+                student.id in self._in_lms or any(k.startswith((CANVAS, BRIGHTSPACE)) for k in student.keys)
+            )
+        ]
+        doubtful = has_namesake or len(named) > 1 or len(self._roster.named(origin.name)) > 1
+        for student in named:
+            if student.may_have_typed(typed_id) and (not doubtful or (typed_id and student.typed_id)):
+                return student
+        by_hand = self.register.with_id(safe_id(wanted))
+        if by_hand and not by_hand.keys and not by_hand.name:
+            return by_hand
+        return self.register.add(
+            f"{wanted}-{origin.lms_id}" if doubtful and origin.lms == MOODLE else wanted, origin.lms_id
+        )
+
+    def _lms_attempt(self, student: Student, name: str, sent: Sent) -> Attempt:
+        origin = max(sent, key=lambda pair: (pair[1].kind == Kind.NOTEBOOK, pair[0].upload))[0]
+        files = [file for _, file in sent]
+        attempt = Attempt(files, student.id, Basis.LMS, name, origin.lms, origin.lms_id, origin.prefix)
+        attempt.late, attempt.order = origin.late, max(origin.upload for origin, _ in sent)
+        if origin.time:
+            time = origin.time.replace(tzinfo=self._course.timezone).astimezone(UTC)
+            attempt.submitted_at, attempt.order = time.isoformat(), int(f"{origin.time:%Y%m%d%H%M%S}")
+        return attempt
+
+
+def _by_attempt(sent: Sent) -> list[Sent]:
+    """One download holds one attempt a student, unless the names give times or show a file sent again."""
+    groups: dict[object, Sent] = defaultdict(list)
+    last_upload: dict[str, int] = defaultdict(int)
+    for origin, _ in sent:
+        last_upload[_first_name_of(origin)] = max(last_upload[_first_name_of(origin)], origin.upload)
+    for origin, file in sent:
+        replaced = origin.upload if origin.upload < last_upload[_first_name_of(origin)] else 0
+        groups[origin.time, origin.late, replaced].append((origin, file))
+    return list(groups.values())
+
+
+def _first_name_of(origin: Origin) -> str:
+    """Canvas renames a second `work.ipynb` to `work-1.ipynb`."""
+    return re.sub(r"-\d+(?=\.\w+$)", "", origin.rest)

@@ -1,1 +1,0 @@
-"""Downloads from a learning management system in, grade files out."""

@@ -1,0 +1,112 @@
+"""Compare names and IDs as people write them, and find a student in a list of people."""
+
+import hashlib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
+MAX_ID = 48
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Person:
+    """A row of a roster or of a gradebook."""
+
+    name: str
+    ids: tuple[str, ...]  # as written, the most official first
+    team: str = ""
+    lms_ids: dict[str, str] = field(default_factory=dict)  # what an LMS calls them in its file names
+
+
+class Directory:
+    def __init__(self, people: Iterable[Person]) -> None:
+        self.people = list(people)
+        self._index: dict[tuple[str, str], list[Person]] = defaultdict(list)
+        self._lmses = {lms for person in self.people for lms in person.lms_ids}
+        for person in self.people:
+            keys = {("name", key) for key in name_keys(person.name)}
+            keys |= {("id", id_key(text)) for text in person.ids}
+            keys |= {("id", id_key(text.partition("@")[0])) for text in person.ids}
+            for key in keys | {(lms, id_key(text)) for lms, text in person.lms_ids.items()}:
+                self._index[key].append(person)
+
+    def named(self, name: str) -> list[Person]:
+        return self._index.get(("name", squashed(name)), [])
+
+    def with_id(self, text: str, kind: str = "id") -> list[Person]:
+        return self._index.get((kind, id_key(text)), []) if id_key(text) else []
+
+    def knows_ids_of(self, lms: str) -> bool:
+        return lms in self._lmses
+
+    def find(self, name: str, ids: Iterable[str] = (), typed_id: str = "") -> list[Person]:
+        """Everyone whom this could be. `typed_id` is only the student's word, so it yields to the rest."""
+        named = self.named(name)
+        for text in ids:
+            found = self.with_id(text)
+            # Two systems may give the same number to different people.
+            alike = [
+                person
+                for person in found
+                if person in named or (not named and may_be_same(person.name, name))
+            ]
+            fitting = alike if text.isdigit() else found
+            if fitting:
+                return alike or fitting
+        typed = self.with_id(typed_id)
+        # One of two namesakes may be listed under a fuller name, so a typed ID can cast doubt on a name.
+        alike = [person for person in typed if may_be_same(person.name, name)]
+        return [person for person in named if person in typed] or named + alike
+
+
+def words(text: str) -> list[str]:
+    """Lower case, without accents or punctuation."""
+    letters = unicodedata.normalize("NFKD", text[:300].casefold())
+    return re.findall(
+        r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
+    )
+
+
+def squashed(name: str) -> str:
+    return "".join(words(name))
+
+
+def name_keys(name: str) -> set[str]:
+    """`Ada Lovelace`, `Lovelace, Ada` and Canvas's `lovelaceada` share a key."""
+    parts = words(name)
+    return {"".join(parts[at:] + parts[:at]) for at in range(len(parts))}
+
+
+def same_name(one: str, other: str) -> bool:
+    return bool(name_keys(one) & name_keys(other))
+
+
+def may_be_same(one: str, other: str) -> bool:
+    """False only if both are known and have no part in common."""
+    if not words(one) or not words(other) or set(words(one)) & set(words(other)):
+        return True
+    pairs = ((one, other), (other, one))
+    return same_name(one, other) or any(len(w) > 3 and w in squashed(b) for a, b in pairs for w in words(a))
+
+
+def id_key(text: str) -> str:
+    """Brightspace puts `#` before an ID; a spreadsheet drops its zeros, or adds `.0`, `'` or `="..."`."""
+    text = unicodedata.normalize("NFKC", text).strip().lstrip("#'=").strip('" \u200b').casefold()
+    number = re.fullmatch(r"(\d{1,3}(?:[, ]\d{3})+|\d+)(?:[.,]0{1,2})?", text)
+    return (re.sub(r"\D", "", number[1]).lstrip("0") or "0") if number else text
+
+
+def safe_id(text: str) -> str:
+    """Lower-case ASCII that means nothing special in a path, a glob, a URL or a page."""
+    plain = unicodedata.normalize("NFKD", text.casefold().translate(_UNACCENTED)).encode("ascii", "ignore")
+    slug = re.sub(r"[^a-z0-9_.]+|\.{2,}", "-", plain.decode().replace("'", ""))[:MAX_ID].strip("-_.")
+    if not slug:
+        return "student-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
+    return f"student-{slug}" if _DEVICE.fullmatch(slug) else slug
+
+
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})

@@ -1,0 +1,114 @@
+"""Read people from a table: the instructor's roster, or the rows of an LMS's gradebook."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..course.errors import CourseError
+from ..course.folder import Course
+from ..student.tables.delimited import Row
+from .csv_file import Table
+from .names import BLACKBOARD, CANVAS, Directory, Person, id_key, squashed
+
+# Column names without case, spaces or punctuation; the most official first.
+_IDS = (
+    "studentid studentnumber studentno idnumber orgdefinedid sisuserid id userid matrikelnummer "
+    "username sisloginid loginid login netid email emailaddress emailadresse"
+)
+_NAMES = "name fullname studentname student vollstandigername nomcomplet nombrecompleto"
+_FIRST_NAMES = "firstname givenname forename first vorname prenom nombre"
+_LAST_NAMES = "lastname surname familyname last nachname nom apellidos"
+_TEAMS = "team teamname projectteam teamid teamnumber group groupname projectgroup groups gruppe groupe grupo"
+_NO_VALUE = {"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan", "?", "tbd"}
+_NOT_PEOPLE = {"pointspossible", "studenttest", "teststudent"}  # rows that Canvas adds
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Where a table says who is who."""
+
+    ids: list[int]
+    names: list[int]  # one for the whole name, or the first and the last
+    team: int | None
+    lms_ids: dict[str, int]
+
+    def person(self, table: Table, row: int) -> Person | None:
+        def value(column: int | None) -> str:
+            text = table.cell(row, column)
+            return "" if text.lower() in _NO_VALUE else text
+
+        name = " ".join(filter(None, (table.cell(row, column) for column in self.names)))
+        ids = tuple(filter(None, (value(column).lstrip("#'") for column in self.ids)))
+        lms_ids = {lms: value(column) for lms, column in self.lms_ids.items() if value(column)}
+        if not squashed(name + "".join(ids)) or (
+            CANVAS in self.lms_ids and (squashed(name) in _NOT_PEOPLE or not ids)
+        ):
+            return None
+        return Person(name, ids, value(self.team), lms_ids)
+
+
+def find_columns(header: Row) -> Columns:
+    keys = [squashed(title) for title in header]
+
+    def find(titles: str) -> list[int]:
+        return [keys.index(title) for title in titles.split() if title in keys]
+
+    first, last, whole = find(_FIRST_NAMES)[:1], find(_LAST_NAMES)[:1], find(_NAMES)[:1]
+    names = first + (last or whole) if first else whole + last
+    lms_ids = {}
+    if "id" in keys and "section" in keys and any(key.startswith("sis") for key in keys):
+        lms_ids[CANVAS] = keys.index("id")
+    if "username" in keys and any("totalpts" in key for key in keys):
+        lms_ids[BLACKBOARD] = keys.index("username")
+    return Columns(find(_IDS), names, next(iter(find(_TEAMS)), None), lms_ids)
+
+
+def header_row(table: Table) -> int | None:
+    """The first of the rows that name the most columns of people: a title above it may name one."""
+
+    def known(row: Row) -> int:
+        columns = find_columns(row)
+        return len(columns.ids + columns.names)
+
+    most = max(map(known, table.rows[:50]), default=0)
+    return table.header(lambda row: known(row) == most) if most else None
+
+
+def people_in(table: Table, header: int, columns: Columns) -> dict[int, Person]:
+    """By row. A repeated header is nobody, nor is a note below a table in which people have IDs."""
+    rows = [row for row in range(header + 1, len(table.rows)) if table.rows[row] != table.rows[header]]
+    people = {row: person for row in rows if (person := columns.person(table, row))}
+    filled = {row: sum(map(bool, table.rows[row])) for row in people}
+    last = max((row for row in people if filled[row] > 1), default=len(table.rows))
+
+    def is_note(row: int) -> bool:
+        text = max(table.rows[row], key=len)
+        prose = text.startswith("#") or ":" in text or len(text.split()) > 5
+        return filled[row] == 1 and row > last and (prose or not any(table.rows[row - 1]))
+
+    return {row: person for row, person in people.items() if not is_note(row)}
+
+
+def roster_path(course: Course) -> Path:
+    return course.root / (course.policy.roster or "roster.csv")
+
+
+def read_roster(course: Course) -> Directory:
+    """Empty if the course has no roster."""
+    path = roster_path(course)
+    if not course.policy.roster and not path.exists():
+        return Directory([])
+    table = Table(path)
+    header = header_row(table)
+    if header is None:
+        raise CourseError(
+            f"{path} needs a row of column names with `student_id` or `name`, and may have `team`."
+        )
+    people: dict[tuple[str, ...] | int, tuple[int, Person]] = {}
+    for row, person in people_in(table, header, find_columns(table.rows[header])).items():
+        first_row, first = people.setdefault(tuple(map(id_key, person.ids)) or row, (row, person))
+        if (squashed(first.name), squashed(first.team)) != (squashed(person.name), squashed(person.team)):
+            raise CourseError(
+                f"{path}: lines {table.line(first_row)} and {table.line(row)} have the same ID, "
+                f"{person.ids[0]}, but another name or team. Keep one."
+            )
+    return Directory(person for _, person in people.values())

@@ -1,0 +1,77 @@
+"""The course's student ids. Each is made once and kept, so that it is the same in every assignment."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import count
+
+from ..course.folder import Course
+from ..course.storage import read_record, write_record
+from .names import id_key, name_keys, safe_id, squashed
+
+
+@dataclass
+class Student:
+    id: str
+    name: str = ""
+    typed_id: str = ""  # the first that they typed in a notebook
+    keys: list[str] = field(default_factory=list)  # what else has stood for them, such as `Canvas:1234`
+
+    def may_have_typed(self, typed_id: str) -> bool:
+        return not typed_id or not self.typed_id or id_key(typed_id) == id_key(self.typed_id)
+
+
+@dataclass
+class _Stored:
+    students: list[Student] = field(default_factory=list)
+
+
+class Register:
+    def __init__(self, course: Course) -> None:
+        self._path = course.folder("originals", "students.json")
+        self.students: dict[str, Student] = {}
+        self._index: dict[str, dict[str, Student]] = defaultdict(dict)
+        for student in read_record(_Stored, self._path).students:
+            self._enter(student)
+        for folder in sorted(course.folder("submitted").glob("*/")):  # filled by hand, or by nbgrader
+            if folder.name not in self.students:
+                self._enter(Student(folder.name))
+
+    def save(self) -> None:
+        write_record(self._path, _Stored(list(self.students.values())))
+
+    def with_key(self, key: str) -> list[Student]:
+        return list(self._index.get(key, {}).values())
+
+    def with_id(self, text: str) -> Student | None:
+        return next(iter(self.with_key(f"id:{text.casefold()}")), None)
+
+    def named(self, name: str) -> list[Student]:
+        found = (student for key in sorted(name_keys(name)) for student in self.with_key(f"name:{key}"))
+        return list({student.id: student for student in found}.values())
+
+    def who_typed(self, typed_id: str) -> list[Student]:
+        return self.with_key(f"typed:{id_key(typed_id)}") if typed_id else []
+
+    def add(self, wanted: str, distinction: str = "") -> Student:
+        """A new student. If the id is taken, `distinction` or a number is put after it."""
+        base = safe_id(wanted)
+        endings = (f"-{safe_id(distinction)}" if n == 1 and distinction else f"-{n + 1}" for n in count(1))
+        free = (
+            base if not self.with_id(base) else next(base + e for e in endings if not self.with_id(base + e))
+        )
+        return self._enter(Student(free))
+
+    def note(self, student: Student, name: str = "", typed_id: str = "", key: str = "") -> Student:
+        if not student.name or (" " in name and squashed(student.name) in name_keys(name)):
+            student.name = student.name if " " in student.name else name
+        student.typed_id = student.typed_id or typed_id
+        if key and key not in student.keys:
+            student.keys.append(key)
+        return self._enter(student)
+
+    def _enter(self, student: Student) -> Student:
+        self.students[student.id] = student
+        keys = [f"id:{student.id.casefold()}", f"typed:{id_key(student.typed_id)}", *student.keys]
+        for key in keys + [f"name:{key}" for key in name_keys(student.name)]:
+            self._index[key][student.id] = student
+        return student

@@ -1,0 +1,144 @@
+"""Find, for each graded cell, the text that the student gave as the answer."""
+
+import builtins
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..course.master import Cell, Master, Role
+from ..student.checks.answer_line import ANSWER_LINE
+from .match import released_texts
+from .rebuild import Block, Rebuilt, words_of
+from .statements import read_code
+
+MIN_STRAY_WORDS = 4
+MIN_WORDS_AMONG_CODE = 15
+_SENTENCE = re.compile(r"(?<![\w'])(?:[\w']+[,.]? ){5,}[\w']*")
+
+
+@dataclass(frozen=True)
+class Answer:
+    blocks: list[Block]
+    text: str
+    digest: str  # a manual mark stands for as long as this does
+    doubt: str = ""  # why a person should look, if it does not earn full marks
+
+
+def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
+    master = rebuilt.master
+    theirs = [block for block in rebuilt.blocks if block.theirs]
+    essays = {
+        cell.id: _essay_blocks(rebuilt, cell, theirs) for cell in master.cells if cell.role is Role.WRITTEN
+    }
+    claimed = {block for blocks in essays.values() for block in blocks}
+    stray = [text for block in theirs if block not in claimed and (text := _stray_prose(rebuilt, block))]
+    saved = [f"{block.source} {_without_counts(block)}" for block in rebuilt.blocks if block.saved_outputs]
+
+    answers = {}
+    for before, cell in zip((master.cells[0], *master.cells), master.cells, strict=False):
+        doubt = ""
+        if cell.role is Role.WRITTEN:
+            blocks = essays[cell.id]
+            text = "\n\n".join(dict.fromkeys(map(words_of, blocks)))
+            basis = [text, *saved] if text else stray
+            if stray and not text:
+                doubt = "The answer cell is blank, but they wrote text elsewhere in the notebook."
+        elif cell.role is Role.TEST:
+            blocks = _code_blocks(rebuilt, cell, theirs)
+            text = "\n\n".join(
+                dict.fromkeys(ANSWER_LINE.sub("", block.source).strip("\n") for block in blocks)
+            )
+            basis = [text]
+            if name := _spoilt_name(rebuilt, blocks):
+                doubt = f"Another cell of theirs changes `{name}`; they may have run it after this one."
+        elif cell.role is Role.TASK:
+            blocks, text, basis = [], "", [block.source for block in theirs]
+        else:
+            continue
+        words = " ".join([str(cell.points), *basis]).split()
+        digest = hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:20]
+        parts = [before, cell, *master.answers_for(cell)]
+        if not text and rebuilt.present.isdisjoint(part.id for part in parts):
+            doubt = "Their notebook lacks this exercise: it was deleted, or they had an earlier release."
+        answers[cell.id] = Answer(blocks, text, digest, doubt)
+        if blocks and all(block.slot is None for block in blocks):
+            rebuilt.repairs.append(f"{cell.title or cell.id}: answered in a cell of the student's own.")
+    return answers
+
+
+def _essay_blocks(rebuilt: Rebuilt, essay: Cell, theirs: list[Block]) -> list[Block]:
+    cells = rebuilt.master.cells
+    prompt = cells[max(cells.index(essay) - 1, 0)]
+    near = {essay.id, prompt.id} if prompt.role is not Role.WRITTEN else {essay.id}
+    blocks = [
+        block
+        for block in theirs
+        if essay in (block.slot, block.copy_of) or (block.slot is None and block.follows in near)
+    ]
+    return [
+        block
+        for block in blocks
+        if words_of(block) and (block.slot or essay.cell_type == "code" or not block.is_working_code)
+    ]
+
+
+def _stray_prose(rebuilt: Rebuilt, block: Block) -> str:
+    """What may be an essay: a cell of words, or many sentences in a cell's comments and strings."""
+    if block.slot is None and not block.is_working_code:
+        text, least = words_of(block), MIN_STRAY_WORDS
+    else:
+        ours = _our_sentences(rebuilt.master)
+        text = " ".join(sentence for sentence in _SENTENCE.findall(block.source) if sentence not in ours)
+        least = MIN_WORDS_AMONG_CODE
+    return text if len(text.split()) >= least else ""
+
+
+@lru_cache(maxsize=16)
+def _our_sentences(master: Master) -> set[str]:
+    return set(_SENTENCE.findall("\n".join(released_texts(master).values())))
+
+
+def _spoilt_name(rebuilt: Rebuilt, answer: list[Block]) -> str:
+    """Given data, an import or a built-in that the answer needs, and that a cell of theirs above changes."""
+    given = set(vars(builtins))
+    spoilt: dict[str, str] = {}  # each name, with the one whose change it stems from
+    for block in rebuilt.blocks[: rebuilt.blocks.index(answer[-1])] if answer else ():
+        meddles = block.theirs and block not in answer
+        for statement in block.statements:
+            if block.role in (Role.GIVEN, Role.SETUP):
+                given |= statement.binds
+                source = min(filter(None, map(spoilt.get, statement.needs)), default="")
+                spoilt |= dict.fromkeys(statement.binds, source)
+            elif meddles and not statement.is_import:
+                spoilt |= {name: name for name in statement.binds & given}
+    needs = {name for block in answer for s in block.statements for name in s.needs | s.needs_later}
+    return min(filter(None, map(spoilt.get, needs)), default="")
+
+
+def _code_blocks(rebuilt: Rebuilt, test: Cell, theirs: list[Block]) -> list[Block]:
+    slots = rebuilt.master.answers_for(test)
+    if test.graded_call:
+        names = set(test.graded_call[1])
+    else:
+        solutions = [statement for slot in slots for statement in read_code(slot.source).statements]
+        names = {name for statement in solutions if not statement.is_import for name in statement.binds}
+    cells = rebuilt.master.cells
+    first = max(cells.index(slots[0] if slots else test) - 1, 0)
+    near = {cell.id for cell in cells[first : cells.index(test)]}
+    mention = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
+    return [
+        block
+        for block in theirs
+        if block.slot in slots
+        or (block.role in (None, Role.DEMO) or test.graded_call)
+        and block.binds & names
+        or (block.follows in near and block.code.error and mention.search(block.source))
+    ]
+
+
+def _without_counts(block: Block) -> list[object]:
+    """Saving again renumbers outputs without changing them."""
+    return [
+        output.get("text") or output.get("data") for output in block.saved_outputs if isinstance(output, dict)
+    ]

@@ -1,0 +1,145 @@
+"""The steps that grade a rebuilt notebook: which cells run, in what order, and when answers are observed."""
+
+import builtins
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import accumulate
+
+from ..course.master import Role
+from .rebuild import Block, Rebuilt
+
+MAX_SECOND_LOOKS = 3
+MAX_CHAIN = 50
+
+
+@dataclass(frozen=True)
+class Run:
+    block: Block
+    code: str
+    statements: int
+    skip: frozenset[int]
+    strict: bool  # any error ends the cell; else one that is the grader's doing is passed over
+    shown: bool
+
+
+@dataclass(frozen=True)
+class Observe:
+    exercise: str
+    part: int
+    counts: bool = True  # False for a look at another version of the answer, which can only raise a doubt
+
+
+Step = Run | Observe
+
+
+def make_plan(rebuilt: Rebuilt) -> list[Step]:
+    blocks = _without_idle_demos(rebuilt, _with_needs_first(rebuilt))
+    parts = {
+        name: (cell.graded_call[0], at)
+        for cell in rebuilt.master.tests.values()
+        if cell.graded_call
+        for at, name in enumerate(cell.graded_call[1])
+    }
+    versions = defaultdict(list)
+    for block in dict.fromkeys(blocks):
+        for name in block.binds & parts.keys() if block.theirs else ():
+            versions[name].append(block)
+
+    steps: list[Step] = []
+    for block in blocks:
+        if checked := _checked_names(rebuilt, block):
+            steps += [Observe(*parts[name]) for name in checked]
+            continue
+        code, strict = block.code, block.role is Role.TEST
+        steps.append(
+            Run(block, code.python, len(code.statements), block.skip, strict, block.theirs or strict)
+        )
+        for name in sorted(block.binds & versions.keys()):
+            if len(versions[name]) > 1 and block in versions[name][-MAX_SECOND_LOOKS:]:
+                steps.append(Observe(*parts[name], counts=False))
+    return steps
+
+
+def _checked_names(rebuilt: Rebuilt, block: Block) -> list[str]:
+    """The answers that a declared test checks. Any other cell, a plain test included, has none."""
+    call = block.slot.graded_call if block.slot and rebuilt.master.has_key else None
+    return call[1] if call else []
+
+
+def _needs(rebuilt: Rebuilt, block: Block) -> list[str]:
+    if checked := _checked_names(rebuilt, block):
+        return checked
+    bound: set[str] = set()
+    needs: set[str] = set()
+    for statement in block.statements:
+        needs |= statement.needs - bound
+        bound |= statement.binds
+    return sorted(needs | {name for statement in block.statements for name in statement.needs_later} - bound)
+
+
+def _with_needs_first(rebuilt: Rebuilt) -> list[Block]:
+    """Students run cells in any order. What is defined only further down is run before they need it."""
+    blocks = [block for block in rebuilt.blocks if block.is_code]
+    theirs: dict[str, list[Block]] = defaultdict(list)
+    ours: dict[str, list[Block]] = {}
+    for block in blocks:
+        for name in _defines(block):
+            if block.theirs:
+                theirs[name].append(block)
+            elif block.role not in (Role.TEST, Role.ANSWER):
+                ours.setdefault(name, [block])
+
+    tests_above = dict(
+        zip(blocks, accumulate((b.role is Role.TEST for b in blocks), initial=0), strict=False)
+    )
+    order: list[Block] = []
+    bound = {*vars(builtins), "display", "get_ipython"}
+    brought: set[Block] = set()
+
+    def add(block: Block, depth: int) -> None:
+        brought.add(block)
+        at_once = {name for statement in block.statements for name in statement.needs}
+        for name in _needs(rebuilt, block) if depth < MAX_CHAIN else ():
+            for definer in (
+                (ours.get(name) or theirs[name] or theirs["*"][:MAX_CHAIN]) if name not in bound else ()
+            ):
+                if definer not in brought and (block.theirs or definer.theirs or depth):
+                    if name in at_once or tests_above[definer] > tests_above[block]:
+                        rebuilt.repairs.append(f"`{name}` is defined below its use; that cell was run first.")
+                    add(definer, depth + 1)
+        order.append(block)
+        bound.update(_defines(block))
+
+    for block in blocks:
+        add(block, 0)
+    return order
+
+
+def _defines(block: Block) -> set[str]:
+    """The dots of a stub define nothing."""
+    finished = [s for s in block.statements if not s.text.endswith(" = ...")]
+    return {name for statement in finished for name in statement.binds}
+
+
+def _without_idle_demos(rebuilt: Rebuilt, blocks: list[Block]) -> list[Block]:
+    def optional(block: Block) -> bool:
+        from_another_release = block.slot is None and rebuilt.master.has_key
+        return block.role is Role.OWN_DATA or (
+            (block.role is Role.DEMO or from_another_release) and not block.theirs
+        )
+
+    certain = [block for block in blocks if not optional(block)]
+    if any(
+        statement.may_need_anything for block in certain if block.theirs for statement in block.statements
+    ):
+        return blocks
+    # A function reads its globals when it is called, which may be after any demo.
+    late = {name for block in certain for statement in block.statements for name in statement.needs_later}
+    wanted: set[str] = set()
+    kept = []
+    for block in reversed(blocks):
+        if optional(block) and block.binds.isdisjoint(wanted) and block.binds.isdisjoint(late):
+            continue
+        kept.append(block)
+        wanted.update(_needs(rebuilt, block))
+    return kept[::-1]

@@ -1,0 +1,182 @@
+"""The notebook that is graded: the master, plus the student's source text and nothing else of theirs."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..course.master import Cell, Master, Role
+from ..course.released_text import PACKED_SIGN, TEXT_STUB
+from ..intake.submission import SubmittedCell
+from ..student.checks.answer_line import ANSWER_LINE
+from .match import match_cells, released_texts, same_text
+from .statements import Code, Statement, read_code
+
+_OUR_SETUP = re.compile(r"_PACKED|_unpack|knn_week|course_utils|\b(connect|shipped)\(")
+_FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
+
+
+@dataclass(eq=False)
+class Block:
+    """One cell of the graded notebook."""
+
+    source: str
+    is_code: bool
+    slot: Cell | None = None  # None for a cell of the student's own
+    theirs: bool = False  # they wrote or changed it
+    follows: str = ""  # for a cell of their own, the master cell that it stands after
+    copy_of: Cell | None = None
+    skip: frozenset[int] = frozenset()  # statements that are not run
+    saved_outputs: list[Any] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.code = read_code(self.source) if self.is_code else Code()
+
+    @property
+    def role(self) -> Role | None:
+        return self.slot.role if self.slot else None
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [statement for at, statement in enumerate(self.code.statements) if at not in self.skip]
+
+    @property
+    def is_working_code(self) -> bool:
+        return any(statement.binds or statement.needs for statement in self.statements)
+
+    @property
+    def binds(self) -> set[str]:
+        return {name for statement in self.statements for name in statement.binds}
+
+
+@dataclass
+class Rebuilt:
+    master: Master
+    blocks: list[Block]
+    repairs: list[str]
+    present: set[str]  # the master cells that the submission has
+
+
+def rebuild(master: Master, cells: list[SubmittedCell]) -> Rebuilt:
+    matched = match_cells(master, cells)
+    blocks: list[Block] = []
+    own: list[Block] = []
+    for slot in (None, *master.cells):
+        if slot:
+            # A cell of their own may be what became of a missing one, so it has the last word.
+            if slot.locked or slot.id in matched.slots or slot.role is Role.WRITTEN:
+                blocks, own = blocks + own, []
+            blocks += _fill(master, slot, matched.slots.get(slot.id))
+        follows = slot.id if slot else ""
+        for cell, original in matched.after.get(follows, []):
+            for block in _additions(master, original, cell) if original else [_own(master, cell)]:
+                block.follows, block.copy_of = follows, original
+                own.append(block)
+    blocks += own
+    _silence_stubs(master, blocks)
+    return Rebuilt(master, blocks, list(dict.fromkeys(matched.repairs)), set(matched.slots))
+
+
+def _fill(master: Master, slot: Cell, cell: SubmittedCell | None) -> list[Block]:
+    released = released_texts(master)[slot.id]
+    is_code = slot.cell_type == "code"
+    changed = cell is not None and not same_text(cell.source, released)
+    replaceable = slot.role in (Role.ANSWER, Role.WRITTEN, Role.OWN_DATA) or (
+        slot.role in (Role.DEMO, Role.GIVEN) and not slot.locked
+    )
+    if not replaceable:
+        ours = Block(slot.source, is_code, slot)
+        added = _additions(master, slot, cell) if cell and changed else []
+        for block in added:
+            block.follows = slot.id
+        return [*added, ours] if slot.role is Role.TEST else [ours, *added]
+
+    block = Block(_text(cell, is_code) if cell and changed else released, is_code, slot, theirs=changed)
+    if cell and slot.role is Role.OWN_DATA:
+        block.saved_outputs = cell.outputs
+    if changed and slot.role is Role.GIVEN:  # our imports stay, whatever became of the cell
+        imports = [statement.text for statement in read_code(released).statements if statement.is_import]
+        return [Block("\n".join(imports), True), block] if imports else [block]
+    return [block]
+
+
+def _own(master: Master, cell: SubmittedCell) -> Block:
+    if master.has_key and cell.is_as_released:
+        return Block(cell.source, True)
+    if cell.cell_type != "code" and not any(name in cell.source for name in master.answer_names):
+        return Block(cell.source, False, theirs=True)
+    as_code = Block(_text(cell, True), True, theirs=True)
+    is_code = cell.cell_type == "code" or (
+        not as_code.binds.isdisjoint(master.answer_names) and all(s.binds for s in as_code.statements)
+    )
+    return as_code if is_code else Block(cell.source, False, theirs=True)
+
+
+def _additions(master: Master, original: Cell, cell: SubmittedCell) -> list[Block]:
+    """What a student added to one of our cells, or to a copy of it, as a cell of their own."""
+    released = released_texts(master)[original.id]
+    if same_text(cell.source, released):
+        return []
+    if original.cell_type != "code":
+        known = {line.strip() for line in released.splitlines()}
+        text = "\n".join(line for line in cell.source.splitlines() if line.strip() not in known - {""})
+        return [Block(text.strip(), cell.cell_type == "code", theirs=True)] if text.strip() else []
+
+    source = _text(cell, True)
+    if original.role is Role.SETUP:
+        source = "\n".join(line for line in source.splitlines() if not line.startswith(PACKED_SIGN))
+    block = Block(source, True, theirs=True)
+    if original.role is Role.OWN_DATA:
+        block.saved_outputs = cell.outputs
+    if not original.locked and original.role is not Role.SETUP:
+        return [block]
+    ours = read_code(released).statements
+    texts = {statement.text for statement in ours}
+    protected = {name for statement in ours if original.role is not Role.TEST for name in statement.binds}
+    theirs = [
+        statement.text
+        for statement in block.code.statements
+        if statement.text not in texts
+        and protected.isdisjoint(statement.binds)
+        and not statement.text.startswith(("check(", "grade(", "assert "))
+        and not (original.role is Role.SETUP and _OUR_SETUP.search(statement.text))
+    ]
+    if original.role is not Role.SETUP:
+        theirs += [line for line in source.splitlines() if line.startswith("#") and line not in released]
+    return [Block("\n".join(theirs), True, theirs=True)] if theirs else []
+
+
+def _text(cell: SubmittedCell, as_code: bool) -> str:
+    return _FENCE.sub("", cell.source) if as_code and cell.cell_type != "code" else cell.source
+
+
+def _silence_stubs(master: Master, blocks: list[Block]) -> None:
+    """A stub left standing must not overwrite an answer that was written elsewhere."""
+    released = released_texts(master)
+    stubs = {
+        statement.text
+        for cell in master.cells
+        if cell.role is Role.ANSWER
+        for statement in read_code(released[cell.id]).statements
+        if statement.is_unfinished
+    }
+    answered = {
+        name
+        for block in blocks
+        for statement in block.statements
+        if block.theirs and statement.text not in stubs
+        for name in statement.binds
+    }
+    checked = answered & set(master.answer_names) if master.has_key else answered
+    for block in blocks:
+        untouched = block.role is Role.ANSWER and not block.theirs
+        block.skip = frozenset(
+            at
+            for at, statement in enumerate(block.code.statements)
+            if (statement.text in stubs or (untouched and master.has_key)) and statement.binds & checked
+        )
+
+
+def words_of(block: Block) -> str:
+    """Our marker and stub are not their words."""
+    text = ANSWER_LINE.sub("", block.source).replace(TEXT_STUB, "").replace("YOUR ANSWER HERE", "")
+    return text.strip() if block.theirs else ""

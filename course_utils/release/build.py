@@ -1,0 +1,42 @@
+"""Make the students' notebook from a master."""
+
+import logging
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.preprocessors import ComputeChecksums
+
+from ..course.locked_master import locked_master
+from ..course.master import Role
+from ..course.released_text import released_source
+from ..exercises.key import Key
+from .pack import packed_setup
+
+COLAB = "https://colab.research.google.com"
+UPLOAD = (
+    f"**To open this notebook in Colab:** go to [colab.research.google.com]({COLAB}), choose "
+    "*File → Upload notebook* and pick this file. **In JupyterLab:** drag the file into the file list "
+    "and double-click it."
+)
+BADGE = (
+    f"[![Open in Colab]({COLAB}/assets/colab-badge.svg)]({COLAB}/github/{{path}})\n\n"
+    "In Colab, first choose *File → Save a copy in Drive*, or your work will not be kept."
+)
+
+
+def build_release(key: Key, colab_folder: str = "") -> NotebookNode:
+    """`colab_folder` is where the published tree will be, as `owner/repo/blob/branch`."""
+    master = key.master
+    notebook = locked_master(master)
+    for cell, node in zip(master.cells, notebook.cells, strict=True):
+        node.source = released_source(master, cell)
+        if cell.role is Role.SETUP:
+            node.source = packed_setup(key, node.source)
+            node.metadata.update(cellView="form", jupyter={"source_hidden": True})
+        elif cell.role in (Role.ANSWER, Role.WRITTEN):
+            node.pop("attachments", None)
+    path = f"{colab_folder}/{master.assignment}/{master.path.name}"
+    opening = BADGE.format(path=path) if colab_folder else UPLOAD
+    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(opening, id="opening", metadata={"id": "opening"}))
+    # With nbgrader's own log, a line for each cell would bury the result in Formgrader's dialog.
+    return ComputeChecksums(log=logging.getLogger(__name__)).preprocess(notebook, {})[0]

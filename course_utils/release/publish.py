@@ -1,0 +1,51 @@
+"""Where a release may be published: anywhere but beside the solutions."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from ..course.errors import CourseError
+from ..course.folder import Course
+
+_GITHUB = re.compile(
+    r"(?:^|[/@.])github\.com(?::\d+)?[/:]([\w.-]+/[\w.-]+?)(?:\.git)?(?:/(?:tree|blob)/(.+?))?/*$", re.I
+)
+
+
+def colab_folder(course: Course) -> str:
+    """`owner/repo/blob/branch` for the Colab badge, or nothing without a publishing address."""
+    address = course.policy.publish_url.strip()
+    if not address:
+        return ""
+    if not (found := _GITHUB.search(address)):
+        raise CourseError("c.Course.publish_url should be on GitHub, as in https://github.com/owner/repo.")
+    if found[1].lower() in _remotes(course.root):
+        raise CourseError(
+            "c.Course.publish_url is this course's own remote, which holds the solutions. "
+            "Make a separate repository, and fill it with `course release --to DIR`."
+        )
+    return f"{found[1]}/blob/{found[2] or 'main'}"
+
+
+def require_safe_destination(course: Course, folder: Path) -> None:
+    folder = folder.resolve()
+    steps = [course.folder(step).resolve() for step in ("source", "submitted", "autograded", "feedback")]
+    if course.root.is_relative_to(folder) or any(folder.is_relative_to(step) for step in steps):
+        raise CourseError(f"{folder} holds solutions or students' work. Publish to a folder of its own.")
+    if any(
+        (folder / name).exists() for name in ("source", "exercises", "gradebook.db", "nbgrader_config.py")
+    ):
+        raise CourseError(
+            f"{folder} looks like a course folder, with solutions. Publish to a folder of its own."
+        )
+
+
+def _remotes(root: Path) -> set[str]:
+    try:
+        listing = subprocess.run(
+            ["git", "remote", "-v"], cwd=root, capture_output=True, text=True, check=False
+        )
+    except FileNotFoundError:
+        return set()
+    # Any host will do: an SSH alias for GitHub can have any name.
+    return {name.lower() for name in re.findall(r"([\w.-]+/[\w.-]+?)(?:\.git)?/* \(", listing.stdout)}

@@ -1,0 +1,47 @@
+"""The files that student code may read: Python and its libraries, less anything of the course's."""
+
+import site
+import sys
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..course.folder import Course
+from ..course.paths import PACKAGE, TEMPLATE
+
+SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64")
+SYSTEM_FILES = """
+    /dev/urandom /etc/ld.so.cache /etc/localtime /usr/share/fonts /usr/share/zoneinfo /proc/cpuinfo
+    /proc/meminfo /proc/self/maps /proc/self/stat /proc/self/statm /proc/self/status /sys/devices/system/cpu
+    /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu/cpu.cfs_quota_us /sys/fs/cgroup/cpu/cpu.cfs_period_us
+"""
+
+
+def allowed_paths(course: Course) -> tuple[list[str], list[str]]:
+    """What may be read, with all below it; and folders whose names alone imports need."""
+    python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    python += [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
+    libraries = [*python, f"{sys.prefix}/lib", f"{sys.base_prefix}/lib", *SYSTEM_LIBRARIES]
+    roots = {Path(path).resolve() for path in libraries}
+
+    steps = ("source", "submitted", "autograded", "feedback", "originals")
+    secrets = {course.root, PACKAGE, TEMPLATE, Path.home(), *(course.folder(step) for step in steps)}
+    secrets |= {copy for root in roots for copy in root.glob(f"python*/*-packages/{PACKAGE.name}")}
+    secrets = {path.resolve() for path in secrets}
+
+    readable = {path for root in roots for path in _without(root, secrets)} | {PACKAGE / "student"}
+    outermost = [str(path) for path in readable if readable.isdisjoint(path.parents)]
+    # An installed package lies among the libraries, and importing those needs the folder's listing.
+    listable = [path for path in python if Path(path).resolve() not in readable]
+    return sorted(outermost) + SYSTEM_FILES.split(), listable
+
+
+def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:
+    if path in secrets or not path.exists():
+        return
+    if not any(path in secret.parents for secret in secrets):
+        yield path
+        return
+    for entry in path.iterdir():
+        if not entry.is_symlink():  # a link works where its target is allowed
+            yield from _without(entry, secrets)

@@ -1,0 +1,141 @@
+"""Talk to one student process, and hold it to its limits from outside."""
+
+import json
+import os
+import socket
+import sys
+import time
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import psutil
+
+from ..course.errors import Unreadable
+from ..course.settings import Limits
+
+POLL_SECONDS = 0.05
+MAX_REPLY_BYTES = 20_000_000
+
+
+class Cause(StrEnum):
+    CPU = "ran too long (is there an endless loop?)"
+    WAIT = "waited too long"
+    MEMORY = "used too much memory"
+    DISK = "wrote too much to disk"
+    THREADS = "started too many threads"
+    CRASH = "crashed Python"
+
+
+class Stopped(Exception):
+    """The process is of no more use. `statement` is the one that it had reached in its cell."""
+
+    def __init__(self, cause: Cause, statement: int = 0) -> None:
+        self.cause, self.statement = cause, statement
+
+
+@dataclass
+class Spent:
+    """By one submission, over all its processes."""
+
+    cpu: float = 0
+    waiting: float = 0
+
+
+class Watch:
+    def __init__(
+        self, channel: socket.socket, process: psutil.Process, scratch: str, limits: Limits, spent: Spent
+    ) -> None:
+        self._channel, self._process, self._scratch = channel, process, scratch
+        self._limits, self._spent = limits, spent
+        self._cpu = sum(process.cpu_times()[:2])
+        self._memory = process.memory_info().rss
+        self._written = _written(process)
+        self._disk, self._files = _disk_use(scratch, sys.maxsize)
+
+    def ask(self, request: dict[str, Any]) -> Any:
+        received = bytearray()
+        reached = 0
+        start, looked = Spent(self._spent.cpu, self._spent.waiting), time.monotonic()
+        try:
+            self._channel.settimeout(self._limits.cell_wait_seconds + POLL_SECONDS)
+            self._channel.sendall(json.dumps(request).encode() + b"\n")
+            self._channel.settimeout(POLL_SECONDS)
+            while not received.endswith(b"\n"):
+                chunk = self._receive()
+                if not received:  # empty lines count the statements begun
+                    reached += len(chunk) - len(chunk := chunk.lstrip(b"\n"))
+                received += chunk
+                if len(received) > MAX_REPLY_BYTES:
+                    raise Stopped(Cause.MEMORY)
+                if (now := time.monotonic()) - looked >= POLL_SECONDS:
+                    self._look(start, now - looked)
+                    looked = now
+            self._look(start, 0)
+            reply = json.loads(received)
+            if isinstance(reply, dict) and reply.get("out_of_memory"):
+                raise Stopped(Cause.MEMORY)
+            return reply
+        except Stopped as stop:
+            raise Stopped(stop.cause, max(reached - 1, 0)) from None
+        except (OSError, ValueError, RecursionError, psutil.Error):
+            raise Stopped(Cause.CRASH, max(reached - 1, 0)) from None
+
+    def _receive(self) -> bytes:
+        try:
+            chunk = self._channel.recv(1 << 16)
+        except TimeoutError:
+            return b""
+        if not chunk:
+            raise Stopped(Cause.CRASH)
+        return chunk
+
+    def _look(self, start: Spent, elapsed: float) -> None:
+        limits, spent, process = self._limits, self._spent, self._process
+        with process.oneshot():
+            cpu = sum(process.cpu_times()[:2])
+            used, self._cpu = cpu - self._cpu, cpu
+            # Queueing for a busy processor is not waiting. Only Linux tells the two apart.
+            queueing = sys.platform == "linux" and process.status() == psutil.STATUS_RUNNING
+            spent.cpu += used
+            spent.waiting += 0 if queueing else max(elapsed - used, 0)
+            grown, threads = process.memory_info().rss - self._memory, process.num_threads()
+        disk, files = _disk_use(self._scratch, self._files + limits.files)
+        disk = max(
+            disk - self._disk, _written(process) - self._written
+        )  # a deleted file can still fill a disk
+        if spent.cpu > limits.total_cpu_seconds or spent.waiting > limits.total_wait_seconds:
+            raise Unreadable("the notebook as a whole took longer than c.Limits allows")
+        for cause, over in {
+            Cause.CPU: spent.cpu - start.cpu > limits.cell_cpu_seconds,
+            Cause.WAIT: spent.waiting - start.waiting > limits.cell_wait_seconds,
+            Cause.MEMORY: grown > limits.memory_mb * 2**20,
+            Cause.THREADS: threads > limits.threads,
+            Cause.DISK: disk >= limits.disk_mb * 2**20 or files - self._files > limits.files,
+        }.items():
+            if over:
+                raise Stopped(cause)
+
+
+def _written(process: psutil.Process) -> int:
+    if sys.platform != "linux" or not hasattr(process, "io_counters"):
+        return 0
+    counters = process.io_counters()
+    return int(max(counters.write_chars, counters.write_bytes))
+
+
+def _disk_use(folder: str, most_files: int) -> tuple[int, int]:
+    size = files = 0
+    folders = [folder]
+    while folders and files <= most_files:
+        try:
+            with os.scandir(folders.pop()) as entries:
+                for entry in entries:
+                    files += 1
+                    size += entry.stat(follow_symlinks=False).st_size
+                    folders += [entry.path] if entry.is_dir(follow_symlinks=False) else []
+        except FileNotFoundError:
+            continue
+        except OSError:  # a folder made unreadable, or too deep, could hide anything
+            return size, most_files + 1
+    return size, files

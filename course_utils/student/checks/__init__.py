@@ -1,0 +1,1 @@
+"""Observe an answer, judge it, and say why. It knows no lesson."""

@@ -1,0 +1,86 @@
+"""`check`, `hint` and `progress`, as a student meets them."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from IPython.display import display
+
+from .cards import Card, label, verdict_card
+from .cell_errors import stopped_cells
+from .judge import judge
+from .observe import observe
+from .questions import Question
+from .verdict import Outcome, Verdict, overall
+
+DONE = (Outcome.RIGHT, Outcome.RECORDED)
+STALE = (
+    "*Your answer cell stopped with an error*, so this may be about an earlier answer. Mend the error first."
+)
+
+
+def assess(question: Question, answers: tuple[Any, ...]) -> list[Verdict]:
+    """Observe and judge in one process."""
+    return [
+        judge(part, observe(answer, part.calls, part.from_scratch))
+        for part, answer in zip(question.parts, answers, strict=True)
+    ]
+
+
+class Checker:
+    def __init__(self, titles: Mapping[str, str], question: Callable[[str], Question]) -> None:
+        self._titles = titles
+        self._question = question
+        self._outcomes: dict[str, Outcome] = {}
+        self._hints_shown: Counter[str] = Counter()
+
+    def check(self, exercise: str, *answers: Any) -> None:
+        """Say whether the answers are right and, if not, why."""
+        if not self._knows(exercise):
+            return
+        question = self._question(exercise)
+        if len(answers) != len(question.parts):
+            names = ", ".join(part.name for part in question.parts)
+            display(Card("This check has been changed", [f'Write it as `check("{exercise}", {names})`.']))
+            return
+        verdicts = assess(question, answers)
+        outcome = self._outcomes[exercise] = overall(verdicts)
+        stuck = outcome not in DONE and question.hints
+        footer = f'For a hint, run `hint("{exercise}")` in a new cell.' if stuck else ""
+        card = verdict_card(verdicts, STALE if exercise in stopped_cells else footer)
+        display(card)
+        if outcome not in DONE and os.environ.get("NBGRADER_VALIDATING"):
+            print(card, file=sys.stderr)  # nbgrader fails a cell that writes to stderr
+
+    def hint(self, exercise: str) -> None:
+        """Show one more hint each time."""
+        if not self._knows(exercise):
+            return
+        hints = self._question(exercise).hints
+        shown = self._hints_shown[exercise] = min(self._hints_shown[exercise] + 1, len(hints))
+        lines = [f"{number}. {text}" for number, text in enumerate(hints[:shown], 1)]
+        more = ["Run this cell again for the next one."] if shown < len(hints) else []
+        display(Card(f"Hint {shown} of {len(hints)}", lines + more))
+
+    def progress(self) -> None:
+        """List the latest outcome of each check."""
+        done = sum(outcome in DONE for outcome in self._outcomes.values())
+        lines = [
+            f"{label(self._outcomes[exercise]) if exercise in self._outcomes else '○ Not checked'}: {title}"
+            for exercise, title in self._titles.items()
+        ]
+        colour = "#009E73" if done == len(self._titles) else "#0072B2"
+        display(Card(f"{done} of {len(self._titles)} checked exercises done", lines, colour))
+
+    def standing(self, exercise: str) -> tuple[str, Outcome | None]:
+        """An exercise's title, and the outcome of its latest check if there has been one."""
+        return self._titles[exercise], self._outcomes.get(exercise)
+
+    def _knows(self, exercise: Any) -> bool:
+        if known := isinstance(exercise, str) and exercise in self._titles:
+            return known
+        names = ", ".join(f'`"{name}"`' for name in self._titles)
+        display(Card("There is no exercise of that name", [f"Give one of these, in quotes: {names}."]))
+        return False

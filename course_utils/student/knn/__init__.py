@@ -1,0 +1,1 @@
+"""The K-nearest-neighbours lesson: its data, plots, drills, widgets, answer forms and milestone."""

@@ -1,0 +1,196 @@
+"""A team's table on its way through the five steps."""
+
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedShuffleSplit
+
+from ...tables.words import count, say, some
+from .advice import Finding
+from .elbow import FOLDS, cross_validated_errors, largest_k
+from .pictures import draw_elbow, draw_matrix
+from .repairs import Repairs
+from .results import FILE, save_results
+
+TEST_SHARE = 0.25
+SEED = 42
+MAX_K = 500
+
+
+@dataclass
+class Project:
+    """All that depends on the table lives here, so that a new table starts with nothing left over."""
+
+    file_name: str  # "" for the bundled example
+    rows: pd.DataFrame | None = field(default=None, repr=False)  # None until KNN can run on them
+    target: str = ""
+    repairs: Repairs = field(default_factory=Repairs, repr=False)
+    warnings: list[Finding] = field(default_factory=list, repr=False)
+    errors: list[float] = field(default_factory=list, repr=False)
+    k: int | None = None
+
+    @property
+    def source(self) -> str:
+        return f"TEAM'S FILE: {self.file_name}" if self.file_name else "BUNDLED EXAMPLE, not the team's file"
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A copy, which a student's function may change."""
+        assert self.rows is not None
+        return self.rows.reset_index(drop=True).copy()
+
+    @property
+    def k_values(self) -> list[int]:
+        return list(range(1, len(self.errors) + 1))
+
+    @property
+    def two_rows(self) -> float:
+        """What two training rows add to the error; a hair more, so that exactly two count as within it."""
+        return 2.000001 / len(self._training)
+
+    def announce(self) -> bool:
+        """Print where the data came from, and whether there is a table to work on."""
+        print(f"===== {self.source} =====")
+        if self.rows is None:
+            say('Your table is not ready. Do what the cell in "Your table" says, and run it again.')
+        return self.rows is not None
+
+    def show_elbow(self, max_k: int = 59) -> None:
+        """Work out, draw and list the cross-validated error of K = 1 to `max_k` on the training rows."""
+        if not self.announce():
+            return
+        if not _is_whole(max_k) or max_k > MAX_K:
+            say(f"max_k must be a whole number from 1 to {MAX_K}.")
+            return
+        if max_k > (most := largest_k(len(self._training))):
+            max_k = most
+            say(
+                "K cannot be above the number of rows that vote. "
+                f"You have {len(self._training)} training rows, "
+                f"and {most} while a fold is held out, so the curve stops at K = {most}."
+            )
+        features = self._training.drop(columns=self.target)
+        self.errors = cross_validated_errors(features, self._training[self.target], int(max_k)).tolist()
+        self.k = None
+        draw_elbow(self.errors, self.two_rows, self.source)
+        print(f"K and its error, over {FOLDS} folds of {len(self._training):,} training rows:")
+        entries = [f"{k:>3}: {error:.4f}" for k, error in enumerate(self.errors, 1)]
+        for start in range(0, len(entries), 7):
+            print(" ".join(entries[start : start + 7]))
+        lowest = int(np.argmin(np.round(self.errors, 12)))
+        say(
+            f"The lowest is {self.errors[lowest]:.4f}, at K = {lowest + 1}. "
+            f"Two rows are worth {self.two_rows:.4f}."
+        )
+
+    def choose(self, k: Any) -> None:
+        """Settle on a K from the curve."""
+        self.k = None
+        if not self.has_curve():
+            return
+        if not _is_whole(k):
+            say(f"K must be a whole number, 1 or more, without quotes. I found {k!r}.")
+        elif k > len(self.errors):
+            size = len(self._training)
+            cause = f"the training size: only {size:,} rows can vote" if k > size else "the end of the curve"
+            say(f"K = {k} is above {cause}. Choose a K from 1 to {len(self.errors)}.")
+        else:
+            self.k = int(k)
+            say(f"Chosen: K = {self.k}, with a cross-validated error of {self.errors[self.k - 1]:.4f}.")
+            for note in self._notes_on(self.k):
+                say(note, "Note: ")
+
+    def has_curve(self) -> bool:
+        if not self.errors:
+            say("Run the cell that draws the elbow first, then this one.")
+        return bool(self.errors)
+
+    def has_k(self) -> bool:
+        if self.k is None:
+            say('Run the cell that chooses K, in "Choose K", first. Then run this one.')
+        return self.k is not None
+
+    def report(self, matrix: Any, test_error: Any, y_test: Any, team_name: str = "") -> None:
+        """Show the final results, and save them for week 6."""
+        assert self.k is not None
+        truth = np.ravel(y_test)
+        classes, matrix = np.unique(truth).tolist(), np.asarray(matrix).astype(int)
+        test_error = float(np.ravel(test_error)[0])
+        if matrix.shape != (len(classes), len(classes)) or not 0 <= test_error <= 1:
+            say(
+                "Nothing was saved: evaluate must give a row and a column for each class, "
+                "and an error from 0 to 1."
+            )
+            return
+        commonest = self._training[self.target].mode()[0]
+        baseline = float(np.mean(truth != commonest))
+        draw_matrix(matrix, classes, self.k, self.source)
+        say(f"K = {self.k}. Cross-validated error {self.errors[self.k - 1]:.4f}.")
+        say(
+            f"Test error {test_error:.4f}: "
+            f"{round(test_error * len(truth)):,} of {count(len(truth), 'row')} wrong."
+        )
+        say(f'Always answering "{commonest}" would have a test error of {baseline:.4f}.')
+        for warning in self.warnings:
+            say(warning.problem, "Warning: ")
+        results = {
+            "team": str(team_name),
+            "is_example": not self.file_name,
+            "file": self.file_name,
+            "target": self.target,
+            "features": [name for name in self._training if name != self.target],
+            "repairs": asdict(self.repairs),
+            "split": {"test_size": TEST_SHARE, "random_state": SEED, "stratified": True, "folds": FOLDS},
+            "training_rows": len(self._training),
+            "test_rows": len(truth),
+            "k_values": self.k_values,
+            "cv_errors": self.errors,
+            "chosen_k": self.k,
+            "test_error": test_error,
+            "baseline_error": baseline,
+            "classes": classes,
+            "confusion_matrix": matrix.tolist(),
+        }
+        try:
+            path = save_results(results)
+        except OSError as error:
+            say(
+                f"{FILE} could not be saved ({error.strerror}). "
+                "Move the notebook to a folder that you can write in."
+            )
+        else:
+            kept = "" if path == FILE else f" Your team's results in {FILE} are untouched."
+            say(f"Saved for week 6 in {path}.{kept}")
+
+    @cached_property
+    def _training(self) -> pd.DataFrame:
+        """The rows that the notebook's split keeps, so that the elbow needs no finished exercise."""
+        table = self.table
+        splitter = StratifiedShuffleSplit(1, test_size=TEST_SHARE, random_state=SEED)
+        kept, _ = next(splitter.split(table, table[self.target]))
+        return table.iloc[kept]
+
+    def _notes_on(self, k: int) -> list[str]:
+        sizes = self._training[self.target].value_counts().sort_index()
+        outvoted = [f'"{label}"' for label, size in sizes.items() if k > 2 * size]
+        notes = {
+            f'with two classes an even K can tie, and every tie goes to "{sizes.index[0]}". '
+            "That costs you no "
+            "marks, but an odd K next to it avoids ties.": len(sizes) == 2 and k % 2 == 0,
+            f"this K is more than twice the number of training rows of {some(outvoted)}, which can "
+            "never hold a majority.": outvoted,
+            "this is where the curve ends. If it is still falling, draw it again with a larger max_k.": (
+                k == len(self.errors) < largest_k(len(self._training))
+            ),
+        }
+        return [note for note, applies in notes.items() if applies]
+
+
+def _is_whole(number: Any) -> bool:
+    return (
+        isinstance(number, Real) and not isinstance(number, bool) and float(number) >= 1 and number % 1 == 0
+    )

@@ -1,0 +1,1 @@
+"""The week's live pictures: `playground`, `elbow`, `scaling` and `condensing`, one module each."""

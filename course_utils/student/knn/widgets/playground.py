@@ -1,0 +1,204 @@
+"""The playground: move a new flower about, and watch its neighbours vote."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import ipywidgets as widgets
+import numpy as np
+
+from ...widgets import markup
+from ...widgets.chart import DASH_KEY, RING_KEY, STAR_KEY, Chart, class_key
+from ...widgets.controls import Panel, Player, checkbox, slider
+from ...widgets.drag import pointer
+from ..flowers import all_flowers, nine_flowers
+from .neighbours import Poll, poll
+from .regions import VoteMap
+
+STEP = 0.05  # cm
+_AXES = ("petal length (cm)", "petal width (cm)")
+_LIMITS = ((1.0, 7.0), (0.0, 2.6))
+_WHOLE = Chart((0.7, 7.3), (-0.3, 3.0), height=270)
+_CLOSE = Chart((4.2, 5.4), (1.25, 2.05))
+_TABLE_ROWS = 9
+
+
+class _Garden(NamedTuple):
+    points: np.ndarray
+    classes: np.ndarray
+    species: list[str]
+    names: list[str]
+    max_k: int
+
+
+@cache
+def _garden(flowers: str) -> _Garden:
+    frame = nine_flowers() if flowers == "nine" else all_flowers().rename("row {}".format)
+    species, classes = np.unique(frame["species"].to_numpy(str), return_inverse=True)
+    points = frame[["length", "width"]].to_numpy()
+    return _Garden(points, classes, species.tolist(), list(frame.index), min(len(frame), 50))
+
+
+@cache
+def _vote_map(flowers: str, chart: Chart) -> VoteMap:
+    garden = _garden(flowers)
+    return VoteMap(chart, garden.points, garden.classes, garden.max_k)
+
+
+def playground(
+    query: tuple[float, float] = (4.7, 1.7), k: int = 3, flowers: str = "nine", regions: bool = False
+) -> Panel:
+    """KNN on petal length and width, for a new flower at `query`. `flowers` is "nine" or "all"."""
+    if flowers not in ("nine", "all"):
+        raise ValueError(f'flowers must be "nine" or "all", not {flowers!r}.')
+    if k not in range(1, _garden(flowers).max_k + 1):
+        raise ValueError(f"k must be a whole number from 1 to {_garden(flowers).max_k}, not {k!r}.")
+    if np.shape(query) != (2,) or not Chart(*_LIMITS).holds(query):
+        raise ValueError(
+            f"query must be a petal length of 1 to 7 cm and a width of 0 to 2.6 cm, not {query}."
+        )
+    return _Playground(query, int(k), flowers, bool(regions)).panel
+
+
+class _Playground:
+    def __init__(self, query: tuple[float, float], k: int, flowers: str, regions: bool) -> None:
+        self.length, self.width = (
+            widgets.FloatSlider(float(value), min=low, max=high, step=STEP, description=name)
+            for value, (low, high), name in zip(query, _LIMITS, ("Petal length", "Petal width"), strict=True)
+        )
+        self.k = slider("K", k, _garden(flowers).max_k)
+        self.flowers = widgets.Dropdown(
+            options=[("the nine", "nine"), ("all 150", "all")], value=flowers, description="Flowers"
+        )
+        self.regions = checkbox("Decision regions", regions)
+        self.zoom = checkbox("Zoom in", flowers == "nine" and _CLOSE.holds(query))
+        player = Player(0, k, k, milliseconds=900)
+        self.shown = player.count
+        drag = pointer(self._dragged)
+        self.panel = Panel(
+            "KNN playground",
+            f"{'Drag the star or use the sliders' if drag else 'Use the sliders'} to move the new flower. "
+            "Play and Step reveal its neighbours.",
+            [
+                [self.k, self.length, self.width],
+                [player.buttons, self.flowers, self.regions, self.zoom, *([drag] if drag else [])],
+            ],
+            {"shown": self.shown, "regions": self.regions, "step": player.step},
+            self._draw,
+        )
+        # These may have to move other controls before anything is drawn.
+        for name in ("k", "length", "width", "flowers", "zoom"):
+            self.panel.controls[name] = getattr(self, name)
+            getattr(self, name).observe(self._changed, "value")
+        if drag:
+            self.panel.controls["pointer"] = drag
+
+    @property
+    def query(self) -> tuple[float, float]:
+        return round(self.length.value, 9), round(self.width.value, 9)
+
+    def _dragged(self, length: float, width: float) -> None:
+        with self.panel.one_redraw():
+            self.length.value, self.width.value = (
+                round(round(cm / STEP) * STEP, 2) for cm in (length, width)
+            )
+
+    def _changed(self, change: dict[str, Any]) -> None:
+        control, outside = change["owner"], not _CLOSE.holds(self.query)
+        with self.panel.one_redraw():
+            if control is self.zoom:
+                if self.zoom.value and outside:
+                    self._dragged(*np.clip(self.query, *np.transpose([_CLOSE.x, _CLOSE.y])).tolist())
+                return
+            if control is self.flowers:
+                self.k.max = _garden(self.flowers.value).max_k
+                self.zoom.value = self.flowers.value == "nine" and not outside
+            elif outside:
+                self.zoom.value = False
+            with self.shown.hold_sync():
+                self.shown.max = self.k.value
+                self.shown.value = self.k.value
+
+    def _draw(self) -> tuple[str, str]:
+        garden, k, shown = _garden(self.flowers.value), self.k.value, self.shown.value
+        everyone = poll(garden.points, garden.classes, [self.query], len(garden.points))
+        result = Poll(*(part[0] for part in everyone))
+        votes = result.votes[shown - 1] if shown else np.zeros(len(garden.species), int)
+        keys = markup.legend(
+            garden.species,
+            STAR_KEY + "new flower",
+            RING_KEY + "neighbour" if self.zoom.value else "outlined: neighbour",
+            DASH_KEY + "as far as the last neighbour",
+            "faint shading: a tied vote" if self.regions.value else "",
+        )
+        picture = markup.column(self._chart(garden, result), keys, wide=True) + markup.column(
+            markup.vote_bars(garden.species, votes, k),
+            _distance_table(garden, result, k, shown),
+            heading=f"Votes: {shown} of {k} counted",
+        )
+        return picture, _sentence(garden, result, self.query, k, shown)
+
+    def _chart(self, garden: _Garden, result: Poll) -> str:
+        chart, shown, few = _CLOSE if self.zoom.value else _WHOLE, self.shown.value, len(garden.points) < 10
+        points, classes, near = garden.points, garden.classes, result.rows[:shown]
+        size = 8 if self.zoom.value else 4.5
+        layers = [
+            _vote_map(self.flowers.value, chart).svg(self.k.value) if self.regions.value else "",
+            chart.reach(self.query, result.distances[shown - 1]) if shown else "",
+            chart.spokes(self.query, points[near], classes[near]),
+            chart.markers(points, classes, size),
+            chart.rings(points[near], 14)
+            if self.zoom.value
+            else chart.markers(points[near], classes[near], size, "chosen"),
+        ]
+        if few and self.zoom.value:
+            layers.append(chart.names(points, np.array(garden.names), self.query, 19))
+            layers.append(chart.labels([(chart.x[0], chart.y[0])], ["↙ F1 is far off"], (8, -9), "start"))
+        elif few:
+            layers.append(chart.labels([points[0], (4.85, 1.85)], ["F1", "F2 to F9"]))
+        description = "The known flowers, with lines from the new flower to its neighbours"
+        return chart.svg("".join(layers) + chart.star(self.query), _AXES, description)
+
+
+def _distance_table(garden: _Garden, result: Poll, k: int, shown: int) -> str:
+    """The neighbours so far; once all K are in, the runners-up too, in grey."""
+    last = shown if shown < k else min(max(k + 1, _TABLE_ROWS), len(garden.points))
+    first = max(0, last - _TABLE_ROWS)
+    rows = []
+    for place in range(first, last):
+        flower, distance = result.rows[place], result.distances[place]
+        tied = result.tied_distance[place] or (place > 0 and result.tied_distance[place - 1])
+        rows.append(
+            markup.row(
+                f"{place + 1}{' <mark>tie</mark>' if tied else ''}",
+                garden.names[flower],
+                class_key(garden.classes[flower], garden.species[garden.classes[flower]]),
+                f"{distance**2:.4f}",
+                f"{distance:.3f}",
+                style="knn-out" if place >= k else "knn-cut" if place == k - 1 else "",
+            )
+        )
+    table = markup.table(("rank", "flower", "species", "distance²", "distance"), rows, "knn-ranks")
+    return table + (markup.note(f"Not listed: {markup.counted(first, 'nearer flower')}.") if first else "")
+
+
+def _sentence(garden: _Garden, result: Poll, query: tuple[float, float], k: int, shown: int) -> str:
+    if not shown:
+        return "No neighbour has voted yet. Press Step or Play."
+    place = shown - 1
+    flower, winner = result.rows[place], garden.species[result.winners[place]]
+    tally = markup.tally(garden.species, result.votes[place])
+    if shown < k:
+        words = (
+            f"Neighbour {shown} of {k} is {garden.names[flower]}, a {garden.species[garden.classes[flower]]} "
+            f"{result.distances[place]:.3f} cm away. "
+            f"So far: {tally}{', a tie' * bool(result.tied_vote[place])}."
+        )
+    else:
+        words = f"With K = {k}, the new flower at ({query[0]:g}, {query[1]:g}) is predicted to be {winner}: "
+        words += f"the vote is {tally}.{markup.vote_tie(winner) if result.tied_vote[place] else ''}"
+    if result.tied_distance[place]:
+        words += (
+            f" There is a tie in distance between {garden.names[flower]} and "
+            f"{garden.names[result.rows[shown]]}; a tied distance goes to the earlier row."
+        )
+    return words

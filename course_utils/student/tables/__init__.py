@@ -1,0 +1,1 @@
+"""Read a CSV file or a workbook as people really save it."""

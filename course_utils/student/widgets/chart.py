@@ -1,0 +1,167 @@
+"""Charts as SVG text. Ink and paper come from style.css, so one picture suits both themes."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+
+from .palette import COLOURS, SHAPES
+
+Span = tuple[float, float]
+Point = Sequence[float] | np.ndarray
+
+_LEFT, _TOP, _RIGHT, _BOTTOM = 72, 10, 14, 46
+# Each outline starts from the marker's centre, so a whole class can be one path.
+_OUTLINES = {
+    "o": "m-{1},0a{1},{1} 0 1,0 {2},0a{1},{1} 0 1,0 -{2},0z",
+    "s": "m-{0},-{0}h{0}h{0}v{0}v{0}h-{0}h-{0}z",
+    "^": "m0,-{3}l{3},{2}h-{3}h-{3}z",
+    "D": "m0,-{3}l{3},{3}l-{3},{3}l-{3},-{3}z",
+    "v": "m0,{3}l{3},-{2}h-{3}h-{3}z",
+    "P": "m-{4},-{4}v-{0}h{0}v{0}h{0}v{0}h-{0}v{0}h-{0}v-{0}h-{0}v-{0}z",
+}
+_STAR = "m0,-13l3.4,8.3l9,.7l-6.9,5.8l2.1,8.7l-7.6,-4.7l-7.6,4.7l2.1,-8.7l-6.9,-5.8l9,-.7z"
+
+
+def colour(number: int) -> str:
+    return COLOURS[number % len(COLOURS)]
+
+
+def _outline(number: int, size: float) -> str:
+    # The shapes slip by one each time the colours run out, so that a seventh class is unlike the first.
+    shape = SHAPES[(number + number // len(COLOURS)) % len(SHAPES)]
+    return _OUTLINES[shape].format(*(round(size * part, 2) for part in (0.9, 1, 2, 1.2, 0.45)))
+
+
+def icon(drawing: str) -> str:
+    """A small drawing around (0, 0), to go in a line of text."""
+    return f'<svg class="knn-icon" viewBox="-9 -9 18 18" aria-hidden="true">{drawing}</svg>'
+
+
+def class_key(number: int, name: object) -> str:
+    """A class's marker and name, for legends and tables."""
+    return icon(f'<path d="M0,0{_outline(number, 6.5)}" fill="{colour(number)}"/>') + escape(str(name))
+
+
+STAR_KEY = icon(f'<path class="knn-star" transform="scale(.75)" d="M0,1{_STAR}"/>')
+RING_KEY = icon('<circle class="knn-ring" r="7"/>')
+DASH_KEY = icon('<path class="knn-reach" d="M-9,0H11"/>')
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A plotting area. Its methods take data coordinates and return SVG."""
+
+    x: Span
+    y: Span
+    width: float = 540
+    height: float = 360
+
+    @classmethod
+    def around(cls, points: np.ndarray, width: float, height: float, equal: bool = True) -> "Chart":
+        """Fit the points; if `equal`, one unit is as long across as it is up."""
+        low, high = points.min(axis=0), points.max(axis=0)
+        size = np.array([width, height])
+        per_pixel = np.where(high > low, high - low, 1) * 1.3 / size
+        half = (per_pixel.max() if equal else per_pixel) * size / 2
+        x, y = zip((low + high) / 2 - half, (low + high) / 2 + half, strict=True)
+        return cls(x, y, width, height)
+
+    def holds(self, point: Point) -> bool:
+        return bool(self.x[0] <= point[0] <= self.x[1] and self.y[0] <= point[1] <= self.y[1])
+
+    def pixels(self, points: Sequence[Point] | np.ndarray) -> list[list[float]]:
+        scale = self.width / (self.x[1] - self.x[0]), self.height / (self.y[0] - self.y[1])
+        return ((np.asarray(points).reshape(-1, 2) - (self.x[0], self.y[1])) * scale).round(1).tolist()
+
+    def stamp(self, points: Sequence[Point] | np.ndarray, outline: str, attributes: str) -> str:
+        """The same outline at each point."""
+        path = "".join(f"M{x},{y}{outline}" for x, y in self.pixels(points))
+        return f'<path {attributes} d="{path}"/>' if path else ""
+
+    def markers(self, points: np.ndarray, classes: np.ndarray, size: float = 6, style: str = "marker") -> str:
+        """`style` is "marker", "chosen" (outlined) or "faint"."""
+        return "".join(
+            self.stamp(points[classes == n], _outline(n, size), f'class="knn-{style}" fill="{colour(n)}"')
+            for n in np.unique(classes).tolist()
+        )
+
+    def rings(self, points: np.ndarray, size: float = 11) -> str:
+        return self.stamp(points, _outline(0, size), 'class="knn-ring"')
+
+    def star(self, point: Point) -> str:
+        return self.stamp([point], _STAR, 'class="knn-star"')
+
+    def line(self, points: Sequence[Point] | np.ndarray, attributes: str) -> str:
+        return f'<path {attributes} d="M{"L".join(f"{x},{y}" for x, y in self.pixels(points))}"/>'
+
+    def spokes(self, centre: Point, points: np.ndarray, classes: np.ndarray) -> str:
+        ((x0, y0),) = self.pixels([centre])
+        return "".join(
+            f'<path class="knn-spoke" stroke="{colour(n)}" d="M{x0},{y0}L{x},{y}"/>'
+            for (x, y), n in zip(self.pixels(points), classes.tolist(), strict=True)
+        )
+
+    def reach(self, centre: Point, distance: float) -> str:
+        """The circle of all that lies within `distance`. It needs equal scales."""
+        ((x, y),) = self.pixels([centre])
+        radius = distance * self.width / (self.x[1] - self.x[0])
+        return f'<circle class="knn-reach" cx="{x}" cy="{y}" r="{radius:.1f}"/>'
+
+    def labels(
+        self,
+        points: Sequence[Point] | np.ndarray,
+        texts: Iterable[str],
+        shift: Span = (0, -16),
+        anchor: str = "middle",
+    ) -> str:
+        return "".join(
+            f'<text class="knn-label" x="{x + shift[0]:.1f}" y="{y + shift[1]:.1f}" text-anchor="{anchor}">'
+            f"{escape(text)}</text>"
+            for (x, y), text in zip(self.pixels(points), texts, strict=True)
+        )
+
+    def names(self, points: np.ndarray, names: np.ndarray, centre: Point, gap: float) -> str:
+        """Label each point on the side away from `centre`, clear of the line between them."""
+        below = points[:, 1] < centre[1]
+        return self.labels(points[below], names[below], (0, gap + 10)) + self.labels(
+            points[~below], names[~below], (0, -gap)
+        )
+
+    def svg(self, drawing: str, axes: Sequence[str], description: str, whole_x: bool = False) -> str:
+        """The finished chart: `drawing`, clipped to the plotting area, inside labelled axes."""
+        width, height = self.width, self.height
+        across, up = _ticks(self.x, width / 75, 1 if whole_x else 0), _ticks(self.y, height / 45, 0)
+        xs = [x for x, _ in self.pixels([(tick, 0) for tick in across])]
+        ys = [y for _, y in self.pixels([(0, tick) for tick in up])]
+        grid = "".join(f"M{x},0V{height}" for x in xs) + "".join(f"M0,{y}H{width}" for y in ys)
+        numbers = "".join(
+            f'<text x="{x}" y="{height + 18}" text-anchor="middle">{text}</text>'
+            for x, text in zip(xs, across.values(), strict=True)
+        ) + "".join(
+            f'<text x="-6" y="{y + 4:.1f}" text-anchor="end">{text}</text>'
+            for y, text in zip(ys, up.values(), strict=True)
+        )
+        return (
+            f'<svg class="knn-chart" role="img" aria-label="{escape(description)}" '
+            f'viewBox="{-_LEFT} {-_TOP} {width + _LEFT + _RIGHT} {height + _TOP + _BOTTOM}">'
+            f'<path class="knn-grid" d="{grid}"/>{numbers}'
+            f'<text class="knn-axis" x="{width / 2}" y="{height + 39}">{escape(axes[0])}</text>'
+            f'<text class="knn-axis" transform="rotate(-90)" x="{-height / 2}" y="{14 - _LEFT}">'
+            f"{escape(axes[1])}</text>"
+            f'<svg width="{width}" height="{height}">{drawing}</svg>'
+            f'<rect class="knn-area" width="{width}" height="{height}" '
+            f'data-spans="{self.x[0]} {self.x[1]} {self.y[0]} {self.y[1]}"/></svg>'
+        )
+
+
+def _ticks(span: Span, most: float, least_step: float) -> dict[float, str]:
+    """Round numbers within the span, and how to print each."""
+    rough = max((span[1] - span[0]) / most, least_step)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * multiple for multiple in (1, 2, 5, 10) if power * multiple >= rough * 0.8)
+    decimals = max(0, -math.floor(math.log10(step)))
+    counts = range(math.ceil(span[0] / step - 1e-9), math.floor(span[1] / step + 1e-9) + 1)
+    return {n * step: f"{n * step:,.{decimals}f}".replace("-", "−") for n in counts}

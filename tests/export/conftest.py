@@ -1,0 +1,1 @@
+from tests.intake.conftest import course, hand_in, marked  # noqa: F401

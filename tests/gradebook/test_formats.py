@@ -1,0 +1,36 @@
+"""A course that was stored at format version 1 opens whole. Never regenerate `stored_v1`: migrate it."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from course_utils.course.errors import CourseError
+from course_utils.course.folder import Course
+from course_utils.gradebook.reading import Record
+from course_utils.grading.whole_class import grade_class
+from course_utils.intake.ledger import Fate, entries
+from tests.tiny import NAME, standing_of
+
+
+def test_marks_attempts_and_scores_survive_a_regrade(tmp_path):
+    root = shutil.copytree(Path(__file__).with_name("stored_v1"), tmp_path / "course")
+    (root / "nbgrader_config.py").write_text("")
+    with closing(sqlite3.connect(root / "gradebook.db")) as gradebook:
+        gradebook.executescript((root / "gradebook.sql").read_text())
+
+    for regrade in (False, True):
+        if regrade:
+            grade_class(Course(root), NAME, force=True, trusted=True)
+        standing = standing_of(Course(root), "simulated1")
+        gap, *_, essay = standing.items
+        assert (standing.score, gap.verdicts[0].mistake, essay.comment) == (6.5, "no_root", "Say why.")
+        assert "0.5" in essay.earlier_marks[0] and standing.submitted_at.hour == 10
+        assert {entry.fate for entry in entries(Course(root), NAME)} == {Fate.GRADED, Fate.SUPERSEDED}
+
+
+def test_a_newer_format_is_refused():
+    with pytest.raises(CourseError, match="newer release"):
+        Record.from_json('{"format": 2}')

@@ -1,0 +1,119 @@
+"""The committed release: current, without secrets, and able to run alone."""
+
+import ast
+import os
+import shutil
+import sys
+import warnings
+
+import nbformat
+import pytest
+from jupyter_client import AsyncKernelManager
+from nbclient import NotebookClient
+
+from course_utils.course.master import Role
+from course_utils.course.released_text import solved_source
+from course_utils.release.build import build_release
+from course_utils.release.pack import unpack
+from course_utils.student.checks import forms, targets
+from course_utils.student.checks import questions as sheet
+from tests.answers import NAMES, key_of
+from tests.conftest import ROOT
+from tests.jupyterlab import errors, jupyterlab, run_all
+
+
+def released(name):
+    return nbformat.read(ROOT / "release" / name / f"{name}.ipynb", as_version=4)
+
+
+def test_release_holds_the_notebooks_and_nothing_else():
+    files = {path.relative_to(ROOT / "release").as_posix() for path in ROOT.glob("release/*/[!.]*")}
+    assert files == {f"{name}/{name}.ipynb" for name in NAMES}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_release_is_not_stale(name):
+    fresh = nbformat.writes(build_release(key_of(name))) + "\n"
+    assert fresh.encode() == (ROOT / "release" / name / f"{name}.ipynb").read_bytes(), "run `course release`"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_packed_cell_holds_no_solution_and_no_hidden_input(name):
+    key, notebook = key_of(name), released(name)
+    [setup] = [cell for cell in notebook.cells if cell.id == "setup"]
+    assert setup.source.startswith("#@title") and setup.metadata.cellView == "form"
+    assert setup.metadata.jupyter.source_hidden
+    files = unpack(setup.source)
+
+    data = files.pop(f"knn_week/sheet_{name}.py")
+    for path, text in files.items():
+        assert text == (ROOT / "course_utils/student" / path.removeprefix("knn_week/")).read_text("utf-8")
+    assert not [node for node in ast.walk(ast.parse(data)) if isinstance(node, (ast.Lambda, ast.FunctionDef))]
+
+    shipped = {"__package__": "course_utils.student", **vars(forms), **vars(sheet), **vars(targets)}
+    exec(data, shipped)
+    for question in shipped["QUESTIONS"]:
+        for part, whole in zip(question.parts, key.question(question.id, hidden=True).parts, strict=True):
+            if part.calls:
+                assert part.calls == whole.calls[: whole.public] and len(part.targets) == whole.public
+                assert not [call for call in whole.calls[whole.public :] if call in part.calls]
+            else:
+                every = [*part.targets, *(target for rival in part.rivals for target in rival.targets)]
+                assert all(isinstance(target, targets.Sealed) for target in every)
+
+    text = "".join("".join([*files.values(), *(cell.source for cell in notebook.cells)]).split())
+    assert "HIDDENTESTS" not in text and 'grade("' not in text
+    for cell in key.master.cells:
+        if cell.role in (Role.ANSWER, Role.WRITTEN):
+            assert "".join(solved_source(cell).split()) not in text
+
+
+def run(notebook, python, folder):
+    manager = AsyncKernelManager()
+    manager.kernel_spec.argv[0] = python
+    with warnings.catch_warnings(action="ignore"):
+        client = NotebookClient(notebook, km=manager, resources={"metadata": {"path": str(folder)}})
+        client.execute(cleanup_kc=True, env={**os.environ, "PYTHONPATH": ""})
+    outputs = [(cell, output) for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert not [output.text for _, output in outputs if output.get("name") == "stderr"]
+    return [output.data["text/plain"][0] for cell, output in outputs if cell.id.endswith("_test")]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_it_runs_on_colabs_versions_untouched_and_solved(
+    name, colab_python, real_data, tmp_path, monkeypatch
+):
+    notebook = released(name)
+    absent = "import importlib.util\nassert not importlib.util.find_spec('course_utils')"
+    notebook.cells.append(nbformat.v4.new_code_cell(absent))
+    count = len(key_of(name).master.tests)
+    assert run(notebook, colab_python, tmp_path) == ["○"] * count
+
+    monkeypatch.setenv("COURSE_DATA", str(real_data))
+    solutions = {
+        cell.id: solved_source(cell) for cell in key_of(name).master.cells if cell.role is Role.ANSWER
+    }
+    for cell in notebook.cells:
+        cell.source = solutions.get(cell.id, cell.source)
+    signs = run(notebook, colab_python, tmp_path)
+    assert len(signs) == count and set(signs) <= {"✓", "●"}
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, browser):
+    folder = tmp_path_factory.mktemp("lab")
+    shutil.copytree(ROOT / "release", folder, dirs_exist_ok=True)
+    with jupyterlab(folder, python=sys.executable) as running:
+        yield running
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_run_all_reaches_the_end_in_jupyterlab(name, lab, browser):
+    page = lab.open(browser, f"{name}/{name}.ipynb")
+    run_all(page)
+    page.get_by_text("checked exercises done").wait_for()
+    assert errors(page) == []
+    assert page.get_by_text("Error displaying widget").count() == 0
+    assert not page.get_by_text("_PACKED").first.is_visible()
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.close()

@@ -1,0 +1,1 @@
+from tests.grading.conftest import grade, shared_course  # noqa: F401
