@@ -1,1 +1,1 @@
-"""A week of K-nearest-neighbours teaching, and the tools to release and grade it."""
+"""Notebooks that check themselves, and the tools to release and grade them."""

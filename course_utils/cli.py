@@ -12,6 +12,7 @@ import click
 
 from .course.errors import CourseError
 from .course.progress_bar import bar
+from .student.words import counted
 
 if TYPE_CHECKING:
     from .course.folder import Course
@@ -38,7 +39,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="knn-course")
 def main() -> None:
-    """Release, grade and report on the KNN week. Run it in the course folder.
+    """Release, grade and report on a course's notebooks. Run it in the course folder.
 
     ASSIGNMENT is a name or a unique start of one, such as 02.
     """
@@ -70,26 +71,50 @@ def init(folder: Path) -> None:
 
 
 @main.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Start a notebook of your own: a small master and its key, with each kind of exercise."""
+    from .course.create import new_assignment
+
+    master, key = new_assignment(_course(), name)
+    _say(f"Made the master {_near(master)} and its key {_near(key)}.")
+    _say(f"Edit both in JupyterLab, then run `course release {name}`. It passes as they are, too.")
+
+
+@main.command()
+@click.option(
+    "--new-masters", is_flag=True, help="Also replace the masters and keys that came with the course."
+)
+def upgrade(new_masters: bool) -> None:
+    """Bring a folder from an earlier release up to date. Your edits and all grades are kept."""
+    from .gradebook.upgrade import upgrade
+
+    done = upgrade(Path.cwd(), new_masters)
+    _say("This folder was up to date." if done.was_current else "Upgraded this folder.")
+    if done.grades_kept:
+        _say(f"The grades of {counted(done.grades_kept, 'submission')} stand, with no need to grade again.")
+    if done.changed:
+        _say(f"Changed {counted(len(done.changed), 'file')}; what they held is in {_near(done.backup)}:")
+    for path in done.changed:
+        _say(f"  {_near(path)}")
+
+
+@main.command()
 @click.argument("assignment", required=False)
 @click.option(
     "--to", type=FOLDER, help="Also write the released notebooks, and nothing else, to this folder."
 )
 def release(assignment: str | None, to: Path | None) -> None:
     """Check the masters, then write the students' notebooks to release/."""
-    from .course.master import Role
     from .release.pipeline import release
 
     course = _course()
-    for path in release(
-        course, [course.assignment(assignment)] if assignment else course.assignments, to=to, progress=bar
-    ):
-        master = course.master(path.parent.name)
-        # The Create Assignment panel starts every cell at 0 points, which is easy to leave.
-        unpaid = [
-            cell.id for cell in master.cells if cell.role in (Role.TEST, Role.WRITTEN) and not cell.points
-        ]
-        note = f", none for {', '.join(unpaid)}" if unpaid else ""
-        _say(f"Released {_near(path)} ({master.max_score:g} points{note})")
+    names = [course.assignment(assignment)] if assignment else course.assignments
+    for done in release(course, names, to=to, progress=bar):
+        note = f", none for {', '.join(done.unpaid)}" if done.unpaid else ""
+        _say(f"Released {_near(done.notebook)} ({counted(done.points, 'point')}{note})")
+        for name in done.kept_back:
+            _say(f"  Kept back {name}: only a solution or a hidden test names it.")
 
 
 @main.command()
@@ -124,7 +149,10 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
     everyone = final_standings(course, assignment)
     counts = Counter(standing.status for standing in everyone)
     _say(f"Submissions: {summary.graded} new or changed, {summary.unchanged} unchanged.")
-    _say(f"Students: {_tally(counts, Status)}.")
+    several = {Status.NEEDS_MARKING: "need marking", Status.NEEDS_ATTENTION: "need attention"}
+    _say(
+        f"Students: {_tally(counts, Status, {status: (status, words) for status, words in several.items()})}."
+    )
     for standing in everyone:
         for note in [standing.reason] if standing.status is Status.NEEDS_ATTENTION else standing.flags:
             _say(f"  {standing.student_id}: {note}")
@@ -202,19 +230,18 @@ def _collect(course: "Course", assignment: str, path: Path) -> None:
 
     entries = collect(course, assignment, path)
     counts = Counter(entry.fate for entry in entries)
-    fates = _tally(counts, Fate).replace(Fate.GRADED, "to grade")
-    _say(f"Collected {len(entries)} file{'s' * (len(entries) != 1)}: {fates}.")
+    fates = _tally(
+        counts, Fate, {Fate.GRADED: ("to grade",) * 2, Fate.ATTENTION: (Fate.ATTENTION, "need attention")}
+    )
+    _say(f"Collected {counted(len(entries), 'file')}: {fates}.")
     for entry in entries:
         if entry.fate is Fate.ATTENTION:
             _say(f"  {entry.file}: {entry.cause}")
 
 
-def _tally(counts: Counter[Any], kinds: Iterable[str]) -> str:
-    return ", ".join(
-        f"{count} {kind if count == 1 else kind.replace('needs', 'need')}"
-        for kind in kinds
-        if (count := counts[kind])
-    )
+def _tally(counts: Counter[Any], kinds: Iterable[str], words: dict[str, tuple[str, str]]) -> str:
+    """`words` has what to say of one and of several, where a kind's own name will not do."""
+    return ", ".join(counted(counts[kind], *words.get(kind, (kind, kind))) for kind in kinds if counts[kind])
 
 
 def _near(path: Path) -> Path:

@@ -48,7 +48,7 @@ class Release(_TakeOver):
     def convert(self, course: Course, assignment: str, students: set[str]) -> str:
         from .release.pipeline import release
 
-        return f"Released {release(course, [assignment])[0]}"
+        return f"Released {release(course, [assignment])[0].notebook}"
 
 
 class Grade(_TakeOver):

@@ -74,7 +74,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_git_ignores_students_data(tmp_path):
-    private = ["gradebook.db", "roster.csv", "download.zip", "Classified Data"]
+    private = ["gradebook.db", "roster.csv", "download.zip", "backups/x"]
     private += [
         f"{step}/ann/02/x" for step in ("submitted", "originals", "autograded", "feedback", "reports")
     ]
@@ -111,7 +111,7 @@ def test_release_shows_points_that_were_left_at_zero(tmp_path, monkeypatch):
     monkeypatch.chdir(make_course(tmp_path).root)
     cells = tiny_cells()
     next(
-        c for c in cells if c.metadata.get("nbgrader", {}).get("grade_id") == "why"
+        c for c in cells if c.metadata.get("nbgrader", {}).get("grade_id") == "gap_test"
     ).metadata.nbgrader.update(points=0)
     write_master(tmp_path, NAME, cells)
-    assert "(6 points, none for why)" in CliRunner().invoke(main, ["release", NAME]).output
+    assert "(7 points, none for gap_test)" in CliRunner().invoke(main, ["release", NAME]).output

@@ -12,7 +12,7 @@ import pytest
 from course_utils.course.folder import Course
 from course_utils.course.settings import Limits, Policy
 from course_utils.demo.students import simulated_download
-from course_utils.exercises.shared import OBJECTIVES
+from course_utils.exercises.knn_week import OBJECTIVES
 from course_utils.sandbox.inside.confine import obstacle
 from tests.answers import NAMES, key_of
 from tests.conftest import ROOT, needs

@@ -12,7 +12,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from course_utils.course.folder import Course
 from course_utils.course.master import Role
+from course_utils.course.numbering import without_numbers
 from course_utils.course.released_text import solved_source
+from course_utils.course.version import record_version
 from course_utils.exercises.key import Key
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.writing import open_gradebook
@@ -29,6 +31,7 @@ KEY = """
 from scipy.spatial.distance import euclidean, sqeuclidean
 from course_utils.exercises import *
 from course_utils.exercises.shared import known
+from course_utils.exercises.knn_week import KNN_WEEK as LESSON
 
 NO_ROOT = known("no_root", sqeuclidean)
 KEY = [
@@ -91,6 +94,7 @@ def plain_cells():
         new_markdown_cell("# An instructor's own notebook"),
         answer("double", "return 2 * x", "def double(x):\n", "    "),
         checks("double", 2, "assert double(1) == 2", "assert double(4321) == 8642"),
+        new_markdown_cell("Count the words in `words.txt`."),
         answer("size", "size = len(open('words.txt').read().split())"),
         checks("size", 2, "assert size > 0", "2.0 if size == 3 else 0.5"),
     ]
@@ -109,6 +113,7 @@ def make_course(root, settings=""):
     (root / "exercises").mkdir()
     (root / "exercises" / f"{NAME}.py").write_text(KEY)
     (root / "nbgrader_config.py").write_text((ROOT / "nbgrader_config.py").read_text() + settings)
+    record_version(root)
     return Course(root)
 
 
@@ -131,7 +136,7 @@ class Work:
         ids = [cell.get("id") for cell in self.cells]
         if name in ids:
             return ids.index(name)
-        return next(at for at, cell in enumerate(self.cells) if cell["source"].startswith(name))
+        return next(at for at, c in enumerate(self.cells) if without_numbers(c["source"]).startswith(name))
 
     def __getitem__(self, name):
         return self.cells[self.at(name)]

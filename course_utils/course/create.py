@@ -1,11 +1,14 @@
-"""Start a course folder from the package."""
+"""Start a course folder, or an assignment in one."""
 
-import shutil
+import re
 from pathlib import Path
 
 from .errors import CourseError
-from .folder import CONFIG
-from .paths import PACKAGE, TEMPLATE
+from .folder import Course
+from .master import read_master
+from .paths import CONFIG, PACKAGE, TEMPLATE, key_file
+from .storage import write_whole
+from .version import record_version
 
 GITIGNORE = """\
 # Real students' work and grades never go into git.
@@ -17,13 +20,14 @@ GITIGNORE = """\
 /demo/
 gradebook.db*
 .course.lock
+.course-version
+/backups/
 *.zip
 /*.csv
 /*.xlsx
 .ipynb_checkpoints/
 __pycache__/
 .venv/
-Classified Data
 """
 
 
@@ -31,12 +35,44 @@ def init_course(folder: Path) -> None:
     taken = [name for name in (CONFIG, "source", "exercises") if (folder / name).exists()]
     if taken:
         raise CourseError(f"{folder} already has {taken[0]}. Choose a new folder; nothing was changed.")
-    (folder / "exercises").mkdir(parents=True)
-    for master in sorted(TEMPLATE.glob("source/*/*.ipynb")):
-        (folder / "source" / master.parent.name).mkdir(parents=True)
-        shutil.copyfile(master, folder / master.relative_to(TEMPLATE))
-    for key in PACKAGE.glob("exercises/[0-9]*.py"):
-        shutil.copyfile(key, folder / "exercises" / key.name)
-    shutil.copyfile(TEMPLATE / CONFIG, folder / CONFIG)
-    with (folder / ".gitignore").open("a") as file:
-        file.write(f"\n{GITIGNORE}" if file.tell() else GITIGNORE)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, original in {**packaged_lesson(), CONFIG: TEMPLATE / CONFIG}.items():
+        write_whole(folder / name, original.read_bytes())
+    ignore_in_git(folder)
+    record_version(folder)
+
+
+def packaged_lesson() -> dict[str, Path]:
+    """The masters and keys that come with the package, by their places in a course folder."""
+    files = {}
+    for key in sorted(PACKAGE.glob("exercises/[0-9]*.py")):
+        for master in TEMPLATE.glob(f"source/{key.stem}/*.ipynb"):
+            files[master.relative_to(TEMPLATE).as_posix()] = master
+            files[f"exercises/{key.name}"] = key_file(read_master(master.parent))
+    return files
+
+
+def ignore_in_git(folder: Path) -> None:
+    """Add the lines that `.gitignore` lacks."""
+    path = folder / ".gitignore"
+    present = path.read_bytes() if path.is_file() else b""
+    if missing := [line for line in GITIGNORE.encode().splitlines() if line not in present.splitlines()]:
+        write_whole(path, b"\n".join([*filter(None, [present]), *missing, b""]))
+
+
+def new_assignment(course: Course, name: str) -> tuple[Path, Path]:
+    """Write a small master and its key, and return their paths."""
+    if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", name, re.ASCII):
+        raise CourseError(
+            f"{name!r} cannot be a name. Use letters, digits, _ and -, as in 07_decision_trees."
+        )
+    master, key = course.folder("source", name, f"{name}.ipynb"), course.root / "exercises" / f"{name}.py"
+    with course.locked():
+        in_use = [*course.folder("source").glob("*/"), *course.root.glob("exercises/*.py")]
+        if taken := [path for path in in_use if path.name.removesuffix(".py").lower() == name.lower()]:
+            raise CourseError(f"{taken[0]} is there already. Choose another name; nothing was changed.")
+        title = re.sub(r"^\d+[_-]", "", name).replace("_", " ").capitalize()
+        for path in (key, master):
+            starter = (PACKAGE / "exercises" / f"starter{path.suffix}").read_text("utf-8")
+            write_whole(path, starter.replace("STARTER_NAME", name).replace("STARTER_TITLE", title))
+    return master, key

@@ -11,15 +11,15 @@ from filelock import FileLock
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
+from . import version
 from .errors import CourseError
 from .master import Master, read_master
+from .paths import CONFIG
 from .settings import Limits, Policy, read_section
-
-CONFIG = "nbgrader_config.py"
 
 
 class Course:
-    def __init__(self, root: Path, config: Config | None = None) -> None:
+    def __init__(self, root: Path, config: Config | None = None, *, to_upgrade: bool = False) -> None:
         self.root = root.resolve()
         config = _load_config(self.root) if config is None else config
         self.policy = read_section(Policy, "Course", dict(config.get("Course", {})))
@@ -32,10 +32,24 @@ class Course:
         self.timezone = _timezone(self.policy.timezone)
         if self.policy.late_penalty_per_day > 1:
             raise CourseError(f"{CONFIG}: c.Course.late_penalty_per_day is a share; for 10% write 0.1.")
+        has_gradebook = "db_url" in self._nbgrader or (self.root / "gradebook.db").exists()
+        self.version = version.version_of(self.root, has_gradebook and self.folder("submitted").exists())
+        if self.version > version.VERSION:
+            raise CourseError("This folder belongs to a newer release of the course tools. Install that one.")
+        if self.version < version.VERSION and not to_upgrade:
+            raise CourseError(
+                "This folder is from an earlier release. Run `course upgrade`; grades are kept."
+            )
 
     def folder(self, step: str, *below: str) -> Path:
-        """`step` is source, release, submitted, autograded, feedback, originals or reports."""
+        """`step` is source, release, submitted, autograded, feedback, originals, reports or backups."""
         return self.root.joinpath(self._nbgrader.get(f"{step}_directory", step), *below)
+
+    @property
+    def private_folders(self) -> list[Path]:
+        """What students' code must never read, wherever the settings have put it."""
+        steps = ("source", "submitted", "autograded", "feedback", "originals")
+        return [self.root, *map(self.folder, steps)]
 
     @property
     def assignments(self) -> list[str]:
@@ -92,6 +106,8 @@ class Course:
     def locked(self) -> Iterator[None]:
         """Commands that write take turns. The lock goes with its process, so a kill leaves none behind."""
         with self._lock:
+            if self.version == version.VERSION and not (self.root / version.FILE).exists():
+                version.record_version(self.root)
             yield
 
 

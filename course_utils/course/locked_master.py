@@ -18,6 +18,7 @@ def locked_master(master: Master) -> NotebookNode:
     notebook.metadata = nbformat.from_dict({"kernelspec": kernel, "language_info": {"name": "python"}})
     notebook.nbformat_minor = 5
     for cell, node in zip(master.cells, notebook.cells, strict=True):
+        node.source = cell.source
         node.id = re.sub(r"[^\w-]", "-", cell.id, flags=re.ASCII)[:64]
         kept = {name: node.metadata[name] for name in ("nbgrader", "tags") if node.metadata.get(name)}
         node.metadata = nbformat.from_dict({**kept, "id": node.id})  # Colab keeps only the id in metadata

@@ -3,13 +3,15 @@
 import ast
 import hashlib
 import json
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from . import numbering
 from .errors import CourseError
 
 SETUP_SIGN = "from course_utils.notebook import"
@@ -28,6 +30,9 @@ class Role(StrEnum):
     TEST = "test"
 
 
+GRADED = (Role.TEST, Role.WRITTEN, Role.TASK)
+
+
 @dataclass(frozen=True, eq=False)
 class Cell:
     id: str  # the grade id if there is one; the release uses it as the cell id
@@ -36,8 +41,9 @@ class Cell:
     source: str
     points: float
     locked: bool
-    section: str  # the nearest `##` heading above
-    title: str  # the nearest heading of any level above
+    section: str = ""  # the nearest `##` heading above
+    title: str = ""  # the nearest heading of any level above
+    grade_id: str = ""
 
     @cached_property
     def graded_call(self) -> tuple[str, list[str]] | None:
@@ -56,7 +62,14 @@ class Cell:
 class Master:
     assignment: str
     path: Path
-    cells: tuple[Cell, ...]
+    cells: tuple[Cell, ...]  # with the exercises' numbers and points filled in
+    as_written: tuple[Cell, ...]
+    headings: list[numbering.Heading]
+    writes: list[str]  # patterns for the files that running it leaves behind
+
+    @property
+    def course_root(self) -> Path:
+        return self.path.parents[2]
 
     @property
     def max_score(self) -> float:
@@ -87,9 +100,9 @@ class Master:
                 break
         return answers
 
-    @cached_property
-    def supporting_files(self) -> list[Path]:
-        return self.files_named_in("\n".join(cell.source for cell in self.cells))
+    def with_numbers(self, text: str) -> str:
+        """`exercise #one_step` becomes `exercise 3`."""
+        return numbering.with_numbers(text, self.headings)
 
     def files_named_in(self, text: str) -> list[Path]:
         """Files beside the master that `text` uses. Any other may be a note or a solution, and stays home."""
@@ -107,7 +120,7 @@ class Master:
             for path in sorted(folder.rglob("*"))
             if path.is_file()
             and path.suffix != ".ipynb"
-            and not path.match("knn_results*.json")  # left by running the milestone's master
+            and not any(map(path.match, self.writes))
             and not any(name.startswith((".", "__")) for name in path.relative_to(folder).parts)
             and is_named(path)
         ]
@@ -122,38 +135,90 @@ def read_master(folder: Path) -> Master:
     notebooks = sorted(folder.glob("*.ipynb"))
     if len(notebooks) != 1:
         raise CourseError(f"{folder} holds {len(notebooks)} notebooks; give each assignment exactly one.")
-    try:
-        raw_cells = json.loads(notebooks[0].read_bytes())["cells"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise CourseError(f"{notebooks[0]} is not a readable notebook ({error}).") from error
+    return parse_master(notebooks[0], notebooks[0].read_bytes())
 
-    cells: dict[str, Cell] = {}
-    section = title = ""
-    for raw in raw_cells:
-        source = "".join(raw["source"])
-        marks = raw["metadata"].get("nbgrader", {})
-        role = _role(raw, source, marks)
-        if role is Role.TEXT:
-            for level, heading in re.findall(
-                r"^(#+) +(.+)", re.sub(r"(?s)```.*?```", "", source), re.MULTILINE
-            ):
-                title = heading.strip()
-                section = title if len(level) <= 2 else section
-        needs_id = any(marks.get(kind) for kind in ("solution", "grade", "task"))
-        if needs_id and not re.fullmatch(r"[\w-]+", marks.get("grade_id") or "", re.ASCII):
-            raise CourseError(
-                f"{notebooks[0].name}: the {role} cell under {title!r} needs an ID "
-                "of letters, digits, - and _. Give it one in the Create Assignment panel."
-            )
-        name = marks.get("grade_id") or text_id(source)
-        if name in cells and marks.get("grade_id"):
-            raise CourseError(f"{notebooks[0].name}: two cells have the grade id {name!r}. Rename one.")
-        while name in cells:
+
+def parse_master(path: Path, content: bytes) -> Master:
+    try:
+        notebook = json.loads(content)
+        written = _with_ids(path, [_cell(raw) for raw in notebook["cells"]])
+        writes = list(notebook.get("metadata", {}).get("course", {}).get("writes", []))
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise CourseError(f"{path} is not a readable notebook ({error}).") from error
+    headings = [
+        heading
+        for at, cell in enumerate(written)
+        for heading in (numbering.headings_in(at, cell.source) if cell.role is Role.TEXT else ())
+    ]
+    as_written = _under_headings(written, headings)
+    for cell in as_written:
+        _require_id_and_points(path, cell)
+    cells = _under_headings(_with_ids(path, _numbered(written, headings)), headings)
+    return Master(path.parent.name, path, cells, as_written, headings, writes)
+
+
+def _cell(raw: dict[str, Any]) -> Cell:
+    source, marks = "".join(raw["source"]), raw["metadata"].get("nbgrader", {})
+    role = _role(raw, source, marks)
+    try:
+        points = float(marks.get("points", 0)) if role in GRADED else 0.0
+    except (TypeError, ValueError):
+        points = math.nan
+    locked = role is Role.TEST or bool(marks.get("locked"))
+    return Cell("", role, raw["cell_type"], source, points, locked, grade_id=marks.get("grade_id") or "")
+
+
+def _with_ids(path: Path, cells: list[Cell]) -> list[Cell]:
+    named: dict[str, Cell] = {}
+    for cell in cells:
+        name = cell.grade_id or text_id(cell.source)
+        if name in named and cell.grade_id:
+            raise CourseError(f"{path.name}: two cells have the grade id {name!r}. Rename one.")
+        while name in named:
             name += "-"
-        points = float(marks.get("points", 0)) if role in (Role.TEST, Role.WRITTEN, Role.TASK) else 0.0
-        locked = role is Role.TEST or bool(marks.get("locked"))
-        cells[name] = Cell(name, role, raw["cell_type"], source, points, locked, section, title)
-    return Master(folder.name, notebooks[0], tuple(cells.values()))
+        named[name] = replace(cell, id=name)
+    return list(named.values())
+
+
+def _require_id_and_points(path: Path, cell: Cell) -> None:
+    where = f"{path.name}: the {cell.role} cell under {cell.title!r}"
+    if cell.role in (*GRADED, Role.ANSWER) and not re.fullmatch(r"[\w-]+", cell.grade_id, re.ASCII):
+        raise CourseError(
+            f"{where} needs an ID of letters, digits, - and _. Give it one in the Create Assignment panel."
+        )
+    if not 0 <= cell.points < math.inf:
+        raise CourseError(
+            f"{where} needs a number of points, 0 or more. Set it in the Create Assignment panel."
+        )
+
+
+def _numbered(cells: list[Cell], headings: list[numbering.Heading]) -> list[Cell]:
+    numbering.number(headings)
+    for at, cell in enumerate(cells):
+        if cell.grade_id and (question := numbering.question_above(headings, at)):
+            question.ids += [cell.grade_id, *re.findall(r"""(?m)^grade\(\s*["']([\w-]+)""", cell.source)]
+            if cell.role in GRADED:
+                question.points = (question.points or 0) + cell.points
+    texts = [cell.source for cell in cells]
+    for heading in reversed(headings):
+        if heading.is_question:
+            text, (start, end) = texts[heading.cell], heading.span
+            texts[heading.cell] = text[:start] + heading.released + text[end:]
+    return [
+        replace(cell, source=numbering.with_numbers(text, headings))
+        for cell, text in zip(cells, texts, strict=True)
+    ]
+
+
+def _under_headings(cells: list[Cell], headings: list[numbering.Heading]) -> tuple[Cell, ...]:
+    placed, waiting, section, title = [], headings[::-1], "", ""
+    for at, cell in enumerate(cells):
+        while waiting and waiting[-1].cell == at:
+            heading = waiting.pop()
+            title = heading.title
+            section = title if heading.level <= 2 else section
+        placed.append(replace(cell, section=section, title=title))
+    return tuple(placed)
 
 
 def _role(raw: dict[str, Any], source: str, marks: dict[str, Any]) -> Role:

@@ -3,22 +3,27 @@
 from pathlib import Path
 
 from .errors import CourseError
-from .master import Master, read_master
+from .master import Master
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the masters and the settings inside the package; a checkout has them beside it.
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parent
+CONFIG = "nbgrader_config.py"
 
 
 def key_file(master: Master) -> Path:
-    """In the course folder's own `exercises/` if it has one, as after `course init`; else in the package."""
-    own = master.path.parents[2] / "exercises"
-    return (own if own.is_dir() else PACKAGE / "exercises") / f"{master.assignment}.py"
+    """The one in the course folder's `exercises/`, unless only the package has one."""
+    own, packaged = (root / "exercises" / f"{master.assignment}.py" for root in (master.course_root, PACKAGE))
+    return packaged if packaged.is_file() and not own.is_file() else own
 
 
-def master_near(folder: Path, assignment: str) -> Master:
+def course_above(folder: Path) -> Path:
     """A kernel runs in `source/...` or `autograded/...`, somewhere below the course folder."""
+    return next((root for root in (folder, *folder.parents) if (root / "source").is_dir()), TEMPLATE)
+
+
+def master_folder_above(folder: Path, assignment: str) -> Path:
     for root in (folder, *folder.parents, TEMPLATE):
         if (root / "source" / assignment).is_dir():
-            return read_master(root / "source" / assignment)
+            return root / "source" / assignment
     raise CourseError(f"There is no source/{assignment} in or above {folder}.")

@@ -16,11 +16,11 @@ def released_source(master: Master, cell: Cell) -> str:
     """The text that a student gets in this cell; the set-up cell is packed afterwards."""
     if cell.role not in (Role.ANSWER, Role.WRITTEN):
         return without_secrets(cell)
-    marker = answer_line(cell.id, cell.cell_type)
+    line = answer_line(cell.id, cell.cell_type)
     whole = cell.source if _SOLUTION.search(cell.source) else f"BEGIN SOLUTION\n{cell.source}\nEND SOLUTION"
     if cell.cell_type != "code":
-        return f"{marker}\n{_SOLUTION.sub(TEXT_STUB, whole)}"
-    return f"{marker}\n{_SOLUTION.sub(lambda region: _code_stub(master, region), whole)}"
+        return f"{line}\n{_SOLUTION.sub(TEXT_STUB, whole)}"
+    return f"{line}\n{_SOLUTION.sub(lambda region: _code_stub(master, region), whole)}"
 
 
 def without_secrets(cell: Cell) -> str:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ..course.create import init_course
 from ..course.errors import CourseError
-from ..course.folder import CONFIG, Course
+from ..course.folder import Course
+from ..course.paths import CONFIG
 
 SIGN = ".made-by-course-demo"
 

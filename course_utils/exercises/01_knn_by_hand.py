@@ -20,6 +20,7 @@ from course_utils.exercises import (
     Value,
     Written,
 )
+from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import (
     DISTANCE_MISTAKES,
     RANKED_TOO_SOON,
@@ -80,6 +81,7 @@ LAST_VOTER = Mistake(
 )
 FARTHEST_FIRST = "That starts from the farthest. The nearest is the one with the *smallest* distance."
 
+LESSON = KNN_WEEK
 KEY = [
     Exercise(
         "warm_up",

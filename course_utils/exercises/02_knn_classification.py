@@ -35,6 +35,7 @@ from course_utils.exercises.fitting import (
     predictions,
     scaled_by_training,
 )
+from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import (
     ACCURACY_MISTAKES,
     ERROR_MISTAKES,
@@ -159,6 +160,7 @@ def clearest_feature() -> str:
 MACRO_RECALL = partial(metrics.recall_score, average="macro")
 WEIGHTED_RECALL = partial(metrics.recall_score, average="weighted")
 
+LESSON = KNN_WEEK
 KEY = [
     Exercise(
         "read_table",

@@ -39,6 +39,7 @@ from course_utils.exercises.fitting import (
     predictions,
     scaled_by_training,
 )
+from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import as_percent, known, labels_behind, precision, recall
 from course_utils.student.knn.flowers import all_flowers
 from course_utils.student.knn.widgets.scaling import scaling_data
@@ -159,6 +160,7 @@ FLAT_LIST = Mistake(
     raises="Expected 2D array",
 )
 
+LESSON = KNN_WEEK
 KEY = [
     Exercise(
         "read_pair_plot",

@@ -28,6 +28,7 @@ from course_utils.exercises import (
     shared,
 )
 from course_utils.exercises.declare import Method
+from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import known
 from course_utils.student.knn.flowers import nine_flowers
 
@@ -265,6 +266,7 @@ def scores_by_k() -> list[float]:
     return [model(k).score(X_TEST, Y_TEST) for k in range(1, 16)]
 
 
+LESSON = KNN_WEEK
 KEY = [
     Exercise(
         "page_distances",

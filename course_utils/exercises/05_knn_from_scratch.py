@@ -28,6 +28,7 @@ from course_utils.exercises import (
     shared,
 )
 from course_utils.exercises.declare import Method
+from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import known
 from course_utils.student.knn.kept_rows import KeptRows
 
@@ -266,6 +267,7 @@ def class_share_mistakes(metric: Method, divisor_at: int) -> list[Mistake]:
     ]
 
 
+LESSON = KNN_WEEK
 KEY = [
     Exercise(
         "euclidean",

@@ -25,6 +25,7 @@ from course_utils.exercises import (
     Written,
 )
 from course_utils.exercises.fitting import scaled_by_training
+from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import error_rate, known, labels_behind
 from course_utils.exercises.workflow import (
     apart,
@@ -79,6 +80,7 @@ SCALER_REFITTED = (
 NOT_SCALED = "The features are not scaled, so the one with the biggest numbers decides every distance."
 K_IGNORED = "Your model has the same K whatever it is asked for. Pass on the K that your function was given."
 
+LESSON = KNN_WEEK
 KEY = [
     Exercise(
         "features",
@@ -210,7 +212,7 @@ KEY = [
             )
         ],
         hints=[
-            "Start with the same split as in Exercise 2, seed included. You may call your `split_rows`.",
+            "Start with the same split as in Exercise #split, seed included. You may call your `split_rows`.",
             "A `StandardScaler` learns with `fit` and converts with `transform`.",
             "Call `fit` once, on the training features. Call `transform` twice, once for each table.",
         ],

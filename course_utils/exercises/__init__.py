@@ -1,7 +1,7 @@
-"""The answer key: one module per notebook, named after it. A module's `KEY` lists its declarations."""
+"""The words in which a key is written. A key is a module named after its notebook, with a list `KEY`."""
 
 from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
-from .declare import AlsoRight, Exercise, Function, Mistake, Value, Written
+from .declare import AlsoRight, Exercise, Function, Lesson, Mistake, Value, Written
 
 __all__ = [
     "AlsoRight",
@@ -9,6 +9,7 @@ __all__ = [
     "Function",
     "Label",
     "Labels",
+    "Lesson",
     "Mistake",
     "Model",
     "Number",

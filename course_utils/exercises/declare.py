@@ -1,12 +1,28 @@
 """The words in which an exercise is declared. Its title, section and points come from the master."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from ..student.checks.forms import Form
+from ..student.checks.forms import Form, Parameters
 
 Method = Callable[..., Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lesson:
+    """The facts that a lesson's keys share. A key names its own as `LESSON`."""
+
+    objectives: Mapping[Any, str] = field(default_factory=dict)  # the words for each `objective=`
+    # For each file that students fetch themselves, a function that gives the grader its content.
+    data_files: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)
+    libraries: Sequence[str] = ()  # imported once for the class, and not once for each notebook
+    error_notes: Mapping[str, str] = field(default_factory=dict)  # by a piece of the error's text
+    model_parameters: Parameters = field(default_factory=dict)
+    label_prefixes: Sequence[str] = ()  # words that a student may put before a label
+
+    def objective(self, which: int | str) -> str:
+        return self.objectives.get(which) or (which if isinstance(which, str) else f"Objective {which}")
 
 
 @dataclass(frozen=True)
@@ -62,7 +78,7 @@ class Function(_Answer):
 @dataclass(frozen=True)
 class Exercise:
     id: str
-    objective: int
+    objective: int | str
     parts: Sequence[Value | Function]
     hints: Sequence[str]
 
@@ -72,5 +88,5 @@ class Written:
     """An answer that a person marks. `id` is its cell's grade id; only the marker sees the rubric."""
 
     id: str
-    objective: int
+    objective: int | str
     rubric: Sequence[str]

@@ -8,13 +8,14 @@ from typing import Any
 
 from ..course.errors import CourseError
 from ..course.master import Master
+from ..course.own_code import make_importable
 from ..course.paths import key_file
 from ..student.checks.forms import WrongForm
 from ..student.checks.json_values import pack_input
 from ..student.checks.observe import observe
 from ..student.checks.questions import Part, Question, Rival
 from ..student.checks.targets import Raises, Readable, Target, seal
-from .declare import Exercise, Function, Method, Value, Written
+from .declare import Exercise, Function, Lesson, Method, Value, Written
 
 # A graded answer with no more possibilities than this could be found by trying them all.
 FEW_CHOICES = 30
@@ -22,24 +23,35 @@ FEW_CHOICES = 30
 
 class Key:
     def __init__(self, master: Master) -> None:
-        self.master = master
-        module = _run(key_file(master)) if master.has_key else {"KEY": []}
-        self.declarations: list[Exercise | Written] = module["KEY"]
+        self.master, self.path = master, key_file(master)
+        make_importable(master.course_root)
+        module = _run(self.path) if master.has_key or self.path.is_file() else {"KEY": []}
+        self.lesson: Lesson = module.get("LESSON", Lesson())
+        self.shipped: dict[str, Any] = module.get("SHIPPED", {})
+        # Deleting an exercise's cells is all that it takes to drop it.
+        in_master = {cell.id for cell in master.cells} | master.tests.keys()
+        self.declarations: list[Exercise | Written] = [item for item in module["KEY"] if item.id in in_master]
         self.exercises = {item.id: item for item in self.declarations if isinstance(item, Exercise)}
         self.written = {item.id: item for item in self.declarations if isinstance(item, Written)}
-        self.shipped: dict[str, Any] = module.get("SHIPPED", {})
         self._questions: dict[tuple[str, bool], Question] = {}
 
     def question(self, exercise: str, *, hidden: bool) -> Question:
         """As the grader sees it or, without `hidden`, as it may be released."""
         if exercise not in self.exercises:
-            raise CourseError(f"{key_file(self.master)} declares no exercise {exercise!r}.")
+            raise CourseError(f"{self.path} declares no exercise {exercise!r}.")
         if (exercise, hidden) not in self._questions:
             declared, cell = self.exercises[exercise], self.master.tests[exercise]
-            parts = [_part(exercise, answer, hidden, cell.points > 0) for answer in declared.parts]
-            question = Question(exercise, cell.title, cell.points, parts, list(declared.hints))
-            self._questions[exercise, hidden] = question
+            parts = [self._part(exercise, answer, hidden) for answer in declared.parts]
+            hints = [self.master.with_numbers(hint) for hint in declared.hints]
+            self._questions[exercise, hidden] = Question(exercise, cell.title, cell.points, parts, hints)
         return self._questions[exercise, hidden]
+
+    def _part(self, exercise: str, answer: Value | Function, hidden: bool) -> Part:
+        lesson = self.lesson
+        answer = replace(answer, form=answer.form.in_lesson(lesson.label_prefixes, lesson.model_parameters))
+        part = _part(exercise, answer, hidden, graded=self.master.tests[exercise].points > 0)
+        rivals = [replace(rival, message=self.master.with_numbers(rival.message)) for rival in part.rivals]
+        return replace(part, rivals=rivals, error_notes=dict(lesson.error_notes))
 
 
 def acting_as(answer: Value | Function, method: Method) -> Any:
@@ -58,8 +70,13 @@ def _run(path: Path) -> dict[str, Any]:
         ]
         where = f"{path}, line {lines[-1]}" if lines else path
         raise CourseError(f"{where}: {type(error).__name__}: {error}") from error
-    if "KEY" not in module:
-        raise CourseError(f"{path} has no list called KEY.")
+    declared = module.get("KEY")
+    if not isinstance(declared, (list, tuple)) or not all(
+        isinstance(i, (Exercise, Written)) for i in declared
+    ):
+        raise CourseError(f"{path} needs a list called KEY, of Exercise(...) and Written(...).")
+    if not isinstance(module.get("LESSON", Lesson()), Lesson):
+        raise CourseError(f"{path}: LESSON should be a Lesson(...).")
     return module
 
 
@@ -71,7 +88,10 @@ def _part(exercise: str, answer: Value | Function, hidden: bool, graded: bool) -
             raise CourseError(
                 f"{exercise}: public and hidden are lists of argument tuples, such as [([1, 2],)]."
             )
-        calls = [pack_input(list(arguments)) for arguments in inputs]
+        try:
+            calls = [pack_input(list(arguments)) for arguments in inputs]
+        except TypeError as error:
+            raise CourseError(f"{exercise}: {error}.") from None
         part = replace(part, calls=calls, public=len(answer.public), from_scratch=answer.from_scratch)
 
     def targets(name: str, method: Method, raises: str | None = None) -> list[Target]:

@@ -10,15 +10,6 @@ from sklearn import metrics
 from ..student.knn.mistakes import MISTAKES
 from .declare import Method, Mistake
 
-OBJECTIVES = {
-    1: "Explain a KNN prediction",
-    2: "Work out distances and votes",
-    3: "Scale features, and say why",
-    4: "Fit a classifier and read its results",
-    5: "Choose K",
-    6: "Build a model from start to finish",
-}
-
 
 def known(mistake: str, method: Method) -> Mistake:
     """A mistake whose message the drills share."""

@@ -11,13 +11,13 @@ from ..recovery.answers import Answer
 from ..recovery.rebuild import Block, Rebuilt
 from ..student.checks.answer_line import ANSWER_LINE
 from ..student.checks.cards import label
+from .evidence import Evidence
 from .harmless_output import inert_markdown, picture_outputs, saved_outputs, text_output
-from .score import Evidence
 
 Node = dict[str, Any]
 
 
-def marker_view(
+def formgrader_copy(
     key: Key, rebuilt: Rebuilt, answers: dict[str, Answer], evidence: Evidence, record: Record, most_text: int
 ) -> str:
     scores = {scored.id: scored for scored in record.items}
@@ -33,7 +33,9 @@ def marker_view(
             continue
         scored = scores.get(block.slot.id) if block.slot else None
         if scored and (written := key.written.get(scored.id)):
-            cells.append(_notice("Rubric (students never see this)", list(written.rubric)))
+            cells.append(
+                _notice("Rubric (students never see this)", [*map(key.master.with_numbers, written.rubric)])
+            )
         if scored and scored.doubt:
             cells.append(_notice("Please look at this score", [scored.doubt]))
         cells.append(_node(block, scored, evidence, most_text))
@@ -102,7 +104,13 @@ def _outputs(block: Block, scored: Scored | None, evidence: Evidence, most_text:
     pictures = []
     if (reply := evidence.cells.get(block)) and (block.theirs or scored):
         stopped = f"Stopped: the cell {reply.stopped}." if reply.stopped else ""
-        lines += [reply.text, reply.result or "", reply.error_text, block.code.error, stopped]
+        lines += [
+            reply.text,
+            reply.result or "",
+            reply.error.text if reply.error else "",
+            block.code.error,
+            stopped,
+        ]
         pictures = [output for picture in reply.pictures for output in picture_outputs(picture)]
     text = "".join(f"{line.rstrip()}\n" for line in lines if line.strip())
     return [text_output(text), *pictures] if text else pictures

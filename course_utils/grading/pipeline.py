@@ -1,20 +1,19 @@
-"""Grade one notebook: rebuild, plan, run, judge."""
+"""Grade one notebook, stage by stage."""
 
 from dataclasses import dataclass
 
-from ..course.errors import CourseError
-from ..course.master import Master, Role
-from ..course.released_text import solved_source
+from ..course.master import Role
 from ..gradebook.reading import Record
 from ..intake.submission import SubmittedCell
 from ..recovery.answers import find_answers
-from ..recovery.match import released_texts
-from ..recovery.plan import make_plan
+from ..recovery.plan import Run, Step, make_plan
 from ..recovery.rebuild import rebuild
-from ..sandbox.run import Bench, run_steps
-from ..student.checks.verdict import Outcome
-from .formgrader_copy import marker_view
-from .score import LACKING, Evidence, score_cell
+from ..sandbox.run import run_steps
+from ..sandbox.steps import Execute, Observe
+from .evidence import Evidence
+from .formgrader_copy import formgrader_copy
+from .grader import Grader
+from .score import score_notebook
 
 MAX_REPAIRS = 50
 
@@ -23,46 +22,29 @@ MAX_REPAIRS = 50
 class Graded:
     record: Record
     notebook: str = ""  # for autograded/; empty if the record has a problem
+    evidence: Evidence | None = None
 
 
-def grade_cells(bench: Bench, cells: list[SubmittedCell], repairs: tuple[str, ...] = ()) -> Graded:
-    master = bench.key.master
-    rebuilt = rebuild(master, cells)
+def grade_cells(grader: Grader, cells: list[SubmittedCell], repairs: tuple[str, ...] = ()) -> Graded:
+    rebuilt = rebuild(grader.key.master, cells)
     answers = find_answers(rebuilt)
-    steps = make_plan(rebuilt)
-    evidence = Evidence.of(steps, run_steps(bench, steps))
-    graded_cells = [cell for cell in master.cells if cell.id in answers]
-    items = [score_cell(bench.key, cell, answers[cell.id], evidence) for cell in graded_cells]
-    flags = ["A cell only waited, and was stopped; the rest was graded."] if evidence.waited else []
-    flags += [f"{item.title}: {LACKING}" for item in items if item.error == LACKING]
+    plan = make_plan(rebuilt)
+    evidence = _run(grader, plan)
+    items, flags = score_notebook(grader.key, answers, evidence)
     record = Record(items, list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:MAX_REPAIRS], flags)
-    most_text = bench.limits.output_kb * 1000
-    return Graded(record, marker_view(bench.key, rebuilt, answers, evidence, record, most_text))
+    notebook = formgrader_copy(grader.key, rebuilt, answers, evidence, record, grader.limits.output_kb * 1000)
+    return Graded(record, notebook, evidence)
 
 
-def require_full_marks(bench: Bench) -> None:
-    """If the master's own solutions fail, then a test or this machine is at fault, and no student is."""
-    master = bench.key.master
-    for item in grade_cells(bench, _attempt(master, solved=True)).record.items:
-        failed = [verdict for verdict in item.verdicts if verdict.outcome is not Outcome.RIGHT]
-        if failed:
-            why = item.error or f"{failed[0].message} {failed[0].detail}".strip() or failed[0].outcome
-            raise CourseError(
-                f"{master.assignment}: the master's own solution does not pass {item.id}. {why}"
-            )
+def _run(grader: Grader, plan: list[Step]) -> Evidence:
+    def in_sandbox(step: Step) -> Execute | Observe:
+        if isinstance(step, Run):
+            block, is_test = step.block, step.block.role is Role.TEST
+            code = block.code
+            return Execute(code.python, len(code.statements), block.skip, is_test, block.theirs or is_test)
+        part = grader.key.question(step.exercise, hidden=True).parts[step.part]
+        return Observe(part.name, part.calls, part.from_scratch)
 
-
-def require_no_marks_for_blank(bench: Bench) -> None:
-    master = bench.key.master
-    for item in grade_cells(bench, _attempt(master, solved=False)).record.items:
-        if item.auto_score:
-            raise CourseError(f"{master.assignment}: a blank notebook earns points for {item.id}.")
-
-
-def _attempt(master: Master, solved: bool) -> list[SubmittedCell]:
-    texts = released_texts(master) | {
-        cell.id: solved_source(cell)
-        for cell in master.cells
-        if solved and cell.role in (Role.ANSWER, Role.WRITTEN)
-    }
-    return [SubmittedCell(cell.cell_type, texts[cell.id], (cell.id,), []) for cell in master.cells]
+    return Evidence.of(
+        plan, run_steps(grader.launcher, grader.workspace, grader.limits, map(in_sandbox, plan))
+    )

@@ -36,10 +36,10 @@ def grade_class(
         stamps = {student: stamper.whole(student) for student in everyone}
         current = set() if force else _up_to_date(course, assignment, stamps)
         if due := {student: stamp for student, stamp in stamps.items() if student not in current}:
-            from ..sandbox.launcher import launcher_for
+            from ..sandbox.back_ends import launcher_for
 
             # The warm parent starts first, so that it imports its libraries while we import ours.
-            with closing(launcher_for(course, trusted)) as launcher:
+            with closing(launcher_for(course.limits, course.private_folders, trusted)) as launcher:
                 from .workers import grade_and_store
 
                 grade_and_store(course, assignment, due, launcher, progress)

@@ -9,7 +9,6 @@ from itertools import islice
 from ..course.errors import CourseError, Unreadable
 from ..course.folder import Course
 from ..course.progress_bar import Progress
-from ..course.settings import Limits
 from ..course.storage import write_whole
 from ..exercises.key import Key
 from ..gradebook.fingerprints import NO_NOTEBOOK
@@ -17,18 +16,11 @@ from ..gradebook.lateness import submitted_at
 from ..gradebook.reading import Record
 from ..gradebook.writing import Writer, open_gradebook
 from ..intake.receipt import read_receipt
-from ..release.audit import require_fit
 from ..sandbox.launcher import Launcher
-from ..sandbox.run import Bench
-from ..student.knn import classified_data as data
 from .find_notebook import pick_notebook
-from .pipeline import Graded, grade_cells, require_full_marks
-
-
-def make_bench(key: Key, launcher: Launcher, limits: Limits) -> Bench:
-    for exercise in key.master.tests:  # now, since observing an oracle redirects this process's output
-        key.question(exercise, hidden=True)
-    return Bench(key, launcher, limits, _class_table())
+from .grader import Grader
+from .pipeline import Graded, grade_cells
+from .self_test import require_full_marks
 
 
 def grade_and_store(
@@ -36,15 +28,13 @@ def grade_and_store(
 ) -> None:
     master = course.master(assignment)
     with open_gradebook(course) as gradebook:
-        key = Key(master)
-        require_fit(key)
-        bench = make_bench(key, launcher, course.limits)
-        require_full_marks(bench)
+        grader = Grader.of(Key(master), launcher, course.limits)
+        require_full_marks(grader)
         writer = Writer(gradebook, master)
 
         def grade(student: str) -> tuple[str, Graded]:
             try:
-                return student, grade_cells(bench, *pick_notebook(course, assignment, student))
+                return student, grade_cells(grader, *pick_notebook(course, assignment, student))
             except Unreadable as cause:
                 return student, Graded(Record(problem=str(cause)))
             except CourseError:
@@ -83,11 +73,3 @@ def _in_parallel(
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _class_table() -> bytes:
-    """One table for the whole class. No score depends on which, so the lesson's URL is never tried."""
-    try:
-        return data.local_copy() or data.download(os.environ.get("COURSE_DATA", data.FILE_NAME))
-    except data.Unavailable:
-        return data.stand_in()

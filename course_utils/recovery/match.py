@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..course.master import Cell, Master, Role, text_id
+from ..course.numbering import without_numbers
 from ..course.released_text import released_source
 from ..intake.submission import SubmittedCell
 from ..student.checks.answer_line import ANSWER_LINE
@@ -30,7 +31,7 @@ def released_texts(master: Master) -> dict[str, str]:
 
 
 def same_text(one: str, other: str) -> bool:
-    """Editors strip trailing spaces and blank lines, and the marker is ours."""
+    """Editors strip trailing spaces and blank lines, and the answer line is ours."""
 
     def lines(text: str) -> list[str]:
         return [line.rstrip() for line in ANSWER_LINE.sub("", text).splitlines() if line.strip()]
@@ -46,13 +47,13 @@ def match_cells(master: Master, cells: list[SubmittedCell]) -> Matched:
     pieces = [piece for cell in cells for piece in unmerged(master, cell)]
     if len(pieces) > len(cells):
         matched.repairs.append("Merged cells were taken apart.")
-    # A marker that was pasted along with some text is on two cells; the cell's own id is on one.
+    # An answer line that was pasted along with some text is on two cells; the cell's own id is on one.
     bearers = Counter(label for cell in pieces for label in set(cell.labels))
     for cell in pieces:
         named = [by_id[label] for label in cell.labels if label in by_id]
         slot = min(named, key=lambda one: bearers[one.id], default=None)
         if slot is None:
-            alike = by_text.get(text_id(cell.source), [])
+            alike = by_text.get(_text_key(cell.source), [])
             slot = next((twin for twin in alike if twin.id not in matched.slots), alike[0] if alike else None)
             if master.has_key and is_setup(cell.source):
                 slot = next(twin for twin in master.cells if twin.role is Role.SETUP)
@@ -89,8 +90,13 @@ def _by_text(master: Master) -> dict[str, list[Cell]]:
     for cell in master.cells:
         # Stubs that all read alike say nothing about where they stand.
         if cell.role not in (Role.ANSWER, Role.WRITTEN):
-            cells[text_id(released_texts(master)[cell.id])].append(cell)
+            cells[_text_key(released_texts(master)[cell.id])].append(cell)
     return dict(cells)
+
+
+def _text_key(text: str) -> str:
+    """The same for a prompt from a release in which its exercise had another number, or other points."""
+    return text_id(without_numbers(text))
 
 
 def _is_boilerplate(cell: SubmittedCell) -> bool:

@@ -15,21 +15,18 @@ MAX_CHAIN = 50
 @dataclass(frozen=True)
 class Run:
     block: Block
-    code: str
-    statements: int
-    skip: frozenset[int]
-    strict: bool  # any error ends the cell; else one that is the grader's doing is passed over
-    shown: bool
 
 
 @dataclass(frozen=True)
-class Observe:
+class Look:
+    """At one part of an exercise's answer."""
+
     exercise: str
     part: int
     counts: bool = True  # False for a look at another version of the answer, which can only raise a doubt
 
 
-Step = Run | Observe
+Step = Run | Look
 
 
 def make_plan(rebuilt: Rebuilt) -> list[Step]:
@@ -48,15 +45,12 @@ def make_plan(rebuilt: Rebuilt) -> list[Step]:
     steps: list[Step] = []
     for block in blocks:
         if checked := _checked_names(rebuilt, block):
-            steps += [Observe(*parts[name]) for name in checked]
+            steps += [Look(*parts[name]) for name in checked]
             continue
-        code, strict = block.code, block.role is Role.TEST
-        steps.append(
-            Run(block, code.python, len(code.statements), block.skip, strict, block.theirs or strict)
-        )
+        steps.append(Run(block))
         for name in sorted(block.binds & versions.keys()):
             if len(versions[name]) > 1 and block in versions[name][-MAX_SECOND_LOOKS:]:
-                steps.append(Observe(*parts[name], counts=False))
+                steps.append(Look(*parts[name], counts=False))
     return steps
 
 

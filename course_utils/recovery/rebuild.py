@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..course.master import Cell, Master, Role
+from ..course.numbering import without_numbers
 from ..course.released_text import PACKED_SIGN, TEXT_STUB
 from ..intake.submission import SubmittedCell
 from ..student.checks.answer_line import ANSWER_LINE
 from .match import match_cells, released_texts, same_text
 from .statements import Code, Statement, read_code
 
+# A release of version 1 called its packed code `knn_week`.
 _OUR_SETUP = re.compile(r"_PACKED|_unpack|knn_week|course_utils|\b(connect|shipped)\(")
 _FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
 
@@ -117,8 +119,9 @@ def _additions(master: Master, original: Cell, cell: SubmittedCell) -> list[Bloc
     if same_text(cell.source, released):
         return []
     if original.cell_type != "code":
-        known = {line.strip() for line in released.splitlines()}
-        text = "\n".join(line for line in cell.source.splitlines() if line.strip() not in known - {""})
+        known = {without_numbers(line.strip()) for line in released.splitlines()} - {""}
+        lines = [line for line in cell.source.splitlines() if without_numbers(line.strip()) not in known]
+        text = "\n".join(lines)
         return [Block(text.strip(), cell.cell_type == "code", theirs=True)] if text.strip() else []
 
     source = _text(cell, True)
@@ -177,6 +180,6 @@ def _silence_stubs(master: Master, blocks: list[Block]) -> None:
 
 
 def words_of(block: Block) -> str:
-    """Our marker and stub are not their words."""
+    """Our answer line and stub are not their words."""
     text = ANSWER_LINE.sub("", block.source).replace(TEXT_STUB, "").replace("YOUR ANSWER HERE", "")
     return text.strip() if block.theirs else ""

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
@@ -39,6 +40,7 @@ class Code:
     python: str = ""
     statements: tuple[Statement, ...] = ()
     error: str = ""  # why it cannot run at all
+    needs_newer_python: bool = False  # perhaps: Colab's reads f-strings that 3.11 cannot
 
 
 def read_code(source: str) -> Code:
@@ -55,7 +57,8 @@ def _read(source: str) -> Code:
             tree = _parse(source := _without_magics(source))
         return Code(source, tuple(map(_statement, tree.body)))
     except SyntaxError as error:
-        return Code(error=f"Python cannot read line {error.lineno} of the cell: {error.msg}.")
+        newer = sys.version_info < (3, 12) and "f-string" in error.msg
+        return Code("", (), f"Python cannot read line {error.lineno} of the cell: {error.msg}.", newer)
     except (ValueError, RecursionError, MemoryError, RuntimeError):
         return Code(error="Python cannot read the cell.")
 

@@ -1,19 +1,19 @@
-"""Refuse a key that does not fit its master, or whose inputs cannot tell its mistakes apart."""
+"""Refuse slips in a master or its key that would confuse a student or a marker."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..course.errors import CourseError
 from ..course.master import Role
+from ..course.numbering import reference_problems
 from ..exercises.declare import Exercise, Function, Value
+from ..exercises.fit import refuse, require_fit
 from ..exercises.key import Key, acting_as
-from ..exercises.shared import OBJECTIVES
 from ..student.checks.judge import judge
 from ..student.checks.observe import observe
 from ..student.checks.questions import Part
 from ..student.checks.verdict import Outcome
+from ..student.words import counted
 
 _REGIONS = {
     "SOLUTION": ((Role.ANSWER, Role.WRITTEN), "Autograded answer or Manually graded answer"),
@@ -22,18 +22,10 @@ _REGIONS = {
 
 
 def audit(key: Key) -> None:
-    _refuse(key, _cells_of_the_wrong_kind(key))
+    refuse(key, _cells_of_the_wrong_kind(key))
     require_fit(key)
-    _refuse(key, (problem for exercise in key.exercises.values() for problem in _confusions(key, exercise)))
-
-
-def require_fit(key: Key) -> None:
-    _refuse(key, _mismatches(key))
-
-
-def _refuse(key: Key, problems: Iterator[str]) -> None:
-    if text := " ".join(dict.fromkeys(problems)):
-        raise CourseError(f"{key.master.assignment}: {text}")
+    refuse(key, [*_numbering_slips(key), *_rubrics_for_other_points(key)])
+    refuse(key, (problem for exercise in key.exercises.values() for problem in _confusions(key, exercise)))
 
 
 def _cells_of_the_wrong_kind(key: Key) -> Iterator[str]:
@@ -46,34 +38,25 @@ def _cells_of_the_wrong_kind(key: Key) -> Iterator[str]:
                 )
 
 
-def _mismatches(key: Key) -> Iterator[str]:
-    master = key.master
-    if any(re.search(r"^\s*### *(HASHED +)?AUTOTEST", cell.source, re.MULTILINE) for cell in master.cells):
-        yield "AUTOTEST lines are not supported; write the asserts out."
-    if not master.has_key:
-        return
-    essays = {cell.id for cell in master.cells if cell.role is Role.WRITTEN}
-    for name in sorted((master.tests.keys() - key.exercises.keys()) | (essays - key.written.keys())):
-        yield f"{name} is in the master but is not declared in the key."
-    for name in sorted((key.exercises.keys() - master.tests.keys()) | (key.written.keys() - essays)):
-        yield f"{name} is declared in the key but has no graded cell in the master."
-    tested = [cell.graded_call[0] for cell in master.cells if cell.graded_call]
-    for names in (tested, [item.id for item in key.declarations], master.answer_names):
-        yield from (
-            f"{name} is used twice; rename one." for name, count in Counter(names).items() if count > 1
-        )
-    for item in key.declarations:
-        if item.objective not in OBJECTIVES:
-            yield f"{item.id}: the objective must be one of {list(OBJECTIVES)}."
-    for name, cell in master.tests.items():
-        if exercise := key.exercises.get(name):
-            names = [part.name for part in exercise.parts]
-            if cell.graded_call != (name, names):
-                yield f'{name}: the key expects grade("{name}", {", ".join(names)}).'
-            elif not cell.source.split("END HIDDEN TESTS")[0].rstrip("# \n").endswith(")"):
-                yield f"{name}: grade(...) must be the last thing in its cell."
-            if cell.points and any(isinstance(part, Function) and not part.hidden for part in exercise.parts):
-                yield f"{name}: a function that earns points needs hidden inputs."
+def _numbering_slips(key: Key) -> Iterator[str]:
+    texts = [cell.source for cell in key.master.as_written]
+    texts += [line for written in key.written.values() for line in written.rubric]
+    for exercise in key.exercises.values():
+        texts += [*exercise.hints, *(m.message for part in exercise.parts for m in part.mistakes)]
+    return reference_problems(key.master.headings, texts)
+
+
+def _rubrics_for_other_points(key: Key) -> Iterator[str]:
+    """Lines of `1 point: ...` add up; lines of `2 points: ...`, `1 point: ...` may also be levels."""
+    for cell in key.master.cells:
+        rubric = key.written[cell.id].rubric if cell.id in key.written else ()
+        worth = [float(found[1]) for line in rubric if (found := re.match(r"(\d*\.?\d+) points?\b", line))]
+        as_levels = len(set(worth)) == len(worth) and cell.points == max(worth, default=0)
+        if worth and len(worth) == len(rubric) and round(sum(worth), 4) != cell.points and not as_levels:
+            yield (
+                f"the rubric of {cell.id} gives out {counted(sum(worth), 'point')}, but its cell has "
+                f"{cell.points:g}. Change the rubric in {key.path.name}."
+            )
 
 
 def _confusions(key: Key, exercise: Exercise) -> Iterator[str]:

@@ -28,10 +28,11 @@ def build_release(key: Key, colab_folder: str = "") -> NotebookNode:
     """`colab_folder` is where the published tree will be, as `owner/repo/blob/branch`."""
     master = key.master
     notebook = locked_master(master)
+    code = [released_source(master, cell) for cell in master.cells if cell.cell_type == "code"]
     for cell, node in zip(master.cells, notebook.cells, strict=True):
         node.source = released_source(master, cell)
         if cell.role is Role.SETUP:
-            node.source = packed_setup(key, node.source)
+            node.source = packed_setup(key, node.source, code)
             node.metadata.update(cellView="form", jupyter={"source_hidden": True})
         elif cell.role in (Role.ANSWER, Role.WRITTEN):
             node.pop("attachments", None)

@@ -1,59 +1,92 @@
 """Check masters and write the students' notebooks. Nothing is written unless every check passes."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
+from ..course import supporting_files
 from ..course.errors import CourseError
 from ..course.folder import Course
+from ..course.master import Master, Role
 from ..course.progress_bar import Progress, silent
-from ..course.released_text import without_secrets
+from ..course.settings import Limits
 from ..course.storage import write_whole
-from ..sandbox.launcher import launcher_for
+from ..sandbox.back_ends import launcher_for
+from ..sandbox.launcher import Launcher
 from .publish import colab_folder, require_safe_destination
+
+
+@dataclass(frozen=True)
+class Released:
+    notebook: Path
+    points: float
+    unpaid: list[str]  # graded cells at 0 points, where the Create Assignment panel starts each
+    kept_back: list[str]  # files that only a solution or a hidden test names
 
 
 def release(
     course: Course, assignments: list[str], *, to: Path | None = None, progress: Progress = silent
-) -> list[Path]:
-    """Returns the notebooks written."""
+) -> list[Released]:
     if not assignments:
         raise CourseError(f"There is no notebook in {course.folder('source')}.")
     badge = colab_folder(course)
     if to:
         require_safe_destination(course, to)
     # The warm parent starts first, so that it imports its libraries while we import ours.
-    with course.locked(), closing(launcher_for(course, trusted=True)) as launcher:
-        import nbformat
-
-        from ..exercises.key import Key
+    with (
+        course.locked(),
+        closing(launcher_for(course.limits, course.private_folders, trusted=True)) as launcher,
+    ):
         from ..gradebook.writing import open_gradebook, register
-        from ..grading.pipeline import require_full_marks, require_no_marks_for_blank
-        from ..grading.workers import make_bench
-        from .audit import audit
-        from .build import build_release
-        from .leaks import require_no_leak
 
-        files: dict[Path, bytes] = {}
-        for assignment in progress(assignments, len(assignments), "Checking"):
-            master = course.master(assignment)
-            key = Key(master)
-            audit(key)
-            notebook = build_release(key, badge)
-            require_no_leak(key, notebook)
-            bench = make_bench(key, launcher, course.limits)
-            require_full_marks(bench)
-            require_no_marks_for_blank(bench)
-            files[Path(assignment, master.path.name)] = (nbformat.writes(notebook) + "\n").encode()
-            for path in master.files_named_in("\n".join(map(without_secrets, master.cells))):
-                files[path.relative_to(course.folder("source"))] = path.read_bytes()
-
+        masters = [course.master(assignment) for assignment in assignments]
+        notebooks = [
+            _checked(master, badge, launcher, course.limits)
+            for master in progress(masters, len(masters), "Checking")
+        ]
         with open_gradebook(course) as gradebook:
-            for assignment in assignments:
-                register(gradebook, course.master(assignment))
-        written = []
-        for path, content in files.items():
-            write_whole(course.folder("release") / path, content)
-            if path.suffix == ".ipynb":
-                written.append((to or course.folder("release")) / path)
-                write_whole(written[-1], content)
-    return written
+            for master in masters:
+                register(gradebook, master)
+        return [_write(course, master, text, to) for master, text in zip(masters, notebooks, strict=True)]
+
+
+def _checked(master: Master, badge: str, launcher: Launcher, limits: Limits) -> str:
+    import nbformat
+
+    from ..exercises.key import Key
+    from ..grading.grader import Grader
+    from ..grading.self_test import require_full_marks, require_no_marks_for_blank
+    from .audit import audit
+    from .build import build_release
+    from .leaks import require_no_leak
+    from .rehearse import rehearse
+
+    key = Key(master)
+    audit(key)
+    grader = Grader.of(key, launcher, limits)
+    notebook = build_release(key, badge)
+    require_no_leak(key, notebook)
+    with ThreadPoolExecutor(1) as beside:
+        rehearsal = beside.submit(rehearse, grader, notebook)
+        require_full_marks(grader)
+        require_no_marks_for_blank(grader)
+        rehearsal.result()
+    return nbformat.writes(notebook) + "\n"
+
+
+def _write(course: Course, master: Master, notebook: str, to: Path | None) -> Released:
+    folder, files = course.folder("release", master.assignment), supporting_files.for_students(master)
+    kept_back = [
+        name
+        for name in supporting_files.for_solutions(master)
+        if name not in files and not name.startswith("helpers/")
+    ]
+    for name in kept_back:
+        (folder / name).unlink(missing_ok=True)  # an earlier release may have let it out
+    for name, path in files.items():
+        write_whole(folder / name, path.read_bytes())
+    for place in (folder, *([to / master.assignment] if to else [])):
+        write_whole(place / master.path.name, notebook)
+    unpaid = [cell.id for cell in master.cells if cell.role in (Role.TEST, Role.WRITTEN) and not cell.points]
+    return Released(place / master.path.name, master.max_score, unpaid, kept_back)

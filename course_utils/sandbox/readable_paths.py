@@ -1,12 +1,11 @@
-"""The files that student code may read: Python and its libraries, less anything of the course's."""
+"""The files that student code may read: Python and its libraries, less anything private."""
 
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..course.folder import Course
 from ..course.paths import PACKAGE, TEMPLATE
 
 SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64")
@@ -17,15 +16,14 @@ SYSTEM_FILES = """
 """
 
 
-def allowed_paths(course: Course) -> tuple[list[str], list[str]]:
+def readable_paths(private: Iterable[Path]) -> tuple[list[str], list[str]]:
     """What may be read, with all below it; and folders whose names alone imports need."""
     python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     python += [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
     libraries = [*python, f"{sys.prefix}/lib", f"{sys.base_prefix}/lib", *SYSTEM_LIBRARIES]
     roots = {Path(path).resolve() for path in libraries}
 
-    steps = ("source", "submitted", "autograded", "feedback", "originals")
-    secrets = {course.root, PACKAGE, TEMPLATE, Path.home(), *(course.folder(step) for step in steps)}
+    secrets = {PACKAGE, TEMPLATE, Path.home(), *private}
     secrets |= {copy for root in roots for copy in root.glob(f"python*/*-packages/{PACKAGE.name}")}
     secrets = {path.resolve() for path in secrets}
 

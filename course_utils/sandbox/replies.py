@@ -8,13 +8,20 @@ from .watch import Cause, Stopped
 
 
 @dataclass(frozen=True)
+class Error:
+    """The student's process chose these words, so they may carry a hidden input."""
+
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Reply:
     text: str = ""
     result: str | None = None
     pictures: list[str] = field(default_factory=list)
-    error_name: str = ""
-    error_text: str = ""
-    passed_over: bool = False  # a statement needed something that the grader lacks
+    error: Error | None = None
+    passed_over: list[Error] = field(default_factory=list)  # of lines that need what the grader lacks
     results: list[dict[str, Any]] = field(default_factory=list)
     stopped: Cause | None = None
 
@@ -27,18 +34,27 @@ def read_reply(raw: Any, calls: int | None, most_text: int) -> Reply:
                 text=text[: most_text + 100],
                 result=result and result[:most_text],
                 pictures=[picture for picture in pictures if isinstance(picture, str)],
-                passed_over=bool(raw.get("passed_over")),
+                passed_over=_errors(raw.get("passed_over")),
             )
         case _:
             raise Stopped(Cause.CRASH)
     match raw:
-        case {"error": {"name": str(name), "text": str(message)}} if name:
-            return replace(reply, error_name=name[:100], error_text=message[:1000])
+        case {"error": error} if errors := _errors([error]):
+            return replace(reply, error=errors[0])
         case {"results": results} if calls and _complete(results, calls):
             return replace(reply, results=results)
         case {"passed_over": _} if calls is None:
             return reply
     raise Stopped(Cause.CRASH)
+
+
+def _errors(raw: Any) -> list[Error]:
+    errors = []
+    for error in raw if isinstance(raw, list) else ():
+        match error:
+            case {"name": str(name), "text": str(text)} if name:
+                errors.append(Error(name[:100], text[:1000]))
+    return errors
 
 
 def _complete(results: Any, calls: int) -> bool:

@@ -3,11 +3,11 @@ from contextlib import closing
 import pytest
 
 from course_utils.exercises.key import Key
+from course_utils.grading.grader import Grader
 from course_utils.grading.pipeline import grade_cells
-from course_utils.grading.workers import make_bench
 from course_utils.intake.submission import read_cells
+from course_utils.sandbox.back_ends import launcher_for
 from course_utils.sandbox.inside.confine import obstacle
-from course_utils.sandbox.launcher import launcher_for
 from tests.conftest import needs
 from tests.tiny import make_course
 
@@ -30,11 +30,11 @@ def grade(shared_course):
     needs(not obstacle(), f"no sandbox: {obstacle()}")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("INSTRUCTORS_TOKEN", "a secret")
-        launcher = launcher_for(shared_course, trusted=False)
+        launcher = launcher_for(shared_course.limits, shared_course.private_folders, trusted=False)
 
     def grade_work(work):
-        bench = make_bench(Key(shared_course.master(work.name)), launcher, shared_course.limits)
-        return grade_cells(bench, read_cells(bytes(work)))
+        grader = Grader.of(Key(shared_course.master(work.name)), launcher, shared_course.limits)
+        return grade_cells(grader, read_cells(bytes(work)))
 
     with closing(launcher):
         yield grade_work

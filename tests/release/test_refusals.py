@@ -46,7 +46,7 @@ def edit(path, old, new):
         ('Value("top"', 'Value("peak"', r'expects grade\("pair", total, peak\)'),
         ("lambda: 26", "lambda: 1 / 0", "the oracle failed with ZeroDivisionError"),
         ("lambda: 26", "lambda: 'many'", "not one number"),
-        ("NO_ROOT = known", "NO_ROOT = unknown", "line 6: NameError"),
+        ("NO_ROOT = known", "NO_ROOT = unknown", "line 7: NameError"),
     ],
 )
 def test_a_faulty_key_is_refused_with_its_cause(tmp_path, old, new, message):

@@ -15,8 +15,7 @@ from course_utils.course.master import Role
 from course_utils.course.released_text import solved_source
 from course_utils.release.build import build_release
 from course_utils.release.pack import unpack
-from course_utils.student.checks import forms, targets
-from course_utils.student.checks import questions as sheet
+from course_utils.student.checks import targets
 from tests.answers import NAMES, key_of
 from tests.conftest import ROOT
 from tests.jupyterlab import errors, jupyterlab, run_all
@@ -45,12 +44,13 @@ def test_the_packed_cell_holds_no_solution_and_no_hidden_input(name):
     assert setup.metadata.jupyter.source_hidden
     files = unpack(setup.source)
 
-    data = files.pop(f"knn_week/sheet_{name}.py")
+    data = files.pop("course_utils/notebook.py")
     for path, text in files.items():
-        assert text == (ROOT / "course_utils/student" / path.removeprefix("knn_week/")).read_text("utf-8")
+        assert text == (ROOT / path).read_text("utf-8")
+        assert path.startswith(("course_utils/student/", "course_utils/__init__.py"))
     assert not [node for node in ast.walk(ast.parse(data)) if isinstance(node, (ast.Lambda, ast.FunctionDef))]
 
-    shipped = {"__package__": "course_utils.student", **vars(forms), **vars(sheet), **vars(targets)}
+    shipped = {}
     exec(data, shipped)
     for question in shipped["QUESTIONS"]:
         for part, whole in zip(question.parts, key.question(question.id, hidden=True).parts, strict=True):
@@ -85,7 +85,7 @@ def test_it_runs_on_colabs_versions_untouched_and_solved(
 ):
     notebook = released(name)
     absent = "import importlib.util\nassert not importlib.util.find_spec('course_utils')"
-    notebook.cells.append(nbformat.v4.new_code_cell(absent))
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(absent))
     count = len(key_of(name).master.tests)
     assert run(notebook, colab_python, tmp_path) == ["○"] * count
 

@@ -159,6 +159,6 @@ def test_a_course_among_the_libraries_is_carved_out(tmp_path, monkeypatch, share
     (libraries / "a-library").mkdir()
     (libraries / "a-link").symlink_to(shared_course.root)
     monkeypatch.setattr(allowed, "SYSTEM_LIBRARIES", [libraries])
-    readable = [Path(path).resolve() for path in allowed.allowed_paths(shared_course)[0]]
+    readable = [Path(path).resolve() for path in allowed.readable_paths(shared_course.private_folders)[0]]
     assert libraries / "a-library" in readable
     assert not any(shared_course.master(NAME).path.is_relative_to(path) for path in readable)

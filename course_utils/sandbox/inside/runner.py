@@ -4,6 +4,7 @@ import ast
 import asyncio
 import inspect
 import json
+import linecache
 import os
 import random
 import re
@@ -60,7 +61,8 @@ class Runner:
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = job["scratch"]
         sys.path.append(job["scratch"])
         self._outputs.limit = job["output_kb"] * 1000
-        self._stand_ins.begin(job["shipped"])
+        self._stand_ins.begin(job)
+        self._is_rehearsal = job["is_rehearsal"]
         _seed_everything()
         if job["readable"]:
             confine.confine(
@@ -82,7 +84,8 @@ class Runner:
     def _run(self, step: dict[str, Any]) -> dict[str, Any]:
         statements = ast.parse(step["code"]).body
         skip = set(step["skip"])
-        passed_over: list[int] = []
+        passed_over: list[dict[str, Any]] = []
+        file_name = _remembered(step["code"])
         has_stand_ins = bool(_STOOD_IN_FOR.search(step["code"]))
         shows_last = not _ends_in_semicolon(step["code"], statements[-1])
         for at, statement in enumerate(statements):
@@ -91,27 +94,28 @@ class Runner:
                 continue
             self._stand_ins.used = has_stand_ins and bool(_STOOD_IN_FOR.search(ast.unparse(statement)))
             try:
-                self._execute(statement, last=shows_last and at == len(statements) - 1)
+                self._execute(statement, file_name, last=shows_last and at == len(statements) - 1)
             except MemoryError:
                 raise
             except BaseException as error:
                 if step["strict"] or not self._is_our_doing(error, statement):
                     return {"error": _described(error), "passed_over": passed_over}
-                passed_over.append(at)
+                passed_over.append(_described(error))
+                self._stand_ins.used = True
                 self._outputs.text(
                     f"[Line {statement.lineno} was passed over: {_described(error)['text']}]\n"
                 )
-            if self._stand_ins.used or at in passed_over[-1:] or self._uses_made_up(statement):
+            if self._stand_ins.used or self._uses_made_up(statement):
                 self._made_up |= _names(statement, ast.Store)
             elif self._made_up:
                 self._made_up -= _names(statement, ast.Store)
         return {"passed_over": passed_over}
 
-    def _execute(self, statement: ast.stmt, last: bool) -> None:
+    def _execute(self, statement: ast.stmt, file_name: str, last: bool) -> None:
         if last and isinstance(statement, ast.Expr):
-            code = compile(ast.Expression(statement.value), "<cell>", "eval", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            code = compile(ast.Expression(statement.value), file_name, "eval", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         else:
-            code = compile(ast.Module([statement], []), "<cell>", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            code = compile(ast.Module([statement], []), file_name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
         value = eval(code, self._namespace)
         if code.co_flags & inspect.CO_COROUTINE:
             value = asyncio.run(value)
@@ -121,11 +125,21 @@ class Runner:
 
     def _is_our_doing(self, error: BaseException, statement: ast.stmt) -> bool:
         """The line may well have worked for the student, who had a network, a Drive and a keyboard."""
-        lacking = isinstance(error, (OSError, ImportError)) or "'/content" in ast.unparse(statement)
+        if "'/content" in ast.unparse(statement):
+            return True
+        missing = isinstance(error, ImportError) or getattr(error, "filename", None)
+        lacking = isinstance(error, (OSError, ImportError)) and not (self._is_rehearsal and missing)
         return lacking or self._stand_ins.used or self._uses_made_up(statement)
 
     def _uses_made_up(self, statement: ast.stmt) -> bool:
         return bool(self._made_up and self._made_up & _names(statement, ast.Load))
+
+
+def _remembered(code: str) -> str:
+    """A file name under which `inspect.getsource` finds the cell, as it does in a kernel."""
+    name = f"<cell {hash(code)}>"
+    linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+    return name
 
 
 def _ends_in_semicolon(code: str, last: ast.stmt) -> bool:

@@ -7,7 +7,6 @@ import contextlib
 import gc
 import mimetypes
 import os
-import pkgutil
 import shutil
 import signal
 import socket
@@ -15,13 +14,13 @@ import sys
 import warnings
 from importlib import import_module
 
-from ... import student
 from .confine import obstacle
 from .runner import Runner
 
+# What notebooks use whatever they teach. A key names the rest.
 LIBRARIES = (
     "ipywidgets matplotlib.pyplot pandas scipy.spatial scipy.stats seaborn sklearn.datasets sklearn.metrics "
-    "sklearn.model_selection sklearn.neighbors sklearn.pipeline sklearn.preprocessing statistics"
+    "sklearn.model_selection sklearn.pipeline sklearn.preprocessing statistics"
 )
 
 
@@ -29,48 +28,45 @@ def main(control_descriptor: int) -> None:
     control = socket.socket(fileno=control_descriptor)
     runner = _warm_up()
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # to nowhere: the log is for start-up errors alone
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     with contextlib.suppress(OSError):
-        while descriptors := socket.recv_fds(control, 1, 1)[1]:
-            if (pid := os.fork()) == 0:
-                try:
-                    control.close()
-                    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                    runner.serve(socket.socket(fileno=descriptors[0]), forked=True)
-                finally:
-                    os._exit(0)
-            os.close(descriptors[0])
-            control.send(str(pid).encode())
+        while (received := socket.recv_fds(control, 1 << 16, 1))[0]:
+            if descriptors := received[1]:
+                control.send(str(_fork(runner, control, descriptors[0])).encode())
+            else:
+                _import(received[0].decode().split()[1:])
     # The grader has gone, perhaps killed: take the scratch folders and the children too.
     shutil.rmtree(os.getcwd(), ignore_errors=True)
     os.killpg(0, signal.SIGKILL)
+
+
+def _fork(runner: Runner, control: socket.socket, channel: int) -> int:
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    if (pid := os.fork()) == 0:
+        try:
+            control.close()
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            runner.serve(socket.socket(fileno=channel), forked=True)
+        finally:
+            os._exit(0)
+    os.close(channel)
+    return pid
 
 
 def _warm_up() -> Runner:
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
 
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    own = [module.name for module in pkgutil.walk_packages(student.__path__, f"{student.__name__}.")]
-    for name in (*LIBRARIES.split(), *own):
-        import_module(name)
+    # First, so that what is imported afterwards finds the stand-ins in place.
+    runner = Runner(InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}})))
+    _import(LIBRARIES.split())
     mimetypes.init()  # it reads /etc, which a child may not
-    with warnings.catch_warnings(action="ignore"):
-        _first_use()
     obstacle()  # builds the system call filter
-    runner = Runner(shell)
-    gc.freeze()  # or each child's first collection would copy every page
     return runner
 
 
-def _first_use() -> None:
-    """Pay once for what these libraries load or look up on their first call."""
-    from sklearn import datasets, metrics, model_selection, neighbors, pipeline, preprocessing
-
-    table, labels = datasets.load_iris(return_X_y=True, as_frame=True)
-    for algorithm in ("kd_tree", "brute"):
-        knn = neighbors.KNeighborsClassifier(algorithm=algorithm)
-        model = pipeline.make_pipeline(preprocessing.StandardScaler(), knn)
-        predicted = model_selection.cross_val_predict(model, table, labels, cv=2)
-    metrics.classification_report(labels, predicted)
-    repr(table.describe())
+def _import(libraries: list[str]) -> None:
+    for name in libraries:
+        # A notebook that needs a library which fails here meets the error itself.
+        with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+            import_module(name)
+    gc.freeze()  # or each child's first collection would copy every page

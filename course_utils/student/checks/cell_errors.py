@@ -1,6 +1,6 @@
 """Make a notebook forgiving: unanswered names are blank, and common errors get a plain-words note."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from IPython import get_ipython
@@ -12,9 +12,11 @@ from .diagnoses import note_on_error
 
 # Answer cells whose latest run failed, so that their names may still hold an older answer.
 stopped_cells: set[str] = set()
+_lessons_notes: dict[str, str] = {}
 
 
-def prepare(answer_names: Iterable[str]) -> None:
+def prepare(answer_names: Iterable[str], error_notes: Mapping[str, str]) -> None:
+    _lessons_notes.update(error_notes)
     shell = get_ipython()
     if shell is None:
         return
@@ -27,7 +29,7 @@ def prepare(answer_names: Iterable[str]) -> None:
 
 def explain_error(result: Any) -> None:
     error = result and (result.error_before_exec or result.error_in_exec)
-    if error and (note := note_on_error(str(error))):
+    if error and (note := note_on_error(str(error), _lessons_notes)):
         display(Card("What this error means", [note]))
 
 

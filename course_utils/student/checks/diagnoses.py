@@ -1,4 +1,6 @@
-"""Messages that both the answer key and the shipped code give."""
+"""What to say of the slips and errors that can happen in any lesson."""
+
+from collections.abc import Mapping
 
 # Found from the answer's form alone, in any exercise.
 SLIPS = {
@@ -18,7 +20,6 @@ SLIPS = {
 }
 
 # Found in an error's text, whether a cell raised it or a function that a check called.
-_SPELLING = "scikit-learn uses the American spelling, without a u: `n_neighbors`, `kneighbors`."
 ERROR_NOTES = {
     "ellipsis": "Something here is still the dots `...`. Finish and run the exercise that it comes from.",
     "expected 2d array": (
@@ -31,8 +32,6 @@ ERROR_NOTES = {
         "and brackets come in pairs."
     ),
     "is not fitted yet": "This model or scaler has not seen any data. Call its `fit` first.",
-    "argument 'n_neighbours'": _SPELLING,
-    "attribute 'kneighbours'": _SPELLING,
     "is not defined": (
         "Python does not know that name. Check its spelling and capitals, and put quotes round text. "
         "If the name comes from a cell above, run the notebook again from the top."
@@ -40,5 +39,7 @@ ERROR_NOTES = {
 }
 
 
-def note_on_error(text: str) -> str:
-    return next((note for sign, note in ERROR_NOTES.items() if sign in text.lower()), "")
+def note_on_error(text: str, lessons_notes: Mapping[str, str]) -> str:
+    """`NameError: name 'x' is not defined` gets the note under `is not defined`. The lesson's come first."""
+    notes = [*lessons_notes.items(), *ERROR_NOTES.items()]
+    return next((note for sign, note in notes if sign.lower() in text.lower()), "")

@@ -4,10 +4,13 @@ A form reads plain data into one standard spelling: floats and lower-case text, 
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 from ..words import counted
+
+Parameters = Mapping[str, Sequence[str]]  # by a model's class name, the parameters that count
 
 
 class WrongForm(Exception):
@@ -20,10 +23,14 @@ class WrongForm(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Form:
-    """`decimals` is the rounding that the prompt allows; an unrounded answer is always right too."""
+    """`decimals` is the rounding that the prompt allows; an unrounded answer is always right too.
+
+    A release holds a form's `repr`, so one with fields of its own must be a frozen dataclass too.
+    """
 
     decimals: int = 4
     shows_examples: ClassVar[bool] = True  # False where the standard spelling would mean nothing to a student
+    when_wrong: ClassVar[str] = "The form is fine, but the value is off."
 
     @property
     def expects(self) -> str:
@@ -36,6 +43,10 @@ class Form:
     def choices(self, right: Any) -> float:
         """How many different answers a student could try."""
         return float("inf")
+
+    def in_lesson(self, label_prefixes: Sequence[str], model_parameters: Parameters) -> "Form":
+        """The same form, knowing what its key's `Lesson` says."""
+        return self
 
 
 @dataclass(frozen=True)
@@ -69,27 +80,50 @@ class Table(Form):
 
 
 @dataclass(frozen=True)
-class Label(Form):
-    """One class or choice, in any letter case. Without `options`, any text or number."""
-
+class _Names(Form):
     options: tuple[str, ...] = ()
+    prefixes: tuple[str, ...] = field(default=(), kw_only=True)  # words that may stand before a name
+
+    def in_lesson(self, label_prefixes: Sequence[str], model_parameters: Parameters) -> Form:
+        return replace(self, prefixes=(*self.prefixes, *label_prefixes))
+
+    def _label(self, value: Any) -> str:
+        label = self._bare(value) if isinstance(value, str) else format(_number(value), ".15g")
+        allowed = [self._bare(option) for option in self.options]
+        if not allowed or label in allowed:
+            return label
+        meant = [option for option in allowed if _gist(option) == _gist(label)]
+        if len(meant) != 1:
+            raise WrongForm(value, "" if isinstance(value, str) else "number_for_name")
+        return meant[0]
+
+    def _bare(self, name: str) -> str:
+        """With the prefix `quercus`, ` Quercus-Robur` gives `robur`."""
+        name = name.strip().lower()
+        for prefix in map(str.lower, self.prefixes):
+            name = name.removeprefix(f"{prefix}-").removeprefix(f"{prefix} ")
+        return name
+
+
+@dataclass(frozen=True)
+class Label(_Names):
+    """One class or choice, in any letter case. Without `options`, any text or number."""
 
     @property
     def expects(self) -> str:
         return f"one of {_quoted(self.options)}" if self.options else "one label"
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
-        return _label(_unwrapped(value), self.options)
+        return self._label(_unwrapped(value))
 
     def choices(self, right: Any) -> float:
         return len(self.options) or float("inf")
 
 
 @dataclass(frozen=True)
-class Labels(Form):
+class Labels(_Names):
     """Several labels. With `ordered=False` their order does not matter, and a set will do."""
 
-    options: tuple[str, ...] = ()
     ordered: bool = True
 
     @property
@@ -99,7 +133,7 @@ class Labels(Form):
     def read(self, value: Any, arguments: list[Any]) -> Any:
         if not self.ordered and _kind(value) == "set":
             value = value["items"]
-        labels = [_label(item, self.options) for item in _row(value)]
+        labels = [self._label(item) for item in _row(value)]
         return labels if self.ordered else sorted(labels)
 
     def choices(self, right: Any) -> float:
@@ -108,19 +142,32 @@ class Labels(Form):
 
 @dataclass(frozen=True)
 class Model(Form):
-    """A scikit-learn model or pipeline: its steps, its K and, if `fitted`, its training table."""
+    """A scikit-learn model or pipeline: its steps, their parameters and, if `fitted`, its training table.
+
+    Every parameter of a step counts, unless `parameters` lists those of its class that do.
+    """
 
     fitted: bool = True
+    parameters: Parameters = field(default_factory=dict)
     expects = "a scikit-learn model"
     shows_examples = False
+    when_wrong = "It is not the model asked for. Check its kind, its settings and what it was fitted on."
+
+    def in_lesson(self, label_prefixes: Sequence[str], model_parameters: Parameters) -> Form:
+        return replace(self, parameters={**model_parameters, **self.parameters})
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
         if _kind(value) != "model":
             raise WrongForm(value)
         return [
-            [str(name), str(k), *(map(_number, table) if self.fitted else [])]
-            for name, k, *table in value["steps"]
+            [str(name), self._that_count(str(name), settings), *(map(_number, table) if self.fitted else [])]
+            for name, settings, *table in value["steps"]
         ]
+
+    def _that_count(self, kind: str, settings: Any) -> str:
+        listed = self.parameters.get(kind)
+        texts = map(str, _row(settings))
+        return ", ".join(text for text in texts if listed is None or text.partition("=")[0] in listed)
 
 
 @dataclass(frozen=True)
@@ -132,6 +179,11 @@ class Several(Form):
     @property
     def expects(self) -> str:
         return f"{len(self.members)} things: " + "; ".join(member.expects for member in self.members)
+
+    def in_lesson(self, label_prefixes: Sequence[str], model_parameters: Parameters) -> Form:
+        return replace(
+            self, members=tuple(m.in_lesson(label_prefixes, model_parameters) for m in self.members)
+        )
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
         if not isinstance(value, list) or len(value) != len(self.members):
@@ -187,21 +239,7 @@ def _number(value: Any) -> float:
     return float(value)
 
 
-def _label(value: Any, options: tuple[str, ...]) -> str:
-    if isinstance(value, str):
-        label = value.strip().lower().removeprefix("iris-").removeprefix("iris ")
-    else:
-        label = format(_number(value), ".15g")
-    allowed = [option.lower() for option in options]
-    if not allowed or label in allowed:
-        return label
-    meant = [option for option in allowed if _gist(option) == _gist(label)]
-    if len(meant) != 1:
-        raise WrongForm(value, "" if isinstance(value, str) else "number_for_name")
-    return meant[0]
-
-
 def _gist(name: str) -> str:
-    """A name without its article, unit, plural, the gaps between its words, or a British u."""
+    """`the petal_widths` and `petal width (cm)` give `petalwidth`; `colour` gives `color`."""
     bare = re.sub(r"^(an?|the) |\(cm\)$|(?<=[a-z]{3})s$|(?<=[a-z])[ _-]+", "", name)
     return bare.replace("our", "or")

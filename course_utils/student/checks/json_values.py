@@ -1,6 +1,8 @@
 """Answers and inputs as plain JSON data, so that they can cross a process boundary without pickle."""
 
+import inspect
 import numbers
+import re
 import sys
 from collections.abc import KeysView, Mapping, ValuesView
 from decimal import Decimal
@@ -66,16 +68,38 @@ def _is_estimator(value: Any) -> bool:
 
 
 def _steps(model: Any) -> list[list[Any]]:
-    """Per step of a model or pipeline: class name, K, and its training table's rows, columns and total."""
+    """Per step of a model or pipeline: its class, its settings, and what it recalls of its training table."""
     return [
         [
             type(step).__name__,
-            getattr(step, "n_neighbors", None),
-            getattr(step, "n_samples_fit_", getattr(step, "n_samples_seen_", 0)),
+            _settings(step) if _is_estimator(step) else [],
+            _rows_seen(step),
             getattr(step, "n_features_in_", 0),
             round(abs(getattr(step, "_fit_X", np.zeros(0))).sum(), 2),  # tells tables of one size apart
         ]
         for _, step in getattr(model, "steps", [("", model)])
+    ]
+
+
+def _rows_seen(step: Any) -> Any:
+    if hasattr(step, "tree_"):
+        return step.tree_.n_node_samples[0]
+    return getattr(step, "n_samples_fit_", getattr(step, "n_samples_seen_", 0))
+
+
+def _settings(step: Any) -> list[str]:
+    """`Ridge(alpha=2.0)` gives `["alpha=2"]`. Defaults are left out: they differ between versions."""
+
+    def text(value: Any) -> str:
+        if isinstance(value, numbers.Real):
+            return f"{float(value):.10g}"
+        return re.sub(r"\s+| at 0x\w+", "", str(value))
+
+    defaults = inspect.signature(type(step).__init__).parameters
+    return [
+        f"{name}={text(value)}"
+        for name, value in sorted(step.get_params(deep=False).items())
+        if name not in defaults or text(value) != text(defaults[name].default)
     ]
 
 
@@ -91,6 +115,10 @@ def pack_input(value: Any) -> Any:
         return {"type": "array", "items": pack_input(value.tolist())}
     if isinstance(value, tuple):
         return {"type": "tuple", "items": pack_input(list(value))}
+    if isinstance(value, Mapping):
+        return {"type": "dict", "items": [pack_input(list(pair)) for pair in value.items()]}
+    if isinstance(value, (set, frozenset)):
+        return {"type": "set", "items": pack_input(sorted(value, key=str))}
     if isinstance(value, list):
         return [pack_input(item) for item in value]
     if isinstance(value, np.generic):
@@ -100,7 +128,7 @@ def pack_input(value: Any) -> Any:
     if value is None or isinstance(value, (int, str)):
         return value
     raise TypeError(
-        f"an input must be numbers, text, lists, tuples, arrays or tables, not {type(value).__name__}"
+        f"an input must be numbers, text, collections, arrays or tables, not {type(value).__name__}"
     )
 
 
@@ -116,4 +144,4 @@ def unpack_input(packed: Any) -> Any:
         return pd.Series(packed["items"], index=packed["index"], name=packed["name"])
     if packed["type"] == "array":
         return np.array(packed["items"])
-    return tuple(unpack_input(packed["items"]))
+    return {"tuple": tuple, "dict": dict, "set": set}[packed["type"]](unpack_input(packed["items"]))

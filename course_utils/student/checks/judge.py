@@ -104,7 +104,7 @@ def _explain(part: Part, reading: _Reading, at: int) -> Verdict:
         return Verdict(part.name, Outcome.WRONG, message, _outcome_of_call(part, reading, at))
     if "error" in reading.result:
         message = "Your function stopped with an error." if part.calls else "This value could not be read."
-        message = f"{message} {note_on_error(reading.result['text'])}".strip()
+        message = f"{message} {note_on_error(reading.result['text'], part.error_notes)}".strip()
         return Verdict(part.name, Outcome.WRONG, message, _outcome_of_call(part, reading, at))
 
     subject = "Your function should return" if part.calls else f"`{part.name}` should be"
@@ -133,9 +133,7 @@ def _explain(part: Part, reading: _Reading, at: int) -> Verdict:
         if part.form.shows_examples:
             found = f"I found {describe(reading.value)}."
             return Verdict(part.name, Outcome.FORM, f"{subject} {describe(wanted)}.", found)
-    return Verdict(
-        part.name, Outcome.WRONG, "The form is fine, but the value is off.", _where(target, reading)
-    )
+    return Verdict(part.name, Outcome.WRONG, part.form.when_wrong, _where(target, reading))
 
 
 def _has_decimal_commas(value: Any, wanted: int) -> bool:

@@ -86,7 +86,7 @@ def _watching(libraries: set[str]) -> Iterator[None]:
 
 
 def _uses_compiled_tree(frame: FrameType) -> bool:
-    """SciPy's neighbour search runs no Python that a profiler could see, so look for it in the caller."""
+    """SciPy's compiled k-d tree runs no Python that a profiler could see, so look for it in the caller."""
     tree = getattr(sys.modules.get("scipy.spatial"), COMPILED_TREE, ...)
     if tree is ...:
         return False

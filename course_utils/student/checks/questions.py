@@ -30,6 +30,7 @@ class Part:
     public: int = 1  # how many of the targets the student's own check sees
     from_scratch: bool = False
     weight: float = 1
+    error_notes: dict[str, str] = field(default_factory=dict)  # the lesson's own
 
 
 @dataclass(frozen=True)

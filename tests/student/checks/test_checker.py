@@ -152,7 +152,7 @@ def test_running_the_set_up_twice_keeps_answers_and_one_hook(monkeypatch):
     shell = SimpleNamespace(user_ns={"done": 1}, events=EventManager(None, available_events))
     monkeypatch.setattr(first_aid, "get_ipython", lambda: shell)
     for _ in range(2):
-        first_aid.prepare(["done", "to_do"])
+        first_aid.prepare(["done", "to_do"], {})
     assert shell.user_ns == {"done": 1, "to_do": ...}
     assert shell.events.callbacks["post_run_cell"] == [first_aid.explain_error, first_aid.track_answer_cells]
 

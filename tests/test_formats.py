@@ -10,6 +10,7 @@ import pytest
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.gradebook.reading import Record
+from course_utils.gradebook.upgrade import upgrade
 from course_utils.grading.whole_class import grade_class
 from course_utils.intake.ledger import Fate, entries
 from tests.tiny import NAME, standing_of
@@ -21,6 +22,7 @@ def test_marks_attempts_and_scores_survive_a_regrade(tmp_path):
     with closing(sqlite3.connect(root / "gradebook.db")) as gradebook:
         gradebook.executescript((root / "gradebook.sql").read_text())
 
+    upgrade(root)
     for regrade in (False, True):
         if regrade:
             grade_class(Course(root), NAME, force=True, trusted=True)

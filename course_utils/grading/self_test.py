@@ -1,0 +1,59 @@
+"""Grade the master itself. If its solutions fail, a test or this machine is at fault, and no student is."""
+
+from dataclasses import replace
+
+from ..course import supporting_files
+from ..course.errors import CourseError, Unreadable
+from ..course.master import Master, Role
+from ..course.released_text import solved_source
+from ..intake.submission import SubmittedCell
+from ..recovery.match import released_texts
+from ..student.checks.verdict import Outcome
+from .evidence import Evidence
+from .grader import Grader
+from .pipeline import Graded, grade_cells
+
+
+def require_full_marks(grader: Grader) -> None:
+    master = grader.key.master
+    workspace = replace(grader.workspace, files=supporting_files.for_solutions(master))
+    graded = _grade(replace(grader, workspace=workspace), solved=True)
+    for item in graded.record.items:
+        if failed := [verdict for verdict in item.verdicts if verdict.outcome is not Outcome.RIGHT]:
+            why = item.error or f"{failed[0].message} {failed[0].detail}".strip() or failed[0].outcome
+            cause = _first_error(graded.evidence, item.id) if graded.evidence else ""
+            raise CourseError(
+                f"{master.assignment}: the master's own solution does not pass {item.id}. {cause or why}"
+            )
+
+
+def require_no_marks_for_blank(grader: Grader) -> None:
+    for item in _grade(grader, solved=False).record.items:
+        if item.auto_score:
+            raise CourseError(f"{grader.key.master.assignment}: a blank notebook earns points for {item.id}.")
+
+
+def _grade(grader: Grader, solved: bool) -> Graded:
+    try:
+        return grade_cells(grader, _attempt(grader.key.master, solved))
+    except Unreadable as cause:
+        raise CourseError(f"{grader.key.master.assignment}: when the master is run, {cause}.") from None
+
+
+def _attempt(master: Master, solved: bool) -> list[SubmittedCell]:
+    texts = released_texts(master) | {
+        cell.id: solved_source(cell)
+        for cell in master.cells
+        if solved and cell.role in (Role.ANSWER, Role.WRITTEN)
+    }
+    return [SubmittedCell(cell.cell_type, texts[cell.id], (cell.id,), []) for cell in master.cells]
+
+
+def _first_error(evidence: Evidence, test: str) -> str:
+    """Later errors often only follow from it. The code is the instructor's, so its words may be quoted."""
+    for block, reply in evidence.cells.items():
+        if block.slot and (errors := [*reply.passed_over, *filter(None, [reply.error])]):
+            return f"The first error is in the {block.role} cell under {block.slot.title!r}: {errors[0].text}"
+        if block.slot and block.slot.id == test:
+            break
+    return ""
