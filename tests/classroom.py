@@ -1,20 +1,37 @@
-"""A tiny course, and simulated students' notebooks and downloads for it."""
+"""A tiny course, simulated students' notebooks and downloads for it, and the fixtures that use them."""
 
 import json
+import tempfile
 import zipfile
-from datetime import datetime
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
 
 from course_utils.course.folder import Course
-from course_utils.gradebook.standing import Item, Standing, Status
+from course_utils.gradebook.fingerprints import Stamper
+from course_utils.gradebook.grader_record import Record, Scored
+from course_utils.gradebook.lateness import submitted_at
+from course_utils.gradebook.writing import Writer, open_gradebook
+from course_utils.intake.collect import collect
 from course_utils.intake.receipt import read_receipt
 
 LAB, PROJECT = "02_knn_classification", "06_project_milestone"
+ROSTER = "student_id,name,team\n1,Ada King,Team 1\n2,Bob Wu,team 1\n3,Cy Ode,Team 2\n4,Di Roy,\n"
 
 
 def notebook(answer="1", name="", student_id="", assignment=LAB):
     def cell(source, grade_id, **marks):
+        marks = dict.fromkeys(["grade", "solution", "locked"], False) | marks
         metadata = {"nbgrader": {"grade_id": f"{grade_id}_{assignment[:2]}", "schema_version": 3, **marks}}
-        return {"cell_type": "code", "source": source, "metadata": metadata, "outputs": []}
+        return {
+            "cell_type": "code",
+            "source": source,
+            "metadata": metadata,
+            "outputs": [],
+            "execution_count": None,
+        }
 
     cells = [
         cell(f'student_name = "{name}"\nstudent_id = "{student_id}"', "who"),
@@ -22,6 +39,10 @@ def notebook(answer="1", name="", student_id="", assignment=LAB):
         cell(f"assert x{assignment[:2]} == 1", "test", grade=True, points=8),
     ]
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1).encode()
+
+
+def project(answer, *who):
+    return notebook(answer, *who, assignment=PROJECT)
 
 
 def make_course(root, config=""):
@@ -51,21 +72,44 @@ def answers(course, assignment=LAB):
     return found
 
 
-def standings(course, assignment):
-    found = []
+@cache
+def empty_gradebook():
+    """Starting one runs alembic, which takes a second."""
+    with tempfile.TemporaryDirectory() as folder:
+        with open_gradebook(make_course(Path(folder))):
+            pass
+        return Path(folder, "gradebook.db").read_bytes()
+
+
+def store(course, records, assignment=LAB):
+    """Write each student's record as the grader would."""
+    if not (file := course.root / "gradebook.db").exists():
+        file.write_bytes(empty_gradebook())
+    with open_gradebook(course) as gradebook:
+        writer, stamper = Writer(gradebook, course.master(assignment)), Stamper(course, assignment)
+        for student, record in records.items():
+            folder = course.folder("submitted", student, assignment)
+            receipt = read_receipt(folder)
+            writer.write(student, stamper.whole(student), record, receipt, submitted_at(folder, receipt))
+
+
+def record_of(answer, assignment=LAB, **changes):
+    """An answer that is a number is the score out of 8; any other awaits marking."""
+    test, cell, score = (
+        f"test_{assignment[:2]}",
+        f"answer_{assignment[:2]}",
+        answer if answer.isdigit() else None,
+    )
+    scored = Scored(test, "", "", "", 8, False, answer, answer, [cell], score and float(score))
+    return Record([replace(scored, **changes)])
+
+
+def grade(course, assignment=LAB):
+    records = {}
     for student, answer in answers(course, assignment).items():
-        receipt = read_receipt(course.folder("submitted", student, assignment))
-        score = float(answer) if answer[0].isdigit() else None
-        status = Status.NEEDS_MARKING if score is None else Status.GRADED
-        items = [Item("test", "", "", "", 8, score, False, answer, None)]
-        if receipt.problem:
-            status, items = Status.NEEDS_ATTENTION, []
-        time = datetime.fromisoformat(receipt.submitted_at) if receipt.submitted_at else None
-        name = receipt.name or student
-        found.append(
-            Standing(student, name, assignment, status, 8, receipt.problem, items, 0, time, receipt=receipt)
-        )
-    return found
+        problem = read_receipt(course.folder("submitted", student, assignment)).problem
+        records[student] = Record(problem=problem) if problem else record_of(answer, assignment)
+    store(course, records, assignment)
 
 
 def snapshot(root):
@@ -74,3 +118,27 @@ def snapshot(root):
         for path in root.rglob("*")
         if path.is_file() and path.name != ".course.lock"
     }
+
+
+@pytest.fixture
+def course(tmp_path):
+    return make_course(tmp_path / "course")
+
+
+@pytest.fixture
+def marked():
+    """In a test that uses this, whatever `hand_in` collects is also scored in the gradebook."""
+
+
+@pytest.fixture
+def hand_in(course, tmp_path, request):
+    """Collect a zip of these files; returns each file's entry by name."""
+
+    def run(files, assignment=LAB):
+        found = collect(course, assignment, zipped(tmp_path / "download.zip", files))
+        assert len(found) >= len(files)
+        if "marked" in request.fixturenames:
+            grade(course, assignment)
+        return {entry.file: entry for entry in found}
+
+    return run

@@ -2,7 +2,7 @@
 
 from ..course.folder import Course
 from ..gradebook.final_standings import final_standings
-from ..gradebook.writing import open_gradebook
+from ..gradebook.writing import give_mark, open_gradebook
 from .essays import essays_for
 
 LEFT_UNMARKED = 3
@@ -10,7 +10,6 @@ LEFT_UNMARKED = 3
 
 def mark_most_essays(course: Course, assignment: str) -> tuple[int, int]:
     """Returns how many were marked, and how many were left to show what unmarked work looks like."""
-    notebook = course.master(assignment).path.stem
     with course.locked():
         waiting = [
             (standing.student_id, item, essay)
@@ -22,9 +21,9 @@ def mark_most_essays(course: Course, assignment: str) -> tuple[int, int]:
         chosen = waiting[:-LEFT_UNMARKED]
         with open_gradebook(course) as gradebook:
             for student, item, essay in chosen:
-                grade = gradebook.find_grade(item.id, notebook, assignment, student)
-                grade.manual_score, grade.needs_manual_grade = round(essay.share * item.max_score, 1), False
-                comment = gradebook.find_comment(item.id, notebook, assignment, student)
-                comment.manual_comment = f"{essay.comment} (A simulated comment.)"
-            gradebook.db.commit()
+                score, comment = (
+                    round(essay.share * item.max_score, 1),
+                    f"{essay.comment} (A simulated comment.)",
+                )
+                give_mark(gradebook, course.master(assignment), student, item, score, comment)
     return len(chosen), len(waiting) - len(chosen)

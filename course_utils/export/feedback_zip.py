@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..gradebook.final_standings import class_credits
+from ..course.storage import drafted
+from ..gradebook.final_standings import final_standings
 from ..intake.ledger import Attempt, Basis, read_ledger
 from ..people.names import BRIGHTSPACE, CANVAS, MOODLE
 from .summary import Summary
@@ -30,21 +31,21 @@ def zip_feedback(course: Course, assignment: str, output: Path) -> Summary:
     latest = {attempt.student_id: attempt for attempt in sorted(sent, key=lambda attempt: attempt.order)}
     listed = set(pages)
     if course.is_team_work(assignment):  # a group's own number takes one page to all its members
-        for credit in class_credits(course, assignment):
-            member, group = credit.standing.student_id, credit.handed_in_by
+        for standing in final_standings(course, assignment):
+            member, group = standing.student_id, standing.marked_under
             if group in latest and group not in listed and member in pages:
                 pages.setdefault(group, pages.pop(member))
 
     summary = Summary(len(pages))
-    output.parent.mkdir(parents=True, exist_ok=True)
-    draft = output.with_name(f".{output.name}.part")
-    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+    with (
+        drafted(output) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
         for student, page in pages.items():
             name = _name(latest[student], page_name) if student in latest else f"{student}-{page_name}"
             archive.write(page, name)
             if latest and student not in latest:
                 summary.left_out.append(f"{student}: the LMS cannot place {name}; send it yourself")
-    draft.replace(output)
     summary.lines = [f"In {lms}, {_WHERE[lms]}." for lms in sorted({a.lms for a in latest.values()})]
     summary.lines = summary.lines or ["The pages are named by student id, to be sent one by one."]
     summary.left_out += [f"{student}: has no feedback page" for student in latest if student not in pages]
@@ -57,5 +58,6 @@ def _takes_files(attempt: Attempt) -> bool:
 
 
 def _name(attempt: Attempt, page_name: str) -> str:
+    """Canvas's `kingada_11_4_work.ipynb` is answered by `kingada_11_4_feedback-lab.html`."""
     joint = "_" if attempt.lms == MOODLE else ""
     return f"{attempt.prefix}{joint}feedback-{page_name}"

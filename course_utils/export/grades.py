@@ -9,7 +9,9 @@ from pathlib import Path
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.storage import write_whole
-from ..gradebook.final_standings import Credit, candidates, class_credits, unused_extensions
+from ..gradebook.final_standings import final_standings
+from ..gradebook.lateness import unused_extensions
+from ..gradebook.match_people import candidates
 from ..gradebook.standing import Standing, Status
 from ..intake.ledger import Fate, entries
 from ..people.names import MOODLE, Directory, Person, squashed
@@ -28,22 +30,18 @@ _EXCUSED = {"ex", "excused", "exempt"}
 def export_plain(course: Course, assignments: Sequence[str], output: Path) -> Summary:
     """One row for each student and assignment. `score` is empty until it is final."""
     _check_output(output, roster_path(course))
-    _require_suffix(output)
     _require_own_export(output)
     summary, text = Summary(), io.StringIO()
     writer = csv.writer(text)
     writer.writerow(HEADINGS)
-    for assignment in assignments:
-        credits = class_credits(course, assignment)
-        standings = [credit.standing for credit in credits]
+    for assignment, standings in _standings(course, assignments, summary).items():
         writer.writerows(_plain_row(standing) for standing in standings)
         unfinished = [standing for standing in standings if standing.score is None]
         final, maximum = len(standings) - len(unfinished), _number(course.master(assignment).max_score)
         summary.written += final
         summary.lines.append(f"{assignment}: {final} final of {len(standings)}, out of {maximum}")
-        summary.lines += unused_extensions(course, assignment, credits)
         summary.left_out += [_left_out(standing, _why(standing)) for standing in unfinished]
-        summary.left_out += _ownerless(course, assignment)
+        _add_loose_ends(course, assignment, standings, summary)
     write_whole(output, text.getvalue())
     return summary
 
@@ -52,33 +50,31 @@ def export_into(
     course: Course, assignments: Sequence[str], gradebook_csv: Path, output: Path, column: str = ""
 ) -> Summary:
     """Copy `gradebook_csv` to `output` with the final grades filled in, and nothing else changed."""
-    _check_output(output, gradebook_csv, roster_path(course))
-    _require_suffix(output, gradebook_csv.suffix)
+    _check_output(output, gradebook_csv, roster_path(course), suffix=gradebook_csv.suffix)
     if not assignments:
         raise CourseError("Nothing has been handed in yet, so there are no grades to export.")
     book = Gradebook(gradebook_csv)
-    people = Directory(book.people.values())
-    credits = {assignment: class_credits(course, assignment) for assignment in assignments}
-    if book.lms == MOODLE:
+    people, summary = Directory(book.people.values()), Summary()
+    classes = _standings(course, assignments, summary)
+    if book.lms == MOODLE:  # the worksheet may be that of an assignment that was refused
         only = named_column(book, column) if column else book.columns[0]
-        columns = {_worksheet_assignment(book, people, credits): only}
+        columns = {_worksheet_assignment(book, people, {a: classes.get(a, []) for a in assignments}): only}
     elif column and len(assignments) > 1:
         raise undecided(book, f"can take only one of {', '.join(assignments)} in the column {column!r}")
     elif column:
         columns = {assignments[0]: named_column(book, column)}
     else:
-        columns = match_columns(book, assignments, course.assignments)
+        columns = match_columns(book, list(classes), course.assignments)
 
-    summary = Summary()
     cells: dict[tuple[int, int], str] = {}
-    for assignment in assignments:
+    for assignment, standings in classes.items():
         if assignment in columns:
-            rows = _rows(book, people, assignment, credits[assignment], summary)
-            cells |= _fill(
-                book, columns[assignment], course.master(assignment).max_score, assignment, rows, summary
+            rows, ours = (
+                _rows(book, people, assignment, standings, summary),
+                course.master(assignment).max_score,
             )
-            summary.lines += unused_extensions(course, assignment, credits[assignment])
-            summary.left_out += _ownerless(course, assignment)
+            cells |= _fill(book, columns[assignment], ours, assignment, rows, summary)
+            _add_loose_ends(course, assignment, standings, summary)
         else:
             how = "its own worksheet" if book.lms == MOODLE else "the ASSIGNMENT argument and --column"
             summary.lines.append(f"{assignment}: not filled, as no column fits it. To fill one, give {how}")
@@ -87,9 +83,20 @@ def export_into(
     return summary
 
 
-def _require_suffix(output: Path, *others: str) -> None:
-    if output.suffix.lower() not in ("", ".csv", ".txt", *map(str.lower, others)):
-        raise CourseError(f"The grades are written as CSV. Give -o a name such as {output.stem}.csv.")
+def _standings(course: Course, assignments: Sequence[str], summary: Summary) -> dict[str, list[Standing]]:
+    """An assignment whose master cannot be read is listed, and does not stop the others."""
+    classes, causes = {}, []
+    for assignment in assignments:
+        try:
+            course.master(assignment)
+        except CourseError as cause:
+            causes.append(str(cause))
+            summary.left_out.append(f"{assignment}: the whole assignment: {cause}")
+        else:
+            classes[assignment] = final_standings(course, assignment)
+    if causes and not classes:
+        raise CourseError(" ".join(causes))
+    return classes
 
 
 def _require_own_export(output: Path) -> None:
@@ -104,14 +111,14 @@ def _require_own_export(output: Path) -> None:
             )
 
 
-def _worksheet_assignment(book: Gradebook, people: Directory, credits: dict[str, list[Credit]]) -> str:
+def _worksheet_assignment(book: Gradebook, people: Directory, classes: dict[str, list[Standing]]) -> str:
     """A Moodle worksheet is for one assignment, and its participant numbers show which."""
-    sent = {a: [c for c in found if c.standing.receipt.lms == MOODLE] for a, found in credits.items()}
-    fitting = [a for a, found in sent.items() if any(candidates(credit, people) for credit in found)]
-    fitting = fitting or [a for a in credits if not sent[a]]
+    sent = {a: [s for s in found if s.receipt.lms == MOODLE] for a, found in classes.items()}
+    fitting = [a for a, found in sent.items() if any(candidates(standing, people) for standing in found)]
+    fitting = fitting or [a for a in classes if not sent[a]]
     if not fitting:
         raise CourseError(
-            f"{book.path} has none of the participant numbers of {', '.join(credits)}. "
+            f"{book.path} has none of the participant numbers of {', '.join(classes)}. "
             "Download the grading worksheet of the same Moodle assignment as the submissions."
         )
     if len(fitting) > 1:
@@ -124,13 +131,13 @@ def _worksheet_assignment(book: Gradebook, people: Directory, credits: dict[str,
 
 
 def _rows(
-    book: Gradebook, people: Directory, assignment: str, credits: list[Credit], summary: Summary
+    book: Gradebook, people: Directory, assignment: str, standings: list[Standing], summary: Summary
 ) -> dict[int, Standing]:
     """The standing for each row that belongs, beyond doubt, to one student. The rest is listed."""
     claims: dict[Person, list[Standing]] = defaultdict(list)
     in_doubt: set[Person] = set()
-    for credit in credits:
-        standing, found = credit.standing, candidates(credit, people)
+    for standing in standings:
+        found = candidates(standing, people)
         if standing.status is Status.NOT_SUBMITTED:
             if not found:
                 summary.left_out.append(_left_out(standing, _why(standing)))
@@ -190,7 +197,7 @@ def _fill(
                 grade = theirs
             cells[row, column.index] = _number(grade).replace(".", mark)
             notes += [_left_out(standing, f"filled in, but {flag}") for flag in standing.flags]
-            was = old.replace(",", ".")
+            was = old.replace(",", ".")  # `2,50` is no change from 2.5
             if old[:1].isdigit() and (was.rstrip("0").rstrip(".") if "." in was else was) != _number(grade):
                 notes.append(_left_out(standing, f"{old} is replaced by {cells[row, column.index]}"))
     scale = f"{_number(ours)} points scaled to {_number(theirs)}"
@@ -203,14 +210,14 @@ def _fill(
 def _plain_row(standing: Standing) -> list[str]:
     time = standing.submitted_at.isoformat(" ", "seconds") if standing.submitted_at else ""
     note = "; ".join(filter(None, [standing.reason, *standing.flags]))
-    who = [_inert(text) for text in (standing.student_id, standing.name, standing.assignment)]
+    who = [_as_text(text) for text in (standing.student_id, standing.name, standing.assignment)]
     result = [_number(standing.score), _number(standing.max_score), standing.status, _number(standing.so_far)]
     penalty = _number(standing.penalty if standing.items else None)
-    return [*who, *result, penalty, time, _inert(standing.lateness), _inert(note)]
+    return [*who, *result, penalty, time, _as_text(standing.lateness), _as_text(note)]
 
 
-def _inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts so; one that splits at semicolons also what follows those."""
+def _as_text(text: str) -> str:
+    """`=1+1` gives `'=1+1`, and `x;@SUM(A1)` gives `x;'@SUM(A1)`: a spreadsheet may split at semicolons."""
     pieces = " ".join(text.split()).split(";")
     return ";".join(f"'{p}" if p.lstrip(' "').startswith(tuple("=+-@＝＋－＠")) else p for p in pieces)
 
@@ -229,14 +236,21 @@ def _left_out(standing: Standing, reason: str) -> str:
     return f"{standing.assignment}: {who}: {reason}"
 
 
-def _ownerless(course: Course, assignment: str) -> list[str]:
+def _add_loose_ends(course: Course, assignment: str, standings: list[Standing], summary: Summary) -> None:
+    """Extensions and files that are nobody's."""
+    for who in unused_extensions(standings, course, assignment):
+        summary.lines.append(
+            f"{assignment}: the extension for {who!r} fits no one student, so it was not applied"
+        )
     found = [e for e in entries(course, assignment) if e.fate is Fate.ATTENTION and not e.student_id]
-    return [f"{assignment}: {entry.file}: {entry.cause}" for entry in found]
+    summary.left_out += [f"{assignment}: {entry.file}: {entry.cause}" for entry in found]
 
 
-def _check_output(output: Path, *inputs: Path) -> None:
+def _check_output(output: Path, *inputs: Path, suffix: str = "") -> None:
     if output.is_dir():
         raise CourseError(f"{output} is a folder. Give -o the name of a file.")
     for path in inputs:
         if output.exists() and path.exists() and output.samefile(path):
             raise CourseError(f"{output} is one of the files that are read. Give -o another name.")
+    if output.suffix.lower() not in ("", ".csv", ".txt", suffix.lower()):
+        raise CourseError(f"The grades are written as CSV. Give -o a name such as {output.stem}.csv.")

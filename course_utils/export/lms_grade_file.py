@@ -10,14 +10,14 @@ from ..people.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Person, squa
 from ..people.roster import Columns, find_columns, header_row, people_in
 from ..student.tables.delimited import Row
 
-_CANVAS = re.compile(r"(?P<title>.+?)[ _]?\(\d+\)")
-_BLACKBOARD = re.compile(
+_CANVAS = re.compile(r"(?P<title>.+?)[ _]?\(\d+\)")  # `Lab 2 (8)`
+_BLACKBOARD = re.compile(  # `Lab 2 [Total Pts: 20 Score] |7`
     r"(?i)(?P<title>.*?)\[Total.?Pts:[ _]*(?P<max>(?:up.to.)?[\d.,]+)(?P<shown>[^\]]*)\].*"
 )
-_BRIGHTSPACE = re.compile(
+_BRIGHTSPACE = re.compile(  # `Lab 2 Points Grade <Numeric MaxPoints:20>`
     r"(?i)(?P<title>.+?)[ _]Points[ _]Grade(?:.*?Max.?Points:[ _]*(?P<max>[\d.,]+).*|[ _]*<.*)?"
 )
-_PARTICIPANT = re.compile(r"[^\W\d][^\d@]{2,30}?(\d+)")
+_PARTICIPANT = re.compile(r"[^\W\d][^\d@]{2,30}?(\d+)")  # `Participant 12`, `Teilnehmer/in12`
 _MOODLE_ID = {"identifier", "id", "identifiant", "identificador", "identificativo"}
 _NOT_GRADES = {"section", "status", "endoflineindicator", "lastaccess", "availability"}
 
@@ -47,13 +47,14 @@ class Gradebook:
 
     @property
     def decimal_mark(self) -> str:
-        """As in the file's own numbers. Without any, semicolons are the sign of a decimal comma."""
+        """`,` if the file has a number such as `20,00`, or has no decimals and is split by semicolons."""
         cells = [self.table.cell(row, column.index) for row in self.people for column in self.columns]
         numbers = [column.maximum for column in self.columns] + cells
         marks = (found[1] for text in numbers if (found := re.fullmatch(r"\d+([.,])(\d\d?|\d{4,})", text)))
         return next(marks, "," if self.table.separator == ";" else ".")
 
     def maximum(self, column: GradeColumn) -> float | None:
+        """`20,00` gives 20 and `1.000,5` gives 1000.5. `1.000` could be 1 or 1000, so is refused."""
         text = re.sub(r"[\s']", "", column.maximum)
         if column.refusal:
             raise CourseError(f"{self.path}: the column {column.heading!r} {column.refusal}.")
@@ -97,7 +98,7 @@ class Gradebook:
         return CANVAS, [c for c in titled if c.title != c.heading or re.match(r"\d", c.maximum)]
 
     def _moodle_column(self) -> GradeColumn | None:
-        """The worksheet's headings are translated; in any language the grade stands before its maximum."""
+        """In any language the grade stands before its maximum: `Bewertung`, then `20,00` in every row."""
         rows = list(self._participant_ids())
         keys = [squashed(heading) for heading in self.headings]
         if not rows:
@@ -136,6 +137,7 @@ class Gradebook:
         return people
 
     def _above_participants(self) -> int:
+        """Headings in a language that we do not know are the row above `Deelnemer 12,...`."""
         first = self.table.header(lambda row: len(row) > 5 and bool(_PARTICIPANT.fullmatch(row[0])))
         if not first:
             raise CourseError(

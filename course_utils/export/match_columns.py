@@ -30,22 +30,18 @@ def match_columns(
             raise undecided(book, f"has grades under {best[0].title!r}, which may or may not be {assignment}")
         if best:
             matched[assignment] = best[0]
-    if not matched and len(assignments) == len(book.columns) == 1:
-        only = book.columns[0]
-        if best_use[only][0] < _SOME_WORDS and not book.has_grades(only):
-            return {assignments[0]: only}
     if not matched:
         raise undecided(book, f"has no column whose title fits {', '.join(assignments)}")
     return matched
 
 
 def named_column(book: Gradebook, wanted: str) -> GradeColumn:
-    """By its heading, else its title, else any part of the heading."""
+    """By its heading, else its title, else whole words of it: `lab 2` finds `Lab 2: Trees (8)`."""
     key = squashed(wanted)
     found = (
         [column for column in book.columns if squashed(column.heading) == key]
         or [column for column in book.columns if squashed(column.title) == key]
-        or [column for column in book.columns if f" {' '.join(words(wanted))} " in _spaced(column.heading)]
+        or [column for column in book.columns if _spaced(wanted) in _spaced(column.heading)]
     )
     if len(found) != 1:
         raise undecided(book, f"has {'more than one' if found else 'no'} grade column called {wanted!r}")
@@ -61,7 +57,11 @@ def undecided(book: Gradebook, problem: str) -> CourseError:
 
 
 def likeness(assignment: str, title: str, everything: Sequence[str]) -> tuple[int, int]:
-    """How well the words agree, and then whether the number does."""
+    """How well the words agree, and then whether the number does.
+
+    >>> [likeness("02_trees", title, ["02_trees"]) for title in ("Week 6 trees", "Lab 2", "Quiz 2")]
+    [(3, 0), (1, 1), (0, 0)]
+    """
     if squashed(title) == squashed(assignment):
         return _EXACT, 1
     own, numbers = _terms(assignment)
@@ -71,13 +71,14 @@ def likeness(assignment: str, title: str, everything: Sequence[str]) -> tuple[in
     same_number = bool(numbers & said_numbers)
     telling = own.difference(*(_terms(other)[0] for other in everything if other != assignment))
     if own and own <= said:
-        return _ALL_WORDS, same_number
+        return _ALL_WORDS, int(same_number)
     if (telling and telling <= said) or (same_number and own & said):
         return _SOME_WORDS, same_number + 2 * bool(telling & said)
     return (_A_HINT, 1) if same_number or telling & said else (0, 0)
 
 
 def _terms(text: str) -> tuple[set[str], set[int]]:
+    """`The colours of lab02` gives the words `color` and `lab`, and the number 2."""
     pieces = [piece for word in words(text) for piece in re.findall(r"[0-9]+|[^0-9]+", word)]
     names = {
         piece.replace("our", "or").removesuffix("s")

@@ -1,8 +1,7 @@
-"""When work was handed in, and what that costs under the course's policy."""
+"""When work was handed in, when it was due, and what the difference costs."""
 
-import math
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +10,8 @@ from dateutil import parser
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..intake.receipt import Receipt
-from .standing import Item
-
-
-@dataclass(frozen=True)
-class Lateness:
-    words: str = ""
-    share_lost: float = 0
-
-    def penalty(self, items: list[Item]) -> float:
-        return round(sum(item.score or 0 for item in items) * self.share_lost, 2)
+from ..people.names import Directory, Person, squashed
+from .standing import Standing, Status
 
 
 def submitted_at(folder: Path, receipt: Receipt) -> datetime | None:
@@ -32,32 +23,61 @@ def submitted_at(folder: Path, receipt: Receipt) -> datetime | None:
     return time.replace(tzinfo=time.tzinfo or UTC)
 
 
-def extensions_of(course: Course, assignment: str) -> dict[str, datetime]:
-    """The new due dates, by whatever the instructor called each student."""
+def due_date(course: Course, assignment: str, in_formgrader: datetime | None) -> datetime | None:
+    text = _of(course, assignment, course.policy.due)
+    return course.moment(str(text)) if text else in_formgrader
+
+
+def with_extensions(
+    standings: list[Standing], course: Course, assignment: str, due: datetime | None
+) -> list[Standing]:
+    """Give each its own due date. A member's extension is the team's, and the longest counts."""
+    extensions = sorted(_extensions(standings, course, assignment).values(), key=lambda pair: pair[1])
+    dates = {_party(holder): date for holder, date in extensions if holder}
+    return [
+        each if each.status is Status.NOT_SUBMITTED else replace(each, due=dates.get(_party(each), due))
+        for each in standings
+    ]
+
+
+def with_penalties(standings: list[Standing], share_a_day: float) -> list[Standing]:
+    return [
+        replace(each, penalty=round(each.earned * min((each.days_late or 0) * share_a_day, 1), 2))
+        for each in standings
+    ]
+
+
+def unused_extensions(standings: list[Standing], course: Course, assignment: str) -> list[str]:
+    """A misspelt id looks like a student who has yet to hand in, so it is pointed out and not refused."""
+    return [who for who, (holder, _) in _extensions(standings, course, assignment).items() if not holder]
+
+
+def _extensions(
+    standings: list[Standing], course: Course, assignment: str
+) -> dict[str, tuple[Standing | None, datetime]]:
+    """Each one's holder and date: `aking`, `s100`, `Ada King` and `Team 1` may all be Ada's standing.
+
+    An ID that a student only typed does not count: it could be a classmate's.
+    """
     given = _of(course, assignment, course.policy.extensions) or {}
     if not isinstance(given, dict):
         raise CourseError(
             'nbgrader_config.py: write c.Course.extensions as {"02": {"student id": "2027-01-31"}}.'
         )
-    return {str(who): course.moment(str(text)) for who, text in given.items()}
+    by_id = {sender: s for s in standings for sender in (s.student_id, *s.team_senders)}
+    by_team = {s.team: s for s in standings if s.team}
+    by_person = {Person(s.name, (s.student_id, *(s.person.ids if s.person else ()))): s for s in standings}
+    people = Directory(by_person)
+
+    def holder(who: str) -> Standing | None:
+        fit = people.with_id(who) or people.named(who)
+        return by_id.get(who) or by_team.get(squashed(who)) or (by_person[fit[0]] if len(fit) == 1 else None)
+
+    return {str(who): (holder(str(who)), course.moment(str(text))) for who, text in given.items()}
 
 
-def due_date(course: Course, assignment: str, student: str, in_gradebook: Any) -> datetime | None:
-    """The student's extension, else the due date in the settings, else the one set in Formgrader."""
-    if extended := extensions_of(course, assignment).get(student):
-        return extended
-    if text := _of(course, assignment, course.policy.due):
-        return course.moment(str(text))
-    return parser.parse(str(in_gradebook)).replace(tzinfo=UTC) if in_gradebook else None
-
-
-def lateness(course: Course, time: datetime | None, due: datetime | None, marked_late: bool) -> Lateness:
-    if time is None or due is None:
-        return Lateness("late by an unknown time" if marked_late else "time unknown" if due else "")
-    days = math.ceil((time - due) / timedelta(days=1))
-    if days <= 0:
-        return Lateness("on time")
-    return Lateness(f"{days} day{'s' * (days > 1)} late", min(days * course.policy.late_penalty_per_day, 1))
+def _party(standing: Standing) -> tuple[str, str]:
+    return ("team", standing.team) if standing.team else ("student", standing.student_id)
 
 
 def _of(course: Course, assignment: str, setting: dict[str, Any]) -> Any:

@@ -1,11 +1,15 @@
 """Where a student stands in an assignment: what feedback, the class report and export are made from."""
 
+import math
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
 from ..intake.receipt import Receipt
-from ..student.checks.verdict import Outcome, Verdict
+from ..people.names import Person
+from ..student.checks.verdict import Outcome, overall
+from ..student.words import counted
+from .grader_record import Scored
 
 
 class Status(StrEnum):
@@ -17,24 +21,17 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Item:
-    """One graded cell. All but `doubt` and `earlier_marks` is safe to show to its student."""
+class Item(Scored):
+    """A graded cell with what a person added. `doubt` and `earlier_marks` are not for its student."""
 
-    id: str
-    title: str
-    section: str
-    objective: str  # in words; empty in a notebook without a key
-    max_score: float
-    score: float | None  # with any manual mark and extra credit; None until a written answer is marked
-    written: bool  # marked by a person
-    answer: str  # the student's own text: code, or Markdown if `written`
-    outcome: Outcome | None  # None if `written`
-    verdicts: list[Verdict] = field(default_factory=list)  # one per part, with `detail` emptied
-    error: str = ""  # why their cell stopped, in our words
-    comment: str = ""  # the marker's
+    score: float | None = None  # with any manual mark and extra credit; None until a written answer is marked
+    comment: str = ""
     needs_marking: bool = False
-    doubt: str = ""  # why a person should look at an automatic score
     earlier_marks: list[str] = field(default_factory=list)  # manual marks on answers since changed
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return overall(self.verdicts) if self.verdicts else None
 
 
 @dataclass(frozen=True)
@@ -44,22 +41,50 @@ class Standing:
     assignment: str
     status: Status
     max_score: float
-    reason: str = ""  # for any status but GRADED
     items: list[Item] = field(default_factory=list)  # empty unless GRADED or NEEDS_MARKING
-    penalty: float = 0  # points taken for lateness
-    submitted_at: datetime | None = None  # in the course's time zone; None is unknown
-    lateness: str = ""  # such as "on time", "2 days late" or "time unknown"; empty with no due date
+    reason: str = ""  # for any status but GRADED; for the instructor, as it may name paths and classmates
+    cause: str = ""  # what the student may be told of NEEDS_ATTENTION, if anything
+    faulty_files: list[str] = field(default_factory=list)  # those in the download that `reason` is about
     repairs: list[str] = field(default_factory=list)  # for the instructor
     flags: list[str] = field(default_factory=list)  # for the instructor: worth a look
     receipt: Receipt = field(default_factory=Receipt)
+    person: Person | None = None  # in the roster
+    typed_id: str = ""
+    team: str = ""  # in team work only
+    team_senders: list[str] = field(default_factory=list)  # the team's ids under submitted/
     marked_under: str = ""  # for team work, the id in Formgrader, if it is not the student's own
+    submitted_at: datetime | None = None  # in the course's time zone; None is unknown
+    marked_late: bool = False  # by an LMS that gives no time
+    due: datetime | None = None  # with any extension
+    penalty: float = 0  # points taken for lateness
+
+    @property
+    def earned(self) -> float:
+        return sum(item.score or 0 for item in self.items)
 
     @property
     def so_far(self) -> float | None:
         """The total of what has been marked, less any penalty."""
-        return round(sum(item.score or 0 for item in self.items) - self.penalty, 2) if self.items else None
+        return round(self.earned - self.penalty, 2) if self.items else None
 
     @property
     def score(self) -> float | None:
         """The final total. There is none until nothing is left to mark."""
         return self.so_far if self.status is Status.GRADED else None
+
+    @property
+    def days_late(self) -> int | None:
+        """Each started day counts. None without a due date or a time of handing in."""
+        if not (self.submitted_at and self.due):
+            return None
+        return max(math.ceil((self.submitted_at.astimezone(UTC) - self.due) / timedelta(days=1)), 0)
+
+    @property
+    def is_late(self) -> bool:
+        return self.marked_late if self.days_late is None else self.days_late > 0
+
+    @property
+    def lateness(self) -> str:
+        if self.days_late is None:
+            return "late by an unknown time" if self.marked_late else "time unknown" if self.due else ""
+        return f"{counted(self.days_late, 'day')} late" if self.days_late else "on time"

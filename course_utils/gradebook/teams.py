@@ -1,16 +1,45 @@
-"""Which team a submission is from, and which of a team's submissions counts."""
+"""Team work: which team a submission is from, which one counts, and its result for every member."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 from ..intake.counting_attempt import how_to_choose
-from ..intake.ledger import Attempt, Basis
+from ..intake.ledger import Attempt, Basis, Ledger
+from ..intake.receipt import Receipt
 from ..people.names import Directory, squashed
 from .standing import Standing, Status
 
 
-def team_of(standing: Standing, typed_id: str, roster: Directory) -> str:
-    """For what is no one person's: named for the team, as an LMS does it, or for several of its members."""
+def with_teams(standings: list[Standing], ledger: Ledger) -> list[Standing]:
+    counting = {attempt.student_id: attempt for attempt in ledger.attempts if attempt.counts}
+    teams = defaultdict(list)
+    for standing in standings:
+        teams[standing.team].append(standing)
+    shared = teams.pop("", [])
+    for team in teams.values():
+        if handed_in := [each for each in team if each.status is not Status.NOT_SUBMITTED]:
+            work = replace(
+                _team_standing(handed_in, counting), team_senders=[s.student_id for s in handed_in]
+            )
+            team = [_credited(member, work) for member in team if member.person]
+        shared += team
+    return shared
+
+
+def _credited(member: Standing, work: Standing) -> Standing:
+    sent = member.status is not Status.NOT_SUBMITTED
+    receipt = replace(member.receipt, problem="") if sent else Receipt(name=member.name)
+    if member.student_id != work.student_id:
+        note = f"credited with the team's notebook, which is marked under {work.student_id}"
+        where = f" (under {work.student_id})" if work.status is Status.NEEDS_MARKING else ""
+        work = replace(work, repairs=[note], marked_under=work.student_id, reason=work.reason + where)
+    work = replace(work, student_id=member.student_id, name=member.name, receipt=receipt)
+    return replace(work, person=member.person, typed_id=member.typed_id)
+
+
+def team_of(standing: Standing, roster: Directory) -> str:
+    """For what is no one person's: `Group 1`, or `Ada King and Bob Wu` if both are in Team 1, is `team1`."""
     teams = {_bare(person.team): squashed(person.team) for person in roster.people if person.team}
     name = standing.receipt.name or standing.name
     for text in (name, *name.split(" - "), standing.student_id):
@@ -18,17 +47,20 @@ def team_of(standing: Standing, typed_id: str, roster: Directory) -> str:
             return teams[_bare(text)]
     if standing.receipt.lms:
         return ""
-    members = [person for text in re.split(r"[\s,;/&+]+", typed_id) for person in roster.with_id(text)]
+    members = [
+        person for text in re.split(r"[\s,;/&+]+", standing.typed_id) for person in roster.with_id(text)
+    ]
     members += [person for text in re.split(r"[,;/&+]| and ", name) for person in roster.named(text)]
     named = {squashed(person.team) for person in members}
     return named.pop() if len(named) == 1 else ""
 
 
 def _bare(team: str) -> str:
+    """`Team 1`, `group_1` and `1` all give `1`."""
     return re.sub(r"^(team|group)(?=.)", "", squashed(team))
 
 
-def team_standing(handed_in: list[Standing], counting: dict[str, Attempt]) -> Standing:
+def _team_standing(handed_in: list[Standing], counting: dict[str, Attempt]) -> Standing:
     """The instructor's choice; else the one notebook that all sent; else the latest, if times are known."""
 
     def work(standing: Standing) -> str:
@@ -46,20 +78,18 @@ def team_standing(handed_in: list[Standing], counting: dict[str, Attempt]) -> St
         versions = {work(standing) for standing in rivals if standing.submitted_at == latest}
     copies = [standing for standing in rivals if work(standing) in versions]
     marked = [standing for standing in copies if standing.status is Status.GRADED]
-    totals = {round(sum(item.score or 0 for item in standing.items), 2) for standing in marked}
+    totals = {round(standing.earned, 2) for standing in marked}
     if len(versions) > 1 or len(totals) > 1:
         clash = "different notebooks" if len(versions) > 1 else "copies that were marked differently"
         places = ", ".join(f"{s.student_id}: {s.receipt.original or 'in submitted/'}" for s in copies)
         how = how_to_choose(copies[0].assignment, "STUDENT")
-        reason = f"the team handed in {clash} ({places}). Choose one, {how}, with its sender's id"
-        return replace(copies[0], status=Status.NEEDS_ATTENTION, reason=reason, items=[], penalty=0)
+        cause = f"the team handed in {clash}"
+        reason = f"{cause} ({places}). Choose one, {how}, with its sender's id"
+        return replace(copies[0], status=Status.NEEDS_ATTENTION, reason=reason, cause=cause, items=[])
     # The team is as punctual as its first copy, whichever of them was marked.
     first = min(copies, key=lambda s: (s.receipt.marked_late, s.receipt.submitted_at))
     chosen = first if first in marked or not marked else marked[0]
-    if chosen is not first:
-        share = first.penalty / (sum(item.score or 0 for item in first.items) or 1)
-        penalty = round(share * totals.pop(), 2)
-        chosen = replace(chosen, penalty=penalty, submitted_at=first.submitted_at, lateness=first.lateness)
+    chosen = replace(chosen, submitted_at=first.submitted_at, marked_late=first.marked_late)
     unused = [standing.student_id for standing in handed_in if standing not in copies]
     notes = [f"what {', '.join(unused)} handed in for the same team was not used"] if unused else []
     return replace(chosen, flags=chosen.flags + notes)

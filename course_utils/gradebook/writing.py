@@ -13,16 +13,35 @@ from unittest import mock
 
 from nbgrader import api
 from nbgrader.utils import compute_checksum
-from sqlalchemy import delete, insert, select
+from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, select
 from sqlalchemy.exc import DatabaseError
 
 from ..course.folder import Course
 from ..course.locked_master import locked_master
 from ..course.master import Master, Role
 from ..course.released_text import released_source
+from ..course.storage import drafted, to_json
 from ..intake.receipt import Receipt
-from .reading import EARLIER_MARKS, RESULTS, TABLES, Record, Scored, gradebook_file, unusable
+from .grader_record import Record, Scored
+from .reading import gradebook_file, unusable
 
+TABLES = MetaData()
+RESULTS = Table(
+    "course_result",
+    TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("stamp", String(128), nullable=False),
+    Column("record", Text, nullable=False),
+)
+EARLIER_MARKS = Table(
+    "course_earlier_mark",
+    TABLES,
+    Column("assignment", String(128), nullable=False),
+    Column("student", String(128), nullable=False),
+    Column("cell", String(128), nullable=False),
+    Column("note", Text, nullable=False),
+)
 _CELL_KINDS = {
     api.GradeCell: (Role.TEST, Role.WRITTEN),
     api.SolutionCell: (Role.ANSWER, Role.WRITTEN),
@@ -36,12 +55,9 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
     # nbgrader runs `alembic` from PATH to start a gradebook, and our environment may not be active.
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     try:
-        if file and not file.exists():  # made aside, so that a kill cannot leave half of one
-            draft = file.with_name(f"{file.name}.part")
-            draft.unlink(missing_ok=True)
-            with mock.patch.dict(os.environ, PATH=path):
+        if file and not file.exists():
+            with drafted(file) as draft, mock.patch.dict(os.environ, PATH=path):
                 api.Gradebook(f"sqlite:///{draft}", course.course_id).close()
-            draft.replace(file)
         with api.Gradebook(
             f"sqlite:///{file}?timeout=60" if file else course.db_url, course.course_id
         ) as gradebook:
@@ -93,6 +109,18 @@ def register(gradebook: api.Gradebook, master: Master) -> None:
     db.commit()
 
 
+def give_mark(
+    gradebook: api.Gradebook, master: Master, student: str, item: Scored, score: float, comment: str = ""
+) -> None:
+    """What Formgrader does when a person types a score, and perhaps a comment."""
+    where = (master.path.stem, master.assignment, student)
+    grade = gradebook.find_grade(item.id, *where)
+    grade.manual_score, grade.needs_manual_grade = score, False
+    if comment:
+        gradebook.find_comment(item.commented[0], *where).manual_comment = comment
+    gradebook.db.commit()
+
+
 class Writer:
     def __init__(self, gradebook: api.Gradebook, master: Master) -> None:
         register(gradebook, master)
@@ -110,16 +138,13 @@ class Writer:
         db = self._db
         mine = (RESULTS.c.assignment == self._name) & (RESULTS.c.student == student)
         previous = db.execute(select(RESULTS.c.record).where(mine)).scalar()
-        before = Record.from_json(previous) if previous else Record()
+        before = Record.from_json(previous, f"{student} in {self._name}") if previous else Record()
         if record.problem:
             record = replace(record, items=before.items)
         # Writing first takes the lock, so Formgrader cannot change a mark between our reading and writing it.
         db.execute(delete(RESULTS).where(mine))
-        db.execute(
-            insert(RESULTS).values(
-                assignment=self._name, student=student, stamp=stamp, record=record.to_json()
-            )
-        )
+        row = {"assignment": self._name, "student": student, "stamp": stamp, "record": to_json(record)}
+        db.execute(insert(RESULTS), row)
 
         notebook = self._submitted_notebook(student, receipt.name, time)
         notebook.flagged = notebook.flagged or bool(record.problem or record.flags)

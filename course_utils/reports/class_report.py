@@ -44,7 +44,7 @@ def class_report(
         earlier=[(each, item) for each, item in work if item.needs_marking and item.earlier_marks],
         failures=_alike([(each.reason, each) for each in groups[Status.NEEDS_ATTENTION]]),
         flags=_alike([(flag, each) for each in standings for flag in each.flags]),
-        late=_alike([(each.lateness, each) for each in standings if "late" in each.lateness.split()]),
+        late=_alike([(each.lateness, each) for each in standings if each.is_late]),
         repairs=_alike([(repair, each) for each in standings for repair in each.repairs]),
         entries=entries,
         fates=Counter(entry.fate for entry in entries),
@@ -88,11 +88,6 @@ def _alike(notes: list[tuple[str, Standing]]) -> list[tuple[str, list[Standing]]
 
 
 def _loose_files(entries: list[Entry], ungraded: list[Standing]) -> list[Entry]:
-    """Files that need attention, unless their student is already listed for the same cause."""
-    reasons = {each.student_id: each.reason for each in ungraded}
-    return [
-        entry
-        for entry in entries
-        if entry.fate is Fate.ATTENTION
-        and not (entry.cause and entry.cause in reasons.get(entry.student_id, ""))
-    ]
+    """Files that need attention, unless their student is already listed because of them."""
+    listed = {(each.marked_under or each.student_id, file) for each in ungraded for file in each.faulty_files}
+    return [e for e in entries if e.fate is Fate.ATTENTION and (e.student_id, e.file) not in listed]

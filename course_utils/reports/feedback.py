@@ -1,13 +1,10 @@
 """One student's feedback page.
 
 It is made from their `Standing` alone, and shows no output, traceback or verdict `detail`:
-each of those can carry a hidden input.
+each of those can carry a hidden input. Nor does it show the `reason`, which can name a classmate or a path.
 """
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ..gradebook.standing import Item, Standing, Status
 from ..student.checks.verdict import Outcome
@@ -28,12 +25,10 @@ class Remark:
     message: str
 
 
-def feedback_page(title: str, standing: Standing, classmates: Iterable[Standing] = ()) -> str:
-    """`classmates` are the people who must not be named on the page."""
+def feedback_page(title: str, standing: Standing) -> str:
     if not standing.items:
-        waiting = standing.status is Status.NOT_GRADED
-        reason = "" if waiting else _private_reason(standing, classmates)
-        return render("ungraded.html", title=title, standing=standing, waiting=waiting, reason=reason)
+        waiting, cause = standing.status is Status.NOT_GRADED, standing.cause or ASK_THE_INSTRUCTOR
+        return render("ungraded.html", title=title, standing=standing, waiting=waiting, cause=cause)
     waiting_items = [item for item in standing.items if result_of(item) is Result.WAITING]
     return render(
         "feedback.html",
@@ -76,20 +71,3 @@ def _remarks(item: Item) -> list[Remark]:
     if len(verdicts) == len(item.verdicts) and len({(each.result, each.message) for each in remarks}) == 1:
         return [Remark(remarks[0].result, "", remarks[0].message)] if remarks[0].message else []
     return remarks
-
-
-def _private_reason(standing: Standing, classmates: Iterable[Standing]) -> str:
-    """The reason is for the instructor: a cause, then paths and advice, any of which may name someone."""
-    cause = re.split(r"\. | \(|; ", standing.reason)[0].rstrip(".")
-    others = (other for other in classmates if other.student_id != standing.student_id)
-    words = _words(cause)
-    names_another = any(
-        sign and _words(sign) in words for other in others for sign in (other.name, other.student_id)
-    )
-    return ASK_THE_INSTRUCTOR if not cause or "/" in cause or names_another else cause
-
-
-@lru_cache(maxsize=4096)
-def _words(text: str) -> str:
-    """Spaced so that one is found in another only as whole words."""
-    return re.sub(r"[\W_]+", " ", f" {text.casefold()} ")

@@ -12,6 +12,7 @@ from markupsafe import Markup, escape
 
 from ..student.checks.answer_line import ANSWER_LINE
 from ..student.checks.cards import inline_html
+from ..student.words import counted
 from .outcomes import Result, result_of
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -26,10 +27,6 @@ def number(value: float) -> str:
     return f"{round(value, 2) + 0.0:g}"  # adding zero turns -0 into 0
 
 
-def counted(count: float, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
-
-
 def answer_text(answer: str) -> str:
     """What the student wrote, without our marker line, and cut if it would swamp the page."""
     text = ANSWER_LINE.sub("", answer).strip("\n").rstrip()
@@ -38,7 +35,7 @@ def answer_text(answer: str) -> str:
 
 
 def commands(note: str) -> Markup:
-    """Only our commands are set as code: the rest of a note may quote a student's file name."""
+    """`course grade 02` in backticks is set as code. Nothing else is: a note may quote a file's name."""
     return Markup(re.sub(r"`(course [^`]+)`", r"<code>\1</code>", str(escape(note))))
 
 

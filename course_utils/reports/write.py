@@ -45,7 +45,7 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
         title = _title(course, assignment)
         to_write = [each for each in standings if each.student_id in chosen and each.student_id in pages]
         for standing in to_write:
-            write_whole(pages[standing.student_id], feedback_page(title, standing, standings))
+            write_whole(pages[standing.student_id], feedback_page(title, standing))
 
         report = course.folder("reports", f"{assignment}.html")
         links = {

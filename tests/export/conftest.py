@@ -1,1 +1,1 @@
-from tests.intake.conftest import course, hand_in, marked  # noqa: F401
+from tests.classroom import course, hand_in, marked  # noqa: F401

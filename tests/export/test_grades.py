@@ -1,12 +1,14 @@
 """Grade files. Scores are out of 8."""
 
 import csv
+import doctest
 
 import pytest
 
 from course_utils.course.errors import CourseError
+from course_utils.export import match_columns
 from course_utils.export.grades import export_into, export_plain
-from tests.classroom import LAB, PROJECT, notebook
+from tests.classroom import LAB, PROJECT, make_course, notebook
 
 pytestmark = pytest.mark.usefixtures("marked")
 
@@ -188,6 +190,48 @@ def test_a_doubtful_column_stops_the_export_until_it_is_named(fill, tmp_path, ti
         fill(canvas(*titles, cells=cells), [LAB, PROJECT])
     assert not (tmp_path / "up.csv").exists()
     assert fill(canvas(*titles, cells=cells), column=titles[0].lower())[0] == canvas(*titles, cells=",2")
+
+
+def test_a_lone_column_with_another_title_is_not_guessed_at(hand_in, fill):
+    hand_in({"ada_1_5_w.ipynb": notebook(2)})
+    with pytest.raises(CourseError, match="no column whose title fits.*--column"):
+        fill(canvas("Essay"))
+    assert fill(canvas("Essay"), column="Essay")[0] == canvas("Essay", cells=",2")
+
+
+def test_the_example_of_likeness_is_true():
+    assert doctest.testmod(match_columns) == (0, 1)
+
+
+@pytest.mark.usefixtures("two_assignments")
+@pytest.mark.parametrize("plain", [True, False])
+def test_an_assignment_with_two_notebooks_is_refused_alone(course, tmp_path, plain):
+    course.folder("source", LAB, "second.ipynb").write_bytes(notebook())
+    (book := tmp_path / "book.csv").write_text(canvas(LAB, PROJECT))
+    course, output = make_course(course.root), tmp_path / "out.csv"
+
+    def export(*names):
+        return export_plain(course, names, output) if plain else export_into(course, names, book, output)
+
+    with pytest.raises(CourseError, match="holds 2 notebooks"):
+        export(LAB)
+    assert not output.exists()
+    summary = export(LAB, PROJECT)
+    [refusal] = summary.left_out
+    assert summary.written == 1 and refusal.startswith(LAB) and "holds 2 notebooks" in refusal
+    if plain:
+        assert [row[2:4] for row in csv.reader(output.read_text().splitlines()[1:])] == [[PROJECT, "6"]]
+    else:
+        assert output.read_text() == canvas(LAB, PROJECT, cells=",,6")
+
+
+@pytest.mark.usefixtures("two_assignments")
+@pytest.mark.parametrize(("book", "column"), [(canvas(LAB), LAB), (BOOKS["Moodle"].format("", ""), "")])
+def test_a_refused_assignments_column_is_not_given_to_another(course, tmp_path, book, column):
+    course.folder("source", LAB, "second.ipynb").write_bytes(notebook())
+    (path := tmp_path / "book.csv").write_text(book, encoding="utf-8")
+    with pytest.raises(CourseError, match="ASSIGNMENT argument"):
+        export_into(make_course(course.root), [LAB, PROJECT], path, tmp_path / "out.csv", column)
 
 
 @pytest.mark.parametrize("maximum", ["0", "", "1.000", "lots"])

@@ -1,15 +1,17 @@
 """Standings of simulated students, and pages read back as text."""
 
+from datetime import UTC, datetime
 from html.parser import HTMLParser
 
 from course_utils.gradebook.standing import Item, Standing, Status
-from course_utils.student.checks.verdict import Outcome, Verdict, overall
+from course_utils.student.checks.verdict import Outcome, Verdict
 
 RIGHT = Verdict("answer", Outcome.RIGHT, credit=1)
 BLANK = Verdict("answer", Outcome.BLANK, "Replace the dots `...` with your answer, and run that cell.")
 WRONG = Verdict("answer", Outcome.WRONG, "Your function runs, but its result is off.")
 NO_ROOT = Verdict("answer", Outcome.MISTAKE, "That is the *squared* distance.", mistake="no_root")
 PERCENT = Verdict("answer", Outcome.MISTAKE, "That is a percentage.", mistake="percent")
+TWO_DAYS_LATE = {"due": datetime(2027, 1, 1, tzinfo=UTC), "submitted_at": datetime(2027, 1, 3, tzinfo=UTC)}
 
 
 def exercise(number, *verdicts, points=2, **changes):
@@ -20,17 +22,16 @@ def exercise(number, *verdicts, points=2, **changes):
         f"e{number}",
         max_score=points,
         written=False,
-        outcome=overall(verdicts),
+        digest="",
+        commented=[],
         verdicts=list(verdicts),
         **fields,
     )
 
 
 def essay(score, answer="Because of the units.", **changes):
-    waits = score is None
-    return Item(
-        "why", "Essay", "Section 9", "Aim 9", 3, score, True, answer, None, needs_marking=waits, **changes
-    )
+    fields = {"score": score, "needs_marking": score is None, **changes}
+    return Item("why", "Essay", "Section 9", "Aim 9", 3, True, answer, "", [], **fields)
 
 
 def student(number, *items, **changes):

@@ -5,7 +5,17 @@ from course_utils.gradebook.standing import Status
 from course_utils.intake.ledger import Entry, Fate
 from course_utils.reports import tally
 from course_utils.reports.class_report import class_report
-from tests.reports.made_up import BLANK, NO_ROOT, PERCENT, RIGHT, Page, essay, exercise, student
+from tests.reports.made_up import (
+    BLANK,
+    NO_ROOT,
+    PERCENT,
+    RIGHT,
+    TWO_DAYS_LATE,
+    Page,
+    essay,
+    exercise,
+    student,
+)
 
 
 def report_of(standings, entries=()):
@@ -72,9 +82,9 @@ def test_exercises_without_points_still_show_what_was_hard():
 
 def test_work_that_was_not_graded_is_listed_and_is_never_a_zero():
     standings = [
-        student(1, exercise(1, RIGHT), essay(3), flags=["a cell only waited"], lateness="2 days late"),
+        student(1, exercise(1, RIGHT), essay(3), flags=["a cell only waited"], **TWO_DAYS_LATE),
         student(2, exercise(1, RIGHT), essay(None, earlier_marks=["2 points"])),
-        student(3, status=Status.NEEDS_ATTENTION, reason="the file is empty"),
+        student(3, status=Status.NEEDS_ATTENTION, reason="the file is empty", faulty_files=["empty.ipynb"]),
         student(4, status=Status.NOT_SUBMITTED),
         student(5, status=Status.NOT_GRADED),
     ]

@@ -1,15 +1,13 @@
 from dataclasses import replace
 
-import pytest
-
 from course_utils.gradebook.standing import Status
 from course_utils.reports.feedback import feedback_page
 from course_utils.student.checks.verdict import Outcome, Verdict
-from tests.reports.made_up import BLANK, NO_ROOT, RIGHT, WRONG, Page, essay, exercise, student
+from tests.reports.made_up import BLANK, NO_ROOT, RIGHT, TWO_DAYS_LATE, WRONG, Page, essay, exercise, student
 
 
-def page_of(standing, *classmates):
-    return Page(feedback_page("An example", standing, [standing, *classmates]))
+def page_of(standing):
+    return Page(feedback_page("An example", standing))
 
 
 def test_a_page_has_the_score_the_answer_the_mistake_the_section_and_the_comment():
@@ -38,7 +36,7 @@ def test_a_total_with_an_unmarked_answer_is_called_provisional():
 
 
 def test_a_late_penalty_is_explained():
-    text = page_of(student(1, exercise(1, RIGHT), penalty=0.4, lateness="2 days late")).text
+    text = page_of(student(1, exercise(1, RIGHT), penalty=0.4, **TWO_DAYS_LATE)).text
     assert "1.6 out of 2" in text and "2 days late" in text and "cost 0.4 points" in text
 
 
@@ -69,25 +67,6 @@ def test_what_is_for_the_instructor_or_may_hold_a_hidden_input_is_left_out():
 def test_a_huge_answer_is_cut_and_says_so():
     text = page_of(student(1, essay(3, "x" * 1_000_000))).text
     assert len(text) < 12_000 and "990,000 more characters are not shown" in text
-
-
-@pytest.mark.parametrize(
-    ("reason", "shown"),
-    [
-        ("the file is a PDF, not a notebook", "the file is a PDF, not a notebook."),
-        ("the file is empty. An earlier attempt is at originals/a/b.ipynb", "the file is empty."),
-        ("the team handed in different notebooks (sim002: a (1).ipynb). Choose", "different notebooks."),
-        ("originals/a/Stranger.ipynb names sim001 only inside", "your instructor has to check"),
-        ("the same file came from SIMULATED_STUDENT_02", "your instructor has to check"),
-        ("it clashes with sim002's", "your instructor has to check"),
-    ],
-)
-def test_work_that_could_not_be_graded_has_a_reason_no_score_and_no_other_name(reason, shown):
-    ungraded = student(1, status=Status.NEEDS_ATTENTION, reason=reason)
-    text = page_of(ungraded, student(2), student(3, name="Ot")).text
-    assert "could not be graded" in text and shown in text
-    for absent in ("out of", "02", "originals", "Stranger"):
-        assert absent not in text
 
 
 def test_work_that_waits_for_the_grader_is_not_called_faulty():

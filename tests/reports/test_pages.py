@@ -29,8 +29,8 @@ def pages_full_of(text):
     verdict = replace(NO_ROOT, part=text, message=text, mistake=text)
     labels = dict.fromkeys(("title", "section", "objective", "answer", "error", "comment", "doubt"), text)
     items = exercise(1, verdict, RIGHT, **labels), essay(None, text, earlier_marks=[text])
-    graded = student(1, *items, name=text, lateness=text, flags=[text], repairs=[text])
-    ungraded = student(2, student_id=text, status=Status.NEEDS_ATTENTION, reason=text)
+    graded = student(1, *items, name=text, flags=[text], repairs=[text])
+    ungraded = student(2, student_id=text, status=Status.NEEDS_ATTENTION, reason=text, cause=text)
     report = class_report(text, [graded, ungraded], [Entry(text, Fate.ATTENTION, "", text)], {text: text})
     return [feedback_page(text, graded), feedback_page(text, ungraded), report]
 

@@ -1,68 +1,107 @@
-from dataclasses import replace
+import shutil
 from urllib.parse import quote
 
-import nbformat
 import pytest
-from traitlets.config import Config
 
 from course_utils.course.errors import CourseError
-from course_utils.course.folder import Course
-from course_utils.gradebook.standing import Status
-from course_utils.reports import write
-from tests.reports.made_up import RIGHT, exercise, student
-
-NAME = "01_example"
+from course_utils.gradebook.grader_record import Record
+from course_utils.reports.write import Written, write_feedback
+from tests.classroom import LAB, PROJECT, notebook, project, record_of, store
+from tests.reports.made_up import Page
 
 
-@pytest.fixture
-def course(tmp_path):
-    (folder := tmp_path / "source" / NAME).mkdir(parents=True)
-    cells = [nbformat.v4.new_markdown_cell("# An example")]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), folder / "work.ipynb")
-    return Course(tmp_path, Config())
+def put(course, student, content, name="work.ipynb"):
+    (folder := course.folder("submitted", student, LAB)).mkdir(parents=True, exist_ok=True)
+    (folder / name).write_bytes(content)
 
 
 @pytest.fixture
-def standings(monkeypatch):
-    standings = [
-        student(1, exercise(1, RIGHT)),
-        student(2, exercise(1, RIGHT), student_id="no #2"),
-        student(3, status=Status.NEEDS_ATTENTION, reason="the file is empty"),
-        student(4, status=Status.NOT_SUBMITTED),
-    ]
-    monkeypatch.setattr(write, "final_standings", lambda *_: standings)
-    return standings
+def graded(course):
+    """Two were graded, one could not be, and one handed in nothing."""
+    course.folder("source", LAB, f"{LAB}.ipynb").rename(course.folder("source", LAB, "work.ipynb"))
+    (course.root / "roster.csv").write_text("student_id\nsim001\nsim003\nsim004\n")
+    for student, content in {"sim001": notebook(), "no #2": notebook(), "sim003": b""}.items():
+        put(course, student, content)
+    store(
+        course, {"sim001": record_of("1"), "no #2": record_of("1"), "sim003": Record(problem="it is empty")}
+    )
 
 
-def pages_in(course):
-    return {path.parts[-3]: path.read_text("utf-8") for path in course.root.glob(f"feedback/*/{NAME}/*.html")}
+def pages_in(course, assignment=LAB):
+    return {
+        path.parts[-3]: path.read_text("utf-8")
+        for path in course.root.glob(f"feedback/*/{assignment}/*.html")
+    }
 
 
-def test_all_who_handed_in_get_a_page_to_which_the_report_links(course, standings):
-    written = write.write_feedback(course, NAME)
-    assert written == write.Written(3, course.root / "reports" / f"{NAME}.html")
+def test_all_who_handed_in_get_a_page_to_which_the_report_links(course, graded):
+    written = write_feedback(course, LAB)
+    assert written == Written(3, course.root / "reports" / f"{LAB}.html")
     assert set(pages_in(course)) == {"sim001", "no #2", "sim003"}
     for student_id in pages_in(course):
-        assert f'href="../feedback/{quote(student_id)}/{NAME}/work.html"' in written.report.read_text("utf-8")
+        assert f'href="../feedback/{quote(student_id)}/{LAB}/work.html"' in written.report.read_text("utf-8")
 
 
-def test_no_stale_page_survives_and_nothing_else_is_removed(course, standings):
-    write.write_feedback(course, NAME)
-    kept = [course.root / "feedback/sim001" / name for name in (f"{NAME}/notes.pdf", "02_other/work.html")]
-    for path in (*kept, course.root / "feedback/sim001" / NAME / "old name.html"):
+def test_no_stale_page_survives_and_nothing_else_is_removed(course, graded):
+    write_feedback(course, LAB)
+    kept = [course.root / "feedback/sim001" / name for name in (f"{LAB}/notes.pdf", "02_other/work.html")]
+    for path in (*kept, course.root / "feedback/sim001" / LAB / "old name.html"):
         path.parent.mkdir(exist_ok=True)
         path.write_text("earlier")
-    standings[0] = replace(standings[0], status=Status.NEEDS_ATTENTION, items=[], reason="the file is empty")
-    del standings[1]
-    write.write_feedback(course, NAME)
-    assert len(list(course.root.glob(f"feedback/*/{NAME}/*.html"))) == 2
+    put(course, "sim001", b"")
+    store(course, {"sim001": Record(problem="it is empty")})
+    shutil.rmtree(course.folder("submitted", "no #2"))
+    write_feedback(course, LAB)
+    assert len(list(course.root.glob(f"feedback/*/{LAB}/*.html"))) == 2
     assert "could not be graded" in pages_in(course)["sim001"]
     assert all(path.is_file() for path in kept)
 
 
-def test_one_student_can_be_chosen_without_touching_the_others(course, standings):
-    assert write.write_feedback(course, NAME, ["sim001"]).pages == 1
-    assert write.write_feedback(course, NAME, ["sim003"]).pages == 1
+def test_one_student_can_be_chosen_without_touching_the_others(course, graded):
+    assert write_feedback(course, LAB, ["sim001"]).pages == 1
+    assert write_feedback(course, LAB, ["sim003"]).pages == 1
     assert set(pages_in(course)) == {"sim001", "sim003"}
     with pytest.raises(CourseError, match="sim999"):
-        write.write_feedback(course, NAME, ["sim999"])
+        write_feedback(course, LAB, ["sim999"])
+
+
+def reason_on(page):
+    text = Page(page).text
+    assert "could not be graded" in text and "out of" not in text
+    for private in ("Bob", "wubob", "originals", "submitted", "course collect"):
+        assert private not in text
+    return text.partition("The reason: ")[2].partition(". This is not a zero")[0]
+
+
+@pytest.mark.usefixtures("marked")
+@pytest.mark.parametrize(
+    ("files", "shown"),
+    [
+        ({"09-00-00_Bob Wu.pdf": b"%PDF"}, "the file is a PDF, not a notebook"),
+        ({"09-00-00_Bob Wu.ipynb": notebook(), "10-00-00_x.ipynb": b""}, "the file is empty"),
+        ({"09-00-00_Bob Wu.ipynb": notebook(2), "09-00-00_x.ipynb": notebook(3)}, "more than one notebook"),
+    ],
+)
+def test_work_that_could_not_be_graded_has_a_cause_no_score_and_no_other_name(course, hand_in, files, shown):
+    hand_in({f"Lab_aking_attempt_2027-01-30-{name}": content for name, content in files.items()})
+    report = Page(write_feedback(course, LAB).report.read_text("utf-8")).text
+    assert reason_on(pages_in(course)["aking"]).startswith(shown)
+    assert "1 submission could not be graded" in report and "in the download to look at" not in report
+
+
+@pytest.mark.usefixtures("marked")
+def test_a_teams_clash_names_no_teammate(course, hand_in):
+    (course.root / "roster.csv").write_text("name,team\nAda King,A\nBob Wu,A\n")
+    hand_in({"kingada_11_4_x.ipynb": project(3), "wubob_12_5_x.ipynb": project(5)}, PROJECT)
+    write_feedback(course, PROJECT)
+    assert reason_on(pages_in(course, PROJECT)["kingada-11"]) == "the team handed in different notebooks"
+
+
+@pytest.mark.parametrize(
+    ("content", "shown"), [(b"%PDF", "the file is a PDF"), (notebook(), "your instructor")]
+)
+def test_the_graders_words_on_a_file_never_reach_the_page(course, content, shown):
+    put(course, "sim001", content, "Bob Wu.ipynb")
+    store(course, {"sim001": Record(problem="Bob Wu.ipynb: move it out of submitted/sim001")})
+    write_feedback(course, LAB)
+    assert reason_on(pages_in(course)["sim001"]).startswith(shown)

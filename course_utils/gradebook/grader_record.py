@@ -1,0 +1,42 @@
+"""What the grader found in one submission. It is stored beside the scores, in the same transaction."""
+
+from dataclasses import dataclass, field
+
+from ..course.errors import CourseError
+from ..course.storage import from_json
+from ..student.checks.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One graded cell, before any person has marked it."""
+
+    id: str
+    title: str
+    section: str
+    objective: str  # in words; empty in a notebook without a key
+    max_score: float
+    written: bool  # marked by a person
+    answer: str  # the student's own text: code, or Markdown if `written`
+    digest: str
+    commented: list[str]  # the cells on which Formgrader takes a comment for it
+    auto_score: float | None = None
+    verdicts: list[Verdict] = field(default_factory=list)  # one for each part
+    error: str = ""  # why their cell stopped, in our words
+    doubt: str = ""  # why a person should look at an automatic score
+
+
+@dataclass(frozen=True)
+class Record:
+    items: list[Scored] = field(default_factory=list)  # with a `problem`, those of the last graded attempt
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    problem: str = ""
+
+    @classmethod
+    def from_json(cls, stored: str, whose: str = "a submission") -> "Record":
+        name = f"The gradebook's record of {whose}"
+        try:
+            return from_json(cls, stored, name)
+        except ValueError:
+            raise CourseError(f"{name} is damaged. Restore the gradebook from a backup.") from None

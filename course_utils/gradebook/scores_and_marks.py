@@ -1,0 +1,113 @@
+"""What each folder under `submitted/` has earned: first from the grader, then from the marker."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ..course.errors import Unreadable
+from ..course.folder import Course
+from ..intake.ledger import Attempt, Fate, Kind, Ledger
+from ..intake.receipt import read_receipt
+from ..intake.submission import read_cells
+from ..student.words import counted
+from .fingerprints import Stamper, handed_in, head
+from .grader_record import Record, Scored
+from .lateness import submitted_at
+from .reading import Stored
+from .standing import Item, Standing, Status
+
+
+def graders_scores(course: Course, assignment: str, rows: Stored, ledger: Ledger) -> list[Standing]:
+    stamps, records, submissions, grades = rows.stamps(), rows.records(), rows.submissions(), rows.grades()
+    stamper, history = Stamper(course, assignment), ledger.by_student()
+
+    def standing(student: str) -> Standing:
+        folder, attempts = course.folder("submitted", student, assignment), history.get(student, [])
+        receipt = read_receipt(folder)
+        time = submitted_at(folder, receipt)
+        base = Standing(
+            student,
+            receipt.name,
+            assignment,
+            Status.NOT_GRADED,
+            course.master(assignment).max_score,
+            receipt=receipt,
+            submitted_at=time and time.astimezone(course.timezone),
+            marked_late=receipt.marked_late,
+        )
+        if receipt.problem:
+            return _with_cause(replace(base, status=Status.NEEDS_ATTENTION), attempts)
+        noted = [f for a in attempts for f in a.files if f.cause and f.fate in (Fate.GRADED, Fate.ATTENTION)]
+        base = replace(base, flags=[f"{file.name}: {file.cause}" for file in noted])
+        current = student in submissions and stamps.get(student, "").startswith(stamper.content(student))
+        record = records[student] if current else Record()
+        if record.problem:
+            return replace(base, status=Status.NEEDS_ATTENTION, reason=record.problem, cause=_fault(folder))
+        if not current or any((student, scored.id) not in grades for scored in record.items):
+            changed = "the submission or the tests have changed since it was graded"
+            why = changed if student in submissions else "it was only collected"
+            return replace(base, reason=f"{why}; run `course grade {assignment}`")
+        items, flags = [_item(scored) for scored in record.items], record.flags + base.flags
+        return replace(base, status=Status.GRADED, items=items, repairs=record.repairs, flags=flags)
+
+    return [standing(student) for student in course.students(assignment)]
+
+
+def with_marks(standings: list[Standing], rows: Stored) -> list[Standing]:
+    grades, comments, earlier = rows.grades(), rows.comments(), rows.earlier_marks()
+
+    def marked_item(student: str, item: Item) -> Item:
+        grade = grades[student, item.id]
+        score = grade.auto_score if grade.manual_score is None else grade.manual_score
+        return replace(
+            item,
+            score=None if score is None else score + (grade.extra_credit or 0),
+            comment="\n\n".join(filter(None, (comments.get((student, cell)) for cell in item.commented))),
+            needs_marking=score is None or bool(grade.needs_manual_grade),
+            doubt=item.doubt if grade.needs_manual_grade else "",
+            earlier_marks=[note for cell, note in earlier[student] if cell in (item.id, *item.commented)],
+        )
+
+    def marked(standing: Standing) -> Standing:
+        items = [marked_item(standing.student_id, item) for item in standing.items]
+        cells = {cell for item in items for cell in (item.id, *item.commented)}
+        removed = [f"{cell}: {note}" for cell, note in earlier[standing.student_id] if cell not in cells]
+        if waiting := sum(item.needs_marking for item in items):
+            reason = f"{counted(waiting, 'answer')} to mark in Formgrader"
+            standing = replace(standing, status=Status.NEEDS_MARKING, reason=reason)
+        return replace(standing, items=items, repairs=standing.repairs + removed)
+
+    return [marked(standing) if standing.status is Status.GRADED else standing for standing in standings]
+
+
+def _item(scored: Scored) -> Item:
+    """A verdict's `detail` may carry a hidden input, so no standing has it."""
+    scored = replace(scored, verdicts=[replace(verdict, detail="") for verdict in scored.verdicts])
+    return Item(**vars(scored), score=scored.auto_score)
+
+
+def _with_cause(standing: Standing, attempts: list[Attempt]) -> Standing:
+    """The receipt's problem comes with paths and advice. The ledger has the bare cause."""
+    files = [f for attempt in attempts if attempt.counts for f in attempt.files if f.fate == Fate.ATTENTION]
+    if faulty := [file for file in files if file.kind == Kind.NOTEBOOK]:
+        cause = "more than one notebook could be the one that counts"
+    elif faulty := [file for file in files if file.original == standing.receipt.original][:1]:
+        cause = (
+            "no notebook was handed in"
+            if faulty[0].kind in (Kind.ARCHIVE, Kind.CLUTTER)
+            else faulty[0].problem
+        )
+    else:
+        cause = ""
+    return replace(
+        standing, reason=standing.receipt.problem, cause=cause, faulty_files=[f.name for f in faulty]
+    )
+
+
+def _fault(folder: Path) -> str:
+    """The bare cause, for a file that was put there by hand and so is in no ledger."""
+    try:
+        for path in handed_in(folder)[:1]:
+            read_cells(head(path))
+    except Unreadable as cause:
+        return str(cause)
+    return ""

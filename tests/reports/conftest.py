@@ -1,0 +1,1 @@
+from tests.classroom import course, hand_in, marked  # noqa: F401
