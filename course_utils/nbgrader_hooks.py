@@ -86,6 +86,7 @@ class Export(ExportPlugin):
             names = [
                 course.assignment(str(name)) for name in self.assignment
             ] or course.handed_in_assignments()
-            export_plain(course, names, Path(self.to or "grades.csv"))
+            for line in export_plain(course, names, Path(self.to or "grades.csv")).left_out:
+                self.log.warning("No grade was written for %s", line)
         except CourseError as error:
             self.parent.fail(str(error))

@@ -9,7 +9,7 @@ import pytest
 
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
-from course_utils.gradebook.reading import Record
+from course_utils.gradebook.grader_record import Record
 from course_utils.gradebook.upgrade import upgrade
 from course_utils.grading.whole_class import grade_class
 from course_utils.intake.ledger import Fate, entries

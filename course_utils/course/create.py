@@ -20,6 +20,7 @@ GITIGNORE = """\
 /demo/
 gradebook.db*
 .course.lock
+.*.part*
 .course-version
 /backups/
 *.zip

@@ -13,7 +13,6 @@ from sqlalchemy.exc import DatabaseError
 from ..course.errors import CourseError
 from ..course.folder import Course
 from .grader_record import Record
-from .grader_record import Scored as Scored
 
 _SUBMISSIONS = """
     submitted_assignment AS handed JOIN assignment ON assignment.id = handed.assignment_id

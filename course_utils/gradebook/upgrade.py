@@ -6,8 +6,6 @@ A kill at any moment loses nothing: the version is recorded last, and every step
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sqlalchemy import update
-
 from ..course import version, version_1
 from ..course.create import ignore_in_git
 from ..course.errors import CourseError
@@ -16,8 +14,8 @@ from ..course.master import GRADED, Master, parse_master
 from ..course.paths import TEMPLATE
 from ..course.upgrade import Edition, Editor, editions
 from .fingerprints import Stamper, digest
-from .reading import RESULTS, stored
-from .writing import open_gradebook
+from .reading import stored
+from .writing import open_gradebook, restamp
 
 
 @dataclass(frozen=True)
@@ -85,8 +83,5 @@ def _renew(course: Course, current: dict[str, dict[str, str]]) -> None:
     with open_gradebook(course) as gradebook:
         for assignment, stamps in current.items():
             stamper = Stamper(course, assignment)
-            for student, stamp in stamps.items():
-                row = (RESULTS.c.assignment == assignment) & (RESULTS.c.student == student)
-                renewed = f"{stamper.content(student)}:{stamp.partition(':')[2]}"
-                gradebook.db.execute(update(RESULTS).where(row).values(stamp=renewed))
-        gradebook.db.commit()
+            renewed = {who: f"{stamper.content(who)}:{old.partition(':')[2]}" for who, old in stamps.items()}
+            restamp(gradebook, assignment, renewed)

@@ -13,7 +13,7 @@ from unittest import mock
 
 from nbgrader import api
 from nbgrader.utils import compute_checksum
-from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, select
+from sqlalchemy import Column, MetaData, String, Table, Text, delete, insert, select, update
 from sqlalchemy.exc import DatabaseError
 
 from ..course.folder import Course
@@ -107,6 +107,13 @@ def register(gradebook: api.Gradebook, master: Master) -> None:
             details = {"cell_type": cell.cell_type, "locked": cell.locked, "checksum": compute_checksum(node)}
             db.add(api.SourceCell(name=cell.id, notebook_id=notebook.id, source=node.source, **details))
     db.commit()
+
+
+def restamp(gradebook: api.Gradebook, assignment: str, stamps: dict[str, str]) -> None:
+    for student, stamp in stamps.items():
+        row = (RESULTS.c.assignment == assignment) & (RESULTS.c.student == student)
+        gradebook.db.execute(update(RESULTS).where(row).values(stamp=stamp))
+    gradebook.db.commit()
 
 
 def give_mark(

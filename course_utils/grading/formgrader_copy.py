@@ -6,7 +6,7 @@ from typing import Any
 
 from ..course.master import Cell, Role
 from ..exercises.key import Key
-from ..gradebook.reading import Record, Scored
+from ..gradebook.grader_record import Record, Scored
 from ..recovery.answers import Answer
 from ..recovery.rebuild import Block, Rebuilt
 from ..student.checks.answer_line import ANSWER_LINE

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..course.master import Role
-from ..gradebook.reading import Record
+from ..gradebook.grader_record import Record
 from ..intake.submission import SubmittedCell
 from ..recovery.answers import find_answers
 from ..recovery.plan import Run, Step, make_plan

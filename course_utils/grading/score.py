@@ -9,7 +9,7 @@ from nbgrader.utils import determine_grade
 
 from ..course.master import Cell, Role
 from ..exercises.key import Key
-from ..gradebook.reading import Scored
+from ..gradebook.grader_record import Scored
 from ..recovery.answers import Answer
 from ..recovery.rebuild import Block
 from ..sandbox.replies import Reply

@@ -12,8 +12,8 @@ from ..course.progress_bar import Progress
 from ..course.storage import write_whole
 from ..exercises.key import Key
 from ..gradebook.fingerprints import NO_NOTEBOOK
+from ..gradebook.grader_record import Record
 from ..gradebook.lateness import submitted_at
-from ..gradebook.reading import Record
 from ..gradebook.writing import Writer, open_gradebook
 from ..intake.receipt import read_receipt
 from ..sandbox.launcher import Launcher
