@@ -1,7 +1,7 @@
 """Write files so that a kill leaves the old one or the new one, and store records as versioned JSON."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from .errors import CourseError
 
 FORMAT = 1
 T = TypeVar("T")
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 @contextmanager
@@ -50,12 +51,7 @@ def from_json(kind: type[T], stored: str | bytes, name: object) -> T:
         raise ValueError("it states no format")
     if version > FORMAT:
         raise CourseError(f"{name} was written by a newer release of the course tools. Upgrade them.")
-    return _adapter(kind).validate_python(values)  # type: ignore[arg-type]
-
-
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
+    return _adapter(kind).validate_python(values)
 
 
 def read_record(kind: type[T], path: Path) -> T:

@@ -17,7 +17,7 @@ from ..gradebook.lateness import submitted_at
 from ..gradebook.writing import Writer, open_gradebook
 from ..intake.receipt import read_receipt
 from ..sandbox.launcher import Launcher
-from .find_notebook import pick_notebook
+from ..intake.find_notebook import pick_notebook
 from .grader import Grader
 from .pipeline import Graded, grade_cells
 from .self_test import require_full_marks

@@ -10,22 +10,25 @@ from pathlib import Path
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..people.roster import read_roster
-from .counting_attempt import settle
+from ..course.storage import write_record
+from ..student.words import counted
+from .counting_attempt import decide_what_counts
 from .download import members
-from .ledger import Attempt, Basis, Entry, Fate, File, Kind, Ledger, read_ledger, write_ledger
+from .ledger import Attempt, Basis, Entry, File, Kind, Ledger, ledger_path, read_ledger
 from .originals import Originals, digest
 from .owners import Owners
-from .submitted_folder import found_by_hand, place
+from .submitted_folder import found_by_hand, update_submitted
 
 
 def collect(course: Course, assignment: str, path: Path) -> list[Entry]:
     """Collect a zip, a folder or one notebook. Returns what became of each of its files."""
     path = Path(path)
-    _refuse_own_folders(course, path)
+    for step in ("source", "submitted", "originals"):
+        if course.folder(step).is_relative_to(path.resolve()):
+            raise CourseError(f"{path} holds the course's own {step}/ folder. Give the download itself.")
     with course.locked():
         ledger = read_ledger(course, assignment)
-        owners = Owners(course, assignment, ledger, read_roster(course))
+        owners = Owners(course, assignment, ledger)
         originals = Originals(course, assignment, ledger)
         # A student's own folder, or one from Moodle, may be given by itself.
         around = (path.resolve().name,) if owners.stands_for_somebody(path) else ()
@@ -36,12 +39,14 @@ def collect(course: Course, assignment: str, path: Path) -> list[Entry]:
         students = {attempt.student_id for attempt in ledger.attempts + arrivals} - {""}
         ledger.attempts += found_by_hand(course, assignment, ledger, students, originals)
         recorded = _record(ledger, arrivals)
-        receipts = settle(ledger, assignment, course.is_team_work(assignment))
+        for attempt in ledger.attempts:
+            originals.set_spares_aside(attempt)
+        receipts = decide_what_counts(ledger, assignment, course.is_team_work(assignment))
         owners.register.save()
-        write_ledger(course, assignment, ledger)
-        place(course, assignment, ledger, receipts)
+        write_record(ledger_path(course, assignment), ledger)
+        update_submitted(course, assignment, ledger, receipts)
     found_entries = [
-        Entry(file.name, Fate(kept.fate), attempt.student_id, kept.cause)
+        Entry(file.name, kept.fate, attempt.student_id, kept.cause)
         for arrival, attempt in zip(arrivals, recorded, strict=True)
         for file, kept in zip(arrival.files, attempt.files, strict=True)
     ]
@@ -61,14 +66,13 @@ def _record(ledger: Ledger, arrivals: list[Attempt]) -> list[Attempt]:
         same = known.get(_signature(arrival))
         if same and arrival.basis == Basis.CHOSEN:
             same = same if same.counts and same.download == len(ledger.downloads) - 1 else None
-        elif same and arrival.basis in (Basis.LMS, Basis.LABEL) and not arrival.order and not seen_before:
-            same = (
-                same if same is last[arrival.student_id, arrival.basis] else None
-            )  # else they went back to it
+        elif same and arrival.basis in (Basis.LMS, Basis.PATH) and not arrival.order and not seen_before:
+            # Unless it is their last, they went back to it.
+            same = same if same is last[arrival.student_id, arrival.basis] else None
         if same:  # the master may have changed, and with it what a file is taken for
-            pairs = zip(same.files, arrival.files, strict=True)
             same.files = [
-                replace(new, name=old.name, original=old.original or new.original) for old, new in pairs
+                replace(new, name=old.name, original=old.original or new.original, spare=old.spare)
+                for old, new in zip(same.files, arrival.files, strict=True)
             ]
         else:
             arrival.download = len(ledger.downloads)
@@ -92,14 +96,8 @@ def _signature(attempt: Attempt) -> str:
     return repr([attempt.student_id, str(attempt.basis), attempt.order, attempt.late, where, contents])
 
 
-def _refuse_own_folders(course: Course, path: Path) -> None:
-    for step in ("source", "submitted", "originals"):
-        if course.folder(step).is_relative_to(path.resolve()):
-            raise CourseError(f"{path} holds the course's own {step}/ folder. Give the download itself.")
-
-
 def _refuse_other_assignment(files: list[File], assignment: str, path: Path) -> None:
-    """A slip in the command must not put a whole class's grades in doubt."""
+    """`collect 02` on 30 notebooks of 03 is a slip, and must not put a whole class's grades in doubt."""
     causes = Counter(file.problem for file in files if file.kind == Kind.FOREIGN)
     own = sum(file.kind == Kind.NOTEBOOK for file in files)
     if not causes and not own and not any(file.kind == Kind.DAMAGED for file in files):
@@ -108,6 +106,6 @@ def _refuse_other_assignment(files: list[File], assignment: str, path: Path) -> 
     for cause, count in causes.most_common(1):
         if count >= 3 and count > 2 * own:
             raise CourseError(
-                f"{path} was not collected for {assignment}. {count} files have the same fault: {cause}. "
-                "Check the assignment and the download."
+                f"{path} was not collected for {assignment}. {counted(count, 'file')} have the same fault: "
+                f"{cause}. Check the assignment and the download."
             )

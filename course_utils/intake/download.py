@@ -33,7 +33,7 @@ _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Val
 
 @dataclass(frozen=True)
 class Member:
-    name: str
+    name: str  # the file's path in the download
     parts: tuple[str, ...]  # as much of the path as can be trusted to say whose it is
     content: bytes | None = None
     kind: Kind | None = None  # None if the content has to tell

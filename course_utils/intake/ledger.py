@@ -5,10 +5,12 @@ from enum import StrEnum
 from pathlib import Path
 
 from ..course.folder import Course
-from ..course.storage import read_record, write_record
+from ..course.storage import read_record
 
 
 class Fate(StrEnum):
+    """What became of a file."""
+
     GRADED = "graded"
     SUPERSEDED = "superseded"
     CLUTTER = "ignored as clutter"
@@ -37,7 +39,7 @@ class Basis(StrEnum):
     """How we know whose an attempt is."""
 
     LMS = "lms"
-    LABEL = "label"  # the name of its folder or file
+    PATH = "label"  # the name of its folder or file
     INSIDE = "inside"  # only what was typed in the notebook
     CHOSEN = "chosen"  # the instructor collected it alone, named for the student
     BY_HAND = "by hand"  # found in submitted/
@@ -47,7 +49,7 @@ class Basis(StrEnum):
 @dataclass
 class File:
     name: str
-    kind: str
+    kind: Kind
     problem: str = ""
     digest: str = ""
     original: str = ""  # the untouched copy, relative to the course folder
@@ -55,15 +57,16 @@ class File:
     work: str = ""  # a digest of the cells' text: the same for two saves of the same work
     typed_name: str = ""
     typed_id: str = ""
-    fate: str = Fate.ATTENTION
+    fate: Fate = Fate.ATTENTION
     cause: str = ""
+    spare: bool = False  # an untouched copy or a further save, beside the notebook that counts
 
 
 @dataclass
 class Attempt:
     files: list[File]
     student_id: str = ""
-    basis: str = Basis.NOBODY
+    basis: Basis = Basis.NOBODY
     name: str = ""
     lms: str = ""
     lms_id: str = ""
@@ -76,7 +79,8 @@ class Attempt:
 
     @property
     def notebooks(self) -> list[File]:
-        return [file for file in self.files if file.kind == Kind.NOTEBOOK]
+        """Spare copies come last."""
+        return sorted((file for file in self.files if file.kind == Kind.NOTEBOOK), key=lambda f: f.spare)
 
 
 @dataclass
@@ -94,19 +98,15 @@ class Ledger:
 def entries(course: Course, assignment: str) -> list[Entry]:
     """All files collected so far, with their present fates."""
     return [
-        Entry(file.name, Fate(file.fate), attempt.student_id, file.cause)
+        Entry(file.name, file.fate, attempt.student_id, file.cause)
         for attempt in read_ledger(course, assignment).attempts
         for file in attempt.files
     ]
 
 
 def read_ledger(course: Course, assignment: str) -> Ledger:
-    return read_record(Ledger, _path(course, assignment))
+    return read_record(Ledger, ledger_path(course, assignment))
 
 
-def write_ledger(course: Course, assignment: str, ledger: Ledger) -> None:
-    write_record(_path(course, assignment), ledger)
-
-
-def _path(course: Course, assignment: str) -> Path:
+def ledger_path(course: Course, assignment: str) -> Path:
     return course.folder("originals", assignment, "ledger.json")

@@ -4,21 +4,23 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from ..people.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 
 MAX_NAME = 600
 
-_CANVAS = re.compile(
+_CANVAS = re.compile(  # kingada_LATE_1234_5678_work.ipynb: user 1234, upload 5678
     r"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})"
     r"|(?P<name>[^\sA-Z]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{0,18}))"
     r"_(?:(?P<order>[1-9]\d{0,18})_|(?=(?:text|link)\.html$))"
 )
+# Ada King_77_assignsubmission_file: participant 77
 _MOODLE = re.compile(r"(?P<name>[^_]+)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+")
+# Lab 2_aking_attempt_2027-01-30-10-00-00_work.ipynb: user aking
 _BLACKBOARD = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})")
-_BRIGHTSPACE = re.compile(
+_BRIGHTSPACE = re.compile(  # 1234-99 - Ada King - Jan 30, 2027 1149 AM - work.ipynb: user 1234
     r"(?P<id>\d+)-(?P<folder>\d+) - (?P<name>.+?) ?- "
     r"(?P<time>(?:[^-]{0,25}\b20\d\d\b[^-]{0,20}?|20\d\d-\d\d-\d\d[^-]{0,12}?))(?= - |$)"
 )
@@ -27,7 +29,7 @@ _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 Parts = tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Origin:
     lms: str
     lms_id: str
@@ -37,10 +39,6 @@ class Origin:
     time: datetime | None = None  # on the clock of whoever downloaded it
     upload: int = 0  # Canvas numbers its uploads in order
     late: bool = False
-
-    @property
-    def is_receipt(self) -> bool:
-        return self.lms == BLACKBOARD and self.rest == ".txt"
 
 
 def origins(paths: Sequence[Parts], receipts: Mapping[str, str]) -> list[Origin | None]:
@@ -52,49 +50,45 @@ def origins(paths: Sequence[Parts], receipts: Mapping[str, str]) -> list[Origin 
     _drop_canvas_lookalikes(paths, readings)
     votes = Counter(lms for found in readings for lms in found)
     chosen = [found[max(found, key=votes.__getitem__)] if found else None for found in readings]
-    return _with_brightspace_ids(_with_usernames(chosen, receipts))
+    _find_usernames([origin for origin in chosen if origin and origin.lms == BLACKBOARD], receipts)
+    _find_brightspace_ids([origin for origin in chosen if origin and origin.lms == BRIGHTSPACE])
+    return chosen
 
 
 def readings_of(parts: Parts) -> dict[str, Origin]:
     """The outermost folder or file name that fits each LMS, the most particular pattern first."""
-    found = {}
-    for read in (_moodle, _brightspace, _blackboard, _canvas):
-        if origin := next(filter(None, (read(part) for part in parts if len(part) <= MAX_NAME)), None):
+    found, short = {}, [part for part in parts if len(part) <= MAX_NAME]
+    for pattern, read in _READERS.items():
+        if match := next(filter(None, map(pattern.match, short)), None):
+            origin = read(match, match.string[match.end() :])
             found[origin.lms] = origin
     return found
 
 
-def _canvas(part: str) -> Origin | None:
-    if not (found := _CANVAS.match(part)):
-        return None
+def _canvas(found: re.Match[str], rest: str) -> Origin:
     lms_id = f"anon_{found['anon']}" if found["anon"] else found["id"]
     late, upload = bool(found["late"] or found["late_anon"]), int(found["order"] or 0)
-    return Origin(CANVAS, lms_id, found["name"] or "", found[0], part[found.end() :], None, upload, late)
+    return Origin(CANVAS, lms_id, found["name"] or "", found[0], rest, None, upload, late)
 
 
-def _moodle(part: str) -> Origin | None:
-    if not (found := _MOODLE.match(part)):
-        return None
-    return Origin(MOODLE, found["id"] or "", found["name"], found[0], part[found.end() :])
+def _moodle(found: re.Match[str], rest: str) -> Origin:
+    return Origin(MOODLE, found["id"] or "", found["name"], found[0], rest)
 
 
-def _blackboard(part: str) -> Origin | None:
-    if not (found := _BLACKBOARD.match(part)):
-        return None
-    time = _time(*map(int, found["time"].split("-")))
-    return Origin(BLACKBOARD, found["head"], "", found[0], part[found.end() :], time)
+def _blackboard(found: re.Match[str], rest: str) -> Origin:
+    return Origin(BLACKBOARD, found["head"], "", found[0], rest, _time(*map(int, found["time"].split("-"))))
 
 
-def _brightspace(part: str) -> Origin | None:
-    if not (found := _BRIGHTSPACE.match(part)):
-        return None
+def _brightspace(found: re.Match[str], rest: str) -> Origin:
     lms_id, time = f"{found['id']}-{found['folder']}", _brightspace_time(found["time"].lower())
-    rest = part[found.end() :]
     return Origin(BRIGHTSPACE, lms_id, found["name"], found[0] + (" - " if rest else "/"), rest, time)
 
 
+_READERS = {_MOODLE: _moodle, _BRIGHTSPACE: _brightspace, _BLACKBOARD: _blackboard, _CANVAS: _canvas}
+
+
 def _brightspace_time(text: str) -> datetime | None:
-    """`Dec 5, 2024 1149 AM` or `5 December 2024 2349`. In another language the time is unknown."""
+    """`dec 5, 2024 1149 pm` and `5 december 2024 2349` give 23:49. In another language it is unknown."""
     found = re.fullmatch(r"(.*)(20\d\d),?\s+(\d\d?)[:_.]?(\d\d)\s*(?:([ap])\.?m\.?)?\s*", text)
     month = found and re.search("|".join(_MONTHS), found[1])
     day = found and re.search(r"\d\d?", found[1])
@@ -113,7 +107,6 @@ def _time(year: int, month: int, day: int, hour: int, minute: int, second: int) 
 
 def _drop_canvas_lookalikes(paths: Sequence[Parts], readings: list[dict[str, Origin]]) -> None:
     """`ada/lab_2_1_final.ipynb` beside `bob/...` is Ada's own name for it: Canvas uses one folder for all."""
-    everyone = Counter(parts[0] for parts in paths if len(parts) > 1)
     folders: dict[Parts, list[dict[str, Origin]]] = defaultdict(list)
     for parts, found in zip(paths, readings, strict=True):
         if origin := found.get(CANVAS):
@@ -122,42 +115,31 @@ def _drop_canvas_lookalikes(paths: Sequence[Parts], readings: list[dict[str, Ori
     homes = {parts[:-1] for parts in paths if parts and parts[-1].lower().endswith(".ipynb")}
     for folder, group in folders.items():
         alone = len({found[CANVAS].lms_id for found in group}) == 1
-        if everyone and folder and alone and any(home[: len(folder)] != folder for home in homes):
+        if folder and alone and any(home[: len(folder)] != folder for home in homes):
             for found in group:
                 del found[CANVAS]
 
 
-def _with_usernames(found: list[Origin | None], receipts: Mapping[str, str]) -> list[Origin | None]:
-    """Split Blackboard's `{title}_{username}`, both of which may hold underscores."""
-    ours = {origin.prefix: origin.lms_id for origin in found if origin and origin.lms == BLACKBOARD}
+def _find_usernames(found: list[Origin], receipts: Mapping[str, str]) -> None:
+    """Blackboard's `Lab_2_a_king` is `a_king` if a receipt says so, or if a classmate's is `Lab_2_bwu`."""
     people, titles = {}, set()
-    for prefix, head in ours.items():
-        said = re.match(r"[^:\n]{1,20}: *(.*) \((.+)\)", receipts.get(f"{prefix}.txt", ""))
-        if said and head.endswith(f"_{said[2]}"):
-            people[head] = said[2], said[1]
-            titles.add(head.removesuffix(said[2]))
-    heads = set(ours.values())
-    shared = os.path.commonprefix([head[:-1] for head in heads])
+    for origin in found:
+        said = re.match(r"[^:\n]{1,20}: *(.*) \((.+)\)", receipts.get(f"{origin.prefix}.txt", ""))
+        if said and origin.lms_id.endswith(f"_{said[2]}"):
+            people[origin.lms_id] = said[2], said[1]
+            titles.add(origin.lms_id.removesuffix(said[2]))
+    shared = os.path.commonprefix([origin.lms_id[:-1] for origin in found])
     titles = titles or {shared[: shared.rfind("_") + 1]}
-    for head in heads - people.keys():
+    for origin in found:
+        head = origin.lms_id
         title = max((title for title in titles if head.startswith(title)), key=len, default="")
-        people[head] = head.removeprefix(title) if title else head.rpartition("_")[2], ""
-    return [
-        replace(origin, lms_id=people[origin.lms_id][0], name=people[origin.lms_id][1])
-        if origin and origin.lms == BLACKBOARD
-        else origin
-        for origin in found
-    ]
+        username = head.removeprefix(title) if title else head.rpartition("_")[2]
+        origin.lms_id, origin.name = people.get(head, (username, ""))
 
 
-def _with_brightspace_ids(found: list[Origin | None]) -> list[Origin | None]:
-    """Of the two numbers, the one that the whole class shares is the assignment's; as a rule the second."""
-    pairs = {tuple(origin.lms_id.split("-")) for origin in found if origin and origin.lms == BRIGHTSPACE}
-    names = {origin.name for origin in found if origin and origin.lms == BRIGHTSPACE}
+def _find_brightspace_ids(found: list[Origin]) -> None:
+    """The number that the class shares is the assignment's: `11-77, 12-77` and `77-11, 77-12` give 11, 12."""
+    pairs, names = {tuple(origin.lms_id.split("-")) for origin in found}, {origin.name for origin in found}
     at = int(len(names) > 1 and len({pair[0] for pair in pairs}) == 1 < len(pairs))
-    return [
-        replace(origin, lms_id=origin.lms_id.split("-")[at])
-        if origin and origin.lms == BRIGHTSPACE
-        else origin
-        for origin in found
-    ]
+    for origin in found:
+        origin.lms_id = origin.lms_id.split("-")[at]

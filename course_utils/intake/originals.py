@@ -3,15 +3,17 @@
 import hashlib
 import os
 import re
+from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
-from ..course.errors import CourseError, Unreadable
+from pathvalidate import sanitize_filename
+
+from ..course.errors import Unreadable
 from ..course.folder import Course
-from ..course.master import Master
 from ..course.storage import write_whole
 from .download import Member
-from .ledger import File, Kind, Ledger
+from .ledger import Attempt, File, Kind, Ledger
+from .spare_copies import without_spares
 from .submission import check_assignment, identity, normalised, read_cells
 
 
@@ -22,24 +24,36 @@ def digest(content: bytes) -> str:
 class Originals:
     def __init__(self, course: Course, assignment: str, ledger: Ledger) -> None:
         self._course, self._assignment = course, assignment
-        self._master = course.master(assignment)
-        self._known = {file.digest: file for attempt in ledger.attempts for file in attempt.notebooks}
+        self._master, self._others = course.master(assignment), course.readable_masters()
+        files = [file for attempt in ledger.attempts for file in attempt.files]
+        self._known = {file.digest: file for file in files if file.kind == Kind.NOTEBOOK}
+        self._stored = {(file.digest, _file_name(file.name)): file.original for file in files}
 
     def keep(self, member: Member) -> File:
         if member.content is None:
             return File(member.name, member.kind or Kind.REFUSED, member.problem)
-        mark = digest(member.content)
+        content_id, name = digest(member.content), _file_name(member.name)
         if member.kind:
-            seen = File("", member.kind, member.problem)
+            seen = File(member.name, member.kind, member.problem)
         else:
-            seen = self._known.get(mark) or self._examine(member.name, member.content)
+            seen = self._known.get(content_id) or self._examine(member.name, member.content)
         if member.in_own_zip and seen.kind != Kind.NOTEBOOK:  # the zip itself is kept
-            return replace(seen, digest=mark)
-        path = self._course.folder("originals", self._assignment, mark[:12], _file_name(member.name))
-        if not path.is_file():
-            write_whole(path, member.content)
-        original = os.path.relpath(path, self._course.root).replace(os.sep, "/")
-        return replace(seen, name=member.name, digest=mark, original=original)
+            return replace(seen, digest=content_id)
+        root, fresh = self._course.root, self._course.folder("originals", self._assignment, content_id[:12])
+        original = self._stored.get((content_id, name)) or os.path.relpath(fresh / name, root)
+        if not (root / original).is_file():
+            write_whole(root / original, member.content)
+        original = original.replace(os.sep, "/")
+        return replace(seen, name=member.name, digest=content_id, original=original, spare=False)
+
+    def set_spares_aside(self, attempt: Attempt) -> None:
+        """For good: a later change to the master must not put the choice in doubt."""
+        root, files = self._course.root, dict(enumerate(f for f in attempt.notebooks if not f.spare))
+        if len(files) > 1:
+            with suppress(OSError, Unreadable):  # without its originals, a person chooses
+                cells = {at: read_cells((root / file.original).read_bytes()) for at, file in files.items()}
+                for at in files.keys() - without_spares(cells, self._master):
+                    files[at].spare = True
 
     def _examine(self, name: str, content: bytes) -> File:
         try:
@@ -55,20 +69,8 @@ class Originals:
         work = "\0".join(cell.source.strip() for cell in cells if cell.source.strip())
         return replace(file, copy_digest=digest(normalised(content)), work=digest(work.encode()))
 
-    @cached_property
-    def _others(self) -> list[Master]:
-        masters = []
-        for name in self._course.assignments:
-            try:
-                masters.append(self._course.master(name))
-            except CourseError:
-                continue  # a draft of next week's notebook must not stop this week's grading
-        return [master for master in masters if master is not self._master]
-
 
 def _file_name(name: str) -> str:
-    """Short enough, and legal on Windows too."""
-    leaf = re.sub(r"[^\w.,() -]", "_", name.rpartition("/")[2]).strip(". ")
-    if len(encoded := leaf.encode()) > 110:
-        leaf = (encoded[:70] + b"~" + encoded[-39:]).decode(errors="ignore")
-    return f"_{leaf}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d|)(\..*)?", leaf) else leaf
+    """Short enough, and legal on Windows too: `ada/what?.ipynb` gives `what_.ipynb`."""
+    stem, suffix = os.path.splitext(name.rpartition("/")[2])
+    return sanitize_filename(sanitize_filename(stem, "_", max_len=100) + suffix[:10], "_").strip(".") or "_"

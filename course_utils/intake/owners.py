@@ -2,38 +2,28 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC
 from pathlib import Path
 
 from ..course.folder import Course
-from ..people.names import (
-    BLACKBOARD,
-    BRIGHTSPACE,
-    CANVAS,
-    MOODLE,
-    Directory,
-    may_be_same,
-    safe_id,
-    same_name,
-    squashed,
-)
+from ..people.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, may_be_same, safe_id, same_name, squashed
+from ..people.roster import read_roster
 from ..people.student_ids import Register, Student
 from .ledger import Attempt, Basis, File, Kind, Ledger
-from .lms_file_names import Origin, Parts, origins, readings_of
-from .owners_without_lms import LooseFiles
+from .lms_file_names import Origin, origins, readings_of
+from .names_in_paths import Found, everyday_words
+from .owners_without_lms import OwnersWithoutLms
 
-Found = Sequence[tuple[Parts, File]]
 Sent = list[tuple[Origin, File]]
 
 
 class Owners:
-    def __init__(self, course: Course, assignment: str, ledger: Ledger, roster: Directory) -> None:
+    def __init__(self, course: Course, assignment: str, ledger: Ledger) -> None:
         self.register = Register(course)
-        self._course, self._assignment, self._roster = course, assignment, roster
+        self._course, self._assignment, self._roster = course, assignment, read_roster(course)
         self._team_work = course.is_team_work(assignment)
-        self._loose = LooseFiles(self.register, roster, ledger, self._team_work)
+        self._without_lms = OwnersWithoutLms(self.register, self._roster, ledger, self._team_work)
         self._in_lms = {attempt.student_id for attempt in ledger.attempts if attempt.basis == Basis.LMS}
 
     def attempts(self, found: Found, alone: bool) -> list[Attempt]:
@@ -44,26 +34,26 @@ class Owners:
             if file.original and "_attempt_" in parts[-1] and parts[-1].endswith(".txt")
         }
         senders: dict[tuple[str, str], Sent] = defaultdict(list)
-        loose, nobodys = [], []
-        for (parts, file), origin in zip(
-            found, origins([parts for parts, _ in found], receipts), strict=True
-        ):
+        plain, nobodys = [], []
+        for (parts, file), origin in zip(found, origins([p for p, _ in found], receipts), strict=True):
             if origin:
-                if origin.is_receipt:
+                if origin.lms == BLACKBOARD and origin.rest == ".txt":
                     file.kind, file.problem = Kind.CLUTTER, "Blackboard's receipt"
                 senders[origin.lms, origin.lms_id or origin.name].append((origin, file))
             elif parts and parts[-1].lower() == "index.html":
                 nobodys.append(replace(file, kind=Kind.CLUTTER, problem="the download's list of contents"))
             elif parts:
-                loose.append((parts, file))
+                plain.append((parts, file))
             else:
                 nobodys.append(file)
         namesakes = Counter(squashed(sent[0][0].name) for sent in senders.values())
         attempts = [a for sent in senders.values() for a in self._from_lms(sent, namesakes)]
-        attempts += self._loose.attempts(loose, self._assignment, alone)
+        everyday = everyday_words(self._assignment, self._course.assignments)
+        attempts += self._without_lms.attempts(plain, everyday, alone)
         return attempts + [Attempt([file]) for file in nobodys]
 
     def stands_for_somebody(self, path: Path) -> bool:
+        """A known student's `ada/`, or Moodle's `Ada King_77_assignsubmission_file/`; not `Downloads/`."""
         name = path.resolve().name
         return path.is_dir() and bool(self.register.with_id(name) or readings_of((name,)).keys() - {CANVAS})
 
@@ -91,7 +81,7 @@ class Owners:
         return [self._lms_attempt(student, name, group) for group in _by_attempt(sent)]
 
     def _newcomer(self, origin: Origin, typed_id: str, has_namesake: bool) -> Student:
-        """Somebody known under another key, or else a new student."""
+        """Moodle's `Ada King_9` is last week's `ada-king`; with a namesake, only if the typed IDs agree."""
         if origin.lms == BLACKBOARD:
             known = self.register.with_id(origin.lms_id)
             taken = known and any(key.startswith(BLACKBOARD) for key in known.keys)
@@ -100,13 +90,8 @@ class Owners:
             wanted = f"{safe_id(origin.name)[:30]}-{origin.lms_id}" if origin.name else origin.lms_id
         else:  # its participant numbers change with every assignment, so only names carry over
             wanted = origin.name
-        named = [
-            student
-            for student in self.register.named(origin.name)
-            if not (
-                student.id in self._in_lms or any(k.startswith((CANVAS, BRIGHTSPACE)) for k in student.keys)
-            )
-        ]
+        others = (s for s in self.register.named(origin.name) if s.id not in self._in_lms)
+        named = [s for s in others if not any(key.startswith((CANVAS, BRIGHTSPACE)) for key in s.keys)]
         doubtful = has_namesake or len(named) > 1 or len(self._roster.named(origin.name)) > 1
         for student in named:
             if student.may_have_typed(typed_id) and (not doubtful or (typed_id and student.typed_id)):
@@ -114,9 +99,8 @@ class Owners:
         by_hand = self.register.with_id(safe_id(wanted))
         if by_hand and not by_hand.keys and not by_hand.name:
             return by_hand
-        return self.register.add(
-            f"{wanted}-{origin.lms_id}" if doubtful and origin.lms == MOODLE else wanted, origin.lms_id
-        )
+        numbered = doubtful and origin.lms == MOODLE
+        return self.register.add(f"{wanted}-{origin.lms_id}" if numbered else wanted, origin.lms_id)
 
     def _lms_attempt(self, student: Student, name: str, sent: Sent) -> Attempt:
         origin = max(sent, key=lambda pair: (pair[1].kind == Kind.NOTEBOOK, pair[0].upload))[0]
@@ -130,17 +114,11 @@ class Owners:
 
 
 def _by_attempt(sent: Sent) -> list[Sent]:
-    """One download holds one attempt a student, unless the names give times or show a file sent again."""
+    """One attempt, unless times differ or a file came again: Canvas's `work-1.ipynb` after `work.ipynb`."""
+    own_names = [re.sub(r"-\d+(?=\.\w+$)", "", origin.rest) for origin, _ in sent]
+    last_upload = dict(sorted(zip(own_names, (origin.upload for origin, _ in sent), strict=True)))
     groups: dict[object, Sent] = defaultdict(list)
-    last_upload: dict[str, int] = defaultdict(int)
-    for origin, _ in sent:
-        last_upload[_first_name_of(origin)] = max(last_upload[_first_name_of(origin)], origin.upload)
-    for origin, file in sent:
-        replaced = origin.upload if origin.upload < last_upload[_first_name_of(origin)] else 0
+    for name, (origin, file) in zip(own_names, sent, strict=True):
+        replaced = origin.upload if origin.upload < last_upload[name] else 0
         groups[origin.time, origin.late, replaced].append((origin, file))
     return list(groups.values())
-
-
-def _first_name_of(origin: Origin) -> str:
-    """Canvas renames a second `work.ipynb` to `work-1.ipynb`."""
-    return re.sub(r"-\d+(?=\.\w+$)", "", origin.rest)

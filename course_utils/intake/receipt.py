@@ -1,14 +1,12 @@
 """What `collect` knows of a submission, kept beside it as `receipt.json`."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
-from ..course.errors import CourseError
-from ..course.storage import write_whole
+from ..course.storage import from_json
 
-FORMAT = 1
 FILE_NAME = "receipt.json"
+TIMESTAMP = "timestamp.txt"  # the time again, for nbgrader
 
 
 @dataclass(frozen=True)
@@ -25,16 +23,7 @@ class Receipt:
 def read_receipt(folder: Path) -> Receipt:
     """A folder that was filled by hand, or by nbgrader, has none."""
     path = folder / FILE_NAME
-    if not path.is_file():
-        return Receipt()
     try:
-        stored = json.loads(path.read_bytes())
-        if stored.pop("format") > FORMAT:
-            raise CourseError(f"{path} was written by a newer release of the course tools. Upgrade them.")
-        return Receipt(**stored)
-    except (ValueError, TypeError, KeyError, AttributeError):
+        return from_json(Receipt, path.read_bytes(), path) if path.is_file() else Receipt()
+    except ValueError:
         return Receipt(problem=f"{FILE_NAME} is damaged; collect the download again")
-
-
-def write_receipt(folder: Path, receipt: Receipt) -> None:
-    write_whole(folder / FILE_NAME, json.dumps({"format": FORMAT, **asdict(receipt)}, indent=1))

@@ -12,6 +12,7 @@ from ..course.master import IDENTITY, Master, Role, text_id
 from ..student.checks.answer_line import ANSWER_LINE
 
 MAX_NOTEBOOK_BYTES = 30_000_000
+MAX_ESCAPED_BYTES = 3 * MAX_NOTEBOOK_BYTES  # the most that `normalised` makes of that
 MAX_CELLS = 2_000
 MAX_SOURCE_CHARACTERS = 2_000_000
 
@@ -39,12 +40,12 @@ def read_cells(content: bytes) -> list[SubmittedCell]:
 
 
 def normalised(content: bytes) -> bytes:
-    """The same notebook as plain ASCII JSON, which any tool can read."""
+    """The same notebook as plain ASCII JSON, which any tool can read. Ledgers hold its digest."""
     return json.dumps(_parse(content), separators=(",", ":")).encode()
 
 
 def identity(cells: list[SubmittedCell]) -> tuple[str, str]:
-    """The name and the ID that the student typed; either may be empty."""
+    """The typed name and ID: `student_name = "Ada"` and `student_id = 7` give `Ada` and `7`."""
     code = "\n".join(cell.source for cell in cells)
 
     def typed(name: str) -> str:
@@ -56,7 +57,7 @@ def identity(cells: list[SubmittedCell]) -> tuple[str, str]:
 
 
 def check_assignment(cells: list[SubmittedCell], master: Master, others: Iterable[Master]) -> None:
-    """Raise unless this is `master`'s notebook, going by its content and not by its file name."""
+    """Raise unless this is `master`'s notebook, going by ids, texts and names such as `gap = 2`."""
     signs = {label for cell in cells for label in (*cell.labels, text_id(cell.source))}
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     signs |= set(re.findall(r"""^(?:def |check\(["'])?(\w+)(?:["'(]|[ \t]*=)""", code, re.MULTILINE))
@@ -78,7 +79,8 @@ def _signs(master: Master) -> set[str]:
 
 
 def _parse(content: bytes) -> dict[str, Any]:
-    if len(content) > MAX_NOTEBOOK_BYTES:
+    # An escape such as \u2588 counts as two bytes, so that our ASCII copy is no larger than its original.
+    if len(content) - 4 * content.count(b"\\u") > MAX_NOTEBOOK_BYTES or len(content) > MAX_ESCAPED_BYTES:
         raise Unreadable(f"the file is larger than {MAX_NOTEBOOK_BYTES // 1_000_000} MB")
     try:
         notebook = json.loads(content)
@@ -94,6 +96,7 @@ def _parse(content: bytes) -> dict[str, Any]:
 
 
 def _what_else(content: bytes) -> str:
+    """`%PDF-1.7` gives `the file is a PDF, not a notebook`."""
     start = content[:1000].lstrip(b"\xef\xbb\xbf \t\r\n")
     causes = {
         b"{": "the notebook is cut short or damaged",

@@ -1,21 +1,18 @@
 """Make `submitted/` agree with the ledger, without losing what somebody put there by hand."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime
 from itertools import count
 from pathlib import Path
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..course.storage import write_if_changed
+from ..course.storage import write_if_changed, write_record
 from .download import Member
 from .ledger import Attempt, Basis, Ledger
 from .originals import Originals, digest
-from .receipt import FILE_NAME, Receipt, read_receipt, write_receipt
+from .receipt import FILE_NAME, TIMESTAMP, Receipt, read_receipt
 from .submission import normalised
-
-TIMESTAMP = "timestamp.txt"
 
 
 def found_by_hand(
@@ -28,27 +25,23 @@ def found_by_hand(
         own = history.get(student, [])
         known = {file.copy_digest for attempt in own for file in attempt.notebooks}
         known |= {file.digest for attempt in own if attempt.basis == Basis.BY_HAND for file in attempt.files}
-        files = []
-        for path in _notebooks(folder):
-            if digest(content := path.read_bytes()) not in known:
-                files.append(
-                    originals.keep(Member(f"submitted/{student}/{assignment}/{path.name}", (), content))
-                )
+        files = [
+            originals.keep(Member(f"submitted/{student}/{assignment}/{path.name}", (), content))
+            for path in _notebooks(folder)
+            if digest(content := path.read_bytes()) not in known
+        ]
         if not files:
             continue
         was = read_receipt(folder)  # a mended notebook is as early or as late as it was before
-        attempt = Attempt(files, student, Basis.BY_HAND, was.name, was.lms, was.lms_id)
-        attempts.append(
-            replace(
-                attempt, submitted_at=was.submitted_at, late=was.marked_late, download=len(ledger.downloads)
-            )
-        )
+        new = Attempt(files, student, Basis.BY_HAND, was.name, was.lms, was.lms_id)
+        new.submitted_at, new.late, new.download = was.submitted_at, was.marked_late, len(ledger.downloads)
+        attempts.append(new)
         if not (folder / FILE_NAME).exists() and (folder / TIMESTAMP).is_file():
             originals.keep(Member(f"{student}-{TIMESTAMP}", (), (folder / TIMESTAMP).read_bytes()))
     return attempts
 
 
-def place(course: Course, assignment: str, ledger: Ledger, receipts: dict[str, Receipt]) -> None:
+def update_submitted(course: Course, assignment: str, ledger: Ledger, receipts: dict[str, Receipt]) -> None:
     for student, attempts in ledger.by_student().items():
         folder = course.folder("submitted", student, assignment)
         latest = next((attempt for attempt in attempts if attempt.counts), None)
@@ -76,7 +69,7 @@ def _fill(course: Course, folder: Path, attempt: Attempt, receipt: Receipt) -> N
     else:
         (folder / TIMESTAMP).unlink(missing_ok=True)
     if not (folder / FILE_NAME).is_file() or read_receipt(folder) != receipt:
-        write_receipt(folder, receipt)
+        write_record(folder / FILE_NAME, receipt)
 
 
 def _withdraw(course: Course, folder: Path) -> None:

@@ -7,9 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pathvalidate import is_valid_filename
+from slugify import slugify
+
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
 MAX_ID = 48
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,19 +46,14 @@ class Directory:
         return lms in self._lmses
 
     def find(self, name: str, ids: Iterable[str] = (), typed_id: str = "") -> list[Person]:
-        """Everyone whom this could be. `typed_id` is only the student's word, so it yields to the rest."""
+        """Everyone whom this could be. A typed ID is only the student's word: Ada with Bob's ID is Ada."""
         named = self.named(name)
         for text in ids:
             found = self.with_id(text)
             # Two systems may give the same number to different people.
-            alike = [
-                person
-                for person in found
-                if person in named or (not named and may_be_same(person.name, name))
-            ]
-            fitting = alike if text.isdigit() else found
-            if fitting:
-                return alike or fitting
+            alike = [p for p in found if (p in named if named else may_be_same(p.name, name))]
+            if alike or (found and not text.isdigit()):
+                return alike or found
         typed = self.with_id(typed_id)
         # One of two namesakes may be listed under a fuller name, so a typed ID can cast doubt on a name.
         alike = [person for person in typed if may_be_same(person.name, name)]
@@ -64,11 +61,13 @@ class Directory:
 
 
 def words(text: str) -> list[str]:
-    """Lower case, without accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text[:300].casefold())
-    return re.findall(
-        r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c) and c not in "'’")
-    )
+    """Every comparison of names starts here.
+
+    >>> words("O'Neil, Zoë")
+    ['oneil', 'zoe']
+    """
+    letters = (c for c in unicodedata.normalize("NFKD", text[:300].casefold()) if c not in "'’")
+    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
 
 
 def squashed(name: str) -> str:
@@ -86,7 +85,7 @@ def same_name(one: str, other: str) -> bool:
 
 
 def may_be_same(one: str, other: str) -> bool:
-    """False only if both are known and have no part in common."""
+    """`Ada King` may be `A. King`, `aking` or a blank, but not `Bob Wu`."""
     if not words(one) or not words(other) or set(words(one)) & set(words(other)):
         return True
     pairs = ((one, other), (other, one))
@@ -94,19 +93,23 @@ def may_be_same(one: str, other: str) -> bool:
 
 
 def id_key(text: str) -> str:
-    """Brightspace puts `#` before an ID; a spreadsheet drops its zeros, or adds `.0`, `'` or `="..."`."""
+    """Brightspace puts `#` before an ID; a spreadsheet drops its zeros, or adds `.0`, `'` or `="..."`.
+
+    >>> id_key("#0012345"), id_key("12,345.0"), id_key("S100")
+    ('12345', '12345', 's100')
+    """
     text = unicodedata.normalize("NFKC", text).strip().lstrip("#'=").strip('" \u200b').casefold()
     number = re.fullmatch(r"(\d{1,3}(?:[, ]\d{3})+|\d+)(?:[.,]0{1,2})?", text)
     return (re.sub(r"\D", "", number[1]).lstrip("0") or "0") if number else text
 
 
 def safe_id(text: str) -> str:
-    """Lower-case ASCII that means nothing special in a path, a glob, a URL or a page."""
-    plain = unicodedata.normalize("NFKD", text.casefold().translate(_UNACCENTED)).encode("ascii", "ignore")
-    slug = re.sub(r"[^a-z0-9_.]+|\.{2,}", "-", plain.decode().replace("'", ""))[:MAX_ID].strip("-_.")
-    if not slug:
-        return "student-" + hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
-    return f"student-{slug}" if _DEVICE.fullmatch(slug) else slug
+    """Lower-case ASCII that means nothing special in a path, a glob, a URL or a page.
 
-
-_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"})
+    >>> safe_id("Zoë O'Neil"), safe_id("a.king_2"), safe_id("NUL")
+    ('zoe-oneil', 'a.king_2', 'student-nul')
+    """
+    slug = slugify(text.replace("'", ""), regex_pattern=r"[^a-z0-9_.]+|\.{2,}")[:MAX_ID].strip("-_.")
+    if is_valid_filename(slug):
+        return slug
+    return f"student-{slug or hashlib.sha256(text.encode(errors='replace')).hexdigest()[:6]}"

@@ -39,14 +39,13 @@ class Columns:
         name = " ".join(filter(None, (table.cell(row, column) for column in self.names)))
         ids = tuple(filter(None, (value(column).lstrip("#'") for column in self.ids)))
         lms_ids = {lms: value(column) for lms, column in self.lms_ids.items() if value(column)}
-        if not squashed(name + "".join(ids)) or (
-            CANVAS in self.lms_ids and (squashed(name) in _NOT_PEOPLE or not ids)
-        ):
-            return None
-        return Person(name, ids, value(self.team), lms_ids)
+        added_by_canvas = CANVAS in self.lms_ids and (squashed(name) in _NOT_PEOPLE or not ids)
+        is_somebody = squashed(name + "".join(ids)) and not added_by_canvas
+        return Person(name, ids, value(self.team), lms_ids) if is_somebody else None
 
 
 def find_columns(header: Row) -> Columns:
+    """`Surname, First name, E-mail, Group` gives the names in 1 and 0, an ID in 2 and the team in 3."""
     keys = [squashed(title) for title in header]
 
     def find(titles: str) -> list[int]:
@@ -63,7 +62,7 @@ def find_columns(header: Row) -> Columns:
 
 
 def header_row(table: Table) -> int | None:
-    """The first of the rows that name the most columns of people: a title above it may name one."""
+    """The first of the rows that name the most columns of people: `ID, Name`, and not a `Name` above it."""
 
     def known(row: Row) -> int:
         columns = find_columns(row)
@@ -74,7 +73,7 @@ def header_row(table: Table) -> int | None:
 
 
 def people_in(table: Table, header: int, columns: Columns) -> dict[int, Person]:
-    """By row. A repeated header is nobody, nor is a note below a table in which people have IDs."""
+    """By row. A repeated header is nobody, nor is a note below the table, such as `Exported: today`."""
     rows = [row for row in range(header + 1, len(table.rows)) if table.rows[row] != table.rows[header]]
     people = {row: person for row in rows if (person := columns.person(table, row))}
     filled = {row: sum(map(bool, table.rows[row])) for row in people}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 
 from ..course.folder import Course
 from ..course.storage import read_record, write_record
@@ -53,15 +53,13 @@ class Register:
         return self.with_key(f"typed:{id_key(typed_id)}") if typed_id else []
 
     def add(self, wanted: str, distinction: str = "") -> Student:
-        """A new student. If the id is taken, `distinction` or a number is put after it."""
+        """A new student: `Ada King` gets `ada-king`; if that is taken, `ada-king-2` or `-distinction`."""
         base = safe_id(wanted)
-        endings = (f"-{safe_id(distinction)}" if n == 1 and distinction else f"-{n + 1}" for n in count(1))
-        free = (
-            base if not self.with_id(base) else next(base + e for e in endings if not self.with_id(base + e))
-        )
-        return self._enter(Student(free))
+        endings = chain(["", f"-{safe_id(distinction or '2')}"], (f"-{number}" for number in count(3)))
+        return self._enter(Student(next(base + end for end in endings if not self.with_id(base + end))))
 
     def note(self, student: Student, name: str = "", typed_id: str = "", key: str = "") -> Student:
+        """What was known first stays, except that Canvas's `kingada` gives way to `Ada King`."""
         if not student.name or (" " in name and squashed(student.name) in name_keys(name)):
             student.name = student.name if " " in student.name else name
         student.typed_id = student.typed_id or typed_id

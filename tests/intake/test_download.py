@@ -1,15 +1,18 @@
 """Files that are refused, while the rest is collected."""
 
 import io
+import json
+import shutil
 import stat
 import zipfile
 
 import pytest
 
-from course_utils.course.errors import CourseError
+from course_utils.course.errors import CourseError, Unreadable
 from course_utils.intake import download
 from course_utils.intake.collect import collect
-from course_utils.intake.ledger import Fate
+from course_utils.intake.find_notebook import pick_notebook
+from course_utils.intake.ledger import Fate, ledger_path
 from tests.classroom import LAB, answers, notebook, zipped
 
 GOOD = {"ada_1_5_x.ipynb": notebook()}
@@ -75,3 +78,45 @@ def test_a_wrong_path_is_named(course, tmp_path, name, cause):
     (tmp_path / "cut.zip").write_bytes(b"PK\x03\x04")
     with pytest.raises(CourseError, match=cause):
         collect(course, LAB, tmp_path / name)
+
+
+@pytest.mark.parametrize("bar", ["█", "é", "🟩"])
+def test_a_notebook_is_no_larger_for_being_copied_as_ascii(course, hand_in, bar):
+    sent = json.loads(notebook(7))
+    sent["cells"][1]["outputs"] = [{"output_type": "stream", "text": bar * (17_000_000 // len(bar.encode()))}]
+    files = {"ada_1_5_x.ipynb": json.dumps(sent, ensure_ascii=False).encode()}
+    hand_in(files)
+    assert pick_notebook(course, LAB, "ada-1")[0][1].source == "x02 = 7"
+    copy = course.folder("submitted", "ada-1", LAB, f"{LAB}.ipynb")
+    assert copy.read_bytes() == json.dumps(sent, separators=(",", ":")).encode()  # as ledgers know it
+
+
+def test_a_notebook_put_there_by_hand_has_the_same_limit(course):
+    (folder := course.folder("submitted", "ada", LAB)).mkdir(parents=True)
+    (folder / "x.ipynb").write_bytes(notebook() + b" " * 30_000_000)
+    with pytest.raises(Unreadable, match="larger than 30 MB"):
+        pick_notebook(course, LAB, "ada")
+
+
+@pytest.mark.parametrize(
+    ("sent", "kept"),
+    [
+        ("what?.ipynb", "what_.ipynb"),
+        ("nul.ipynb", "nul_.ipynb"),
+        ("é" * 200 + ".ipynb", "é" * 50 + ".ipynb"),
+    ],
+)
+def test_an_original_gets_a_name_that_is_legal_everywhere(course, hand_in, sent, kept):
+    hand_in({f"ada/{sent}": notebook()})
+    assert [path.name for path in course.folder("originals").rglob("*.ipynb")] == [kept]
+
+
+def test_an_original_stays_under_the_name_that_the_ledger_has(course, hand_in):
+    hand_in({"ada/Q&A.ipynb": notebook()})
+    (original,) = course.folder("originals").rglob("*.ipynb")
+    older = original.rename(original.with_name("Q_A.ipynb"))
+    ledger = ledger_path(course, LAB)
+    ledger.write_text(ledger.read_text().replace(f"{older.parent.name}/Q&A", f"{older.parent.name}/Q_A"))
+    shutil.rmtree(course.folder("submitted"))
+    hand_in({"ada/Q&A.ipynb": notebook()})
+    assert answers(course) == {"ada": "1"} and list(course.folder("originals").rglob("*.ipynb")) == [older]

@@ -1,5 +1,8 @@
 """Properties of the file-name parsers and of student ids."""
 
+import doctest
+import importlib
+import pkgutil
 import re
 import subprocess
 import sys
@@ -8,6 +11,7 @@ from datetime import datetime
 from hypothesis import given
 from hypothesis import strategies as st
 
+from course_utils import intake, people
 from course_utils.intake.lms_file_names import origins
 from course_utils.people.names import id_key, safe_id, same_name
 
@@ -91,7 +95,21 @@ def test_names_and_ids_as_people_write_them():
     assert {id_key(text) for text in ("#0012345", "12345.0", '="012345"', " 12,345")} == {"12345"}
 
 
+def test_ids_come_out_as_they_always_have():
+    ids = {"Ada King": "ada-king", "kingada-1234": "kingada-1234", "A.King_2": "a.king_2", "O’Neil": "oneil"}
+    ids |= {"King, Jr.": "king-jr", "Łukasz Søn": "lukasz-son", "Strauß": "strauss", "a@b.edu": "a-b.edu"}
+    assert {text: safe_id(text) for text in ids} == ids
+
+
+def test_the_examples_in_docstrings_hold():
+    names = [
+        m.name for room in (intake, people) for m in pkgutil.iter_modules(room.__path__, f"{room.__name__}.")
+    ]
+    results = [doctest.testmod(importlib.import_module(name)) for name in names]
+    assert sum(result.attempted for result in results) >= 4 and not any(result.failed for result in results)
+
+
 def test_the_package_imports_nothing_slow():
     modules = "import course_utils.intake.collect; import sys; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", modules], capture_output=True, text=True, check=True)
-    assert not {"pandas", "sklearn", "nbgrader"} & set(loaded.stdout.split())
+    assert not {"pandas", "sklearn", "nbgrader", "sqlalchemy"} & set(loaded.stdout.split())

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from course_utils.intake.collect import collect
 from course_utils.intake.ledger import Fate, entries
-from tests.classroom import LAB, answers, make_course, notebook, snapshot, zipped
+from tests.classroom import LAB, PROJECT, answers, make_course, notebook, snapshot, zipped
 from tests.intake.test_collect import choose
 
 ADA, BOB = ("Ada King", "s100"), ("Bob Wu", "s200")
@@ -108,9 +108,62 @@ def test_one_students_folder_can_be_given_by_itself(course, hand_in, tmp_path):
     assert answers(course) == {"ada": "2", "bob": "1"}
 
 
+ROSTER = "student_id,name\ns100,Ada King\ns200,Bob Wu\n"
+
+
+@pytest.mark.parametrize("folder", ["{}", "submission_470{}", "#{}"])
+def test_folders_named_by_submission_number_give_one_id(course, hand_in, folder):
+    (course.root / "roster.csv").write_text(ROSTER)
+    for assignment, numbers in ((LAB, (1, 2)), (PROJECT, (3, 1))):
+        ada, bob = map(folder.format, numbers)
+        files = {
+            f"{ada}/x.ipynb": notebook(1, *ADA, assignment),
+            f"{ada}/x.pdf": b"%PDF",
+            f"{bob}/x.ipynb": notebook(2, "", "S200", assignment),
+        }
+        assert Fate.ATTENTION not in {entry.fate for entry in hand_in(files, assignment).values()}
+        assert answers(course, assignment) == {"s100": "1", "s200": "2"}
+
+
+def test_a_numbered_folder_can_be_sent_again_but_displaces_no_other(course, hand_in):
+    (course.root / "roster.csv").write_text(ROSTER)
+    hand_in({"4711/x.ipynb": notebook(1, *ADA)})
+    hand_in({"4711/x.ipynb": notebook(2, *ADA)})
+    (borrowed,) = hand_in({"4712/x.ipynb": notebook(3, *ADA)}).values()
+    assert answers(course) == {"s100": "2"} and borrowed.fate is Fate.ATTENTION
+
+
+def test_a_number_on_the_roster_is_an_id_whatever_is_typed(course, hand_in):
+    (course.root / "roster.csv").write_text(ROSTER + "300,Cy Ode\n")
+    hand_in({"300/x.ipynb": notebook(1, *ADA)})
+    assert answers(course) == {"300": "1"}
+
+
+def test_a_number_that_became_an_id_keeps_its_resubmission(course, hand_in):
+    hand_in({"4711/x.ipynb": notebook(1, *ADA)})
+    (course.root / "roster.csv").write_text(ROSTER)
+    hand_in({"4711/x.ipynb": notebook(2, *ADA)})
+    assert answers(course) == {"4711": "2"}
+
+
+def test_a_name_that_two_students_share_is_not_guessed_at(course, hand_in):
+    hand_in({"one.ipynb": notebook(1, *ADA), "two.ipynb": notebook(2, "Ada King", "s101")})
+    (entry,) = hand_in({"aking.ipynb": notebook(3, "Ada King")}).values()
+    assert answers(course) == {"s100": "1", "s101": "2"}
+    assert entry.fate is Fate.ATTENTION and "nothing says whose" in entry.cause
+
+
+def test_a_word_that_assignments_share_names_nobody(course, hand_in):
+    for name in ("03_trees_by_hand", "04_trees"):
+        course.folder("source", name).mkdir()
+        course.folder("source", name, "draft.ipynb").touch()
+    hand_in({"Trees2 - Ada Hand.ipynb": notebook(1)})
+    assert answers(course) == {"ada-hand": "1"}
+
+
 PATHS = st.builds(
     "{}{}.ipynb".format,
-    st.sampled_from(["", "", "ada/", "Bob Wu/", "late/", "Ada King_1_assignsubmission_file/"]),
+    st.sampled_from(["", "", "ada/", "Bob Wu/", "late/", "7/", "Ada King_1_assignsubmission_file/"]),
     st.sampled_from([LAB, "ada", "Ada King", "petals", "s200", "final (1)", "wubob_2_6_x"]),
 )
 CONTENTS = st.just(b"{") | st.builds(
@@ -120,10 +173,12 @@ CONTENTS = st.just(b"{") | st.builds(
 )
 
 
+@pytest.mark.parametrize("roster", ["student_id,name\n", ROSTER], ids=["nobody listed", "roster"])
 @given(st.lists(st.dictionaries(PATHS, CONTENTS, min_size=1, max_size=5), min_size=1, max_size=3))
-def test_any_downloads_are_accounted_for_kept_and_repeatable(downloads):
+def test_any_downloads_are_accounted_for_kept_and_repeatable(roster, downloads):
     with tempfile.TemporaryDirectory() as scratch:
         course = make_course(Path(scratch, "course"))
+        (course.root / "roster.csv").write_text(roster)
         for files in downloads:
             path = zipped(Path(scratch, "download.zip"), files)
             found = collect(course, LAB, path)
