@@ -32,8 +32,8 @@ def plot_mistakes(points: pd.DataFrame, labels: ArrayLike, wrong: ArrayLike) -> 
     across, up = points.columns
     classes, missed = np.asarray(labels), points[np.asarray(wrong)]
     _, panel = plt.subplots(figsize=(6.5, 4), layout="constrained")
-    for name, colour, marker in zip(np.unique(classes), COLOURS, SHAPES, strict=False):
-        panel.scatter(across, up, data=points[classes == name], color=colour, marker=marker, label=name)
+    for name, colour, shape in zip(np.unique(classes), COLOURS, SHAPES, strict=False):
+        panel.scatter(across, up, data=points[classes == name], color=colour, marker=shape, label=name)
     panel.scatter(
         across, up, data=missed, s=260, facecolors="none", edgecolors="black", label="predicted wrongly"
     )

@@ -19,8 +19,8 @@ def show_neighbours(X: np.ndarray, y: np.ndarray, query: np.ndarray, k: int) -> 
     _, axes = plt.subplots(figsize=(5.6, 3.8), layout="constrained")
     for row in KNeighborsClassifier(k).fit(X, y).kneighbors([query])[1][0]:
         axes.plot(*np.transpose([query, X[row]]), color="grey", linewidth=1, zorder=0)
-    for name, colour, marker in zip(np.unique(y), COLOURS, SHAPES, strict=False):
-        axes.scatter(X[y == name, 0], X[y == name, 1], color=colour, marker=marker, s=70, label=name)
+    for name, colour, shape in zip(np.unique(y), COLOURS, SHAPES, strict=False):
+        axes.scatter(X[y == name, 0], X[y == name, 1], color=colour, marker=shape, s=70, label=name)
     axes.scatter(query[0], query[1], color="black", marker="*", s=160, label="query")
     for row, point in enumerate(X):
         axes.annotate(f"row {row}", point, xytext=(0, -16), textcoords="offset points", ha="center")

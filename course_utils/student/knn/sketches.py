@@ -125,8 +125,8 @@ def _scatter(
     size: float = 70,
 ) -> None:
     x, y, label = table.columns[:3]
-    for (name, rows), colour, marker in zip(table.groupby(label), COLOURS, SHAPES, strict=False):
-        axes.scatter(rows[x], rows[y], s=size, color=colour, marker=marker, label=name)
+    for (name, rows), colour, shape in zip(table.groupby(label), COLOURS, SHAPES, strict=False):
+        axes.scatter(rows[x], rows[y], s=size, color=colour, marker=shape, label=name)
     axes.scatter(*query, s=3 * size, color="black", marker="*", label="query")
     for name in named:
         axes.annotate(name, (table.at[name, x], table.at[name, y]), (5, 6), textcoords="offset points")

@@ -13,7 +13,7 @@ Span = tuple[float, float]
 Point = Sequence[float] | np.ndarray
 
 _LEFT, _TOP, _RIGHT, _BOTTOM = 72, 10, 14, 46
-# Each outline starts from the marker's centre, so a whole class can be one path.
+# Each outline starts from the shape's centre, so a whole class can be one path.
 _OUTLINES = {
     "o": "m-{1},0a{1},{1} 0 1,0 {2},0a{1},{1} 0 1,0 -{2},0z",
     "s": "m-{0},-{0}h{0}h{0}v{0}v{0}h-{0}h-{0}z",
@@ -37,17 +37,17 @@ def _outline(number: int, size: float) -> str:
 
 def icon(drawing: str) -> str:
     """A small drawing around (0, 0), to go in a line of text."""
-    return f'<svg class="knn-icon" viewBox="-9 -9 18 18" aria-hidden="true">{drawing}</svg>'
+    return f'<svg class="live-icon" viewBox="-9 -9 18 18" aria-hidden="true">{drawing}</svg>'
 
 
 def class_key(number: int, name: object) -> str:
-    """A class's marker and name, for legends and tables."""
+    """A class's shape and name, for legends and tables."""
     return icon(f'<path d="M0,0{_outline(number, 6.5)}" fill="{colour(number)}"/>') + escape(str(name))
 
 
-STAR_KEY = icon(f'<path class="knn-star" transform="scale(.75)" d="M0,1{_STAR}"/>')
-RING_KEY = icon('<circle class="knn-ring" r="7"/>')
-DASH_KEY = icon('<path class="knn-reach" d="M-9,0H11"/>')
+STAR_KEY = icon(f'<path class="live-star" transform="scale(.75)" d="M0,1{_STAR}"/>')
+RING_KEY = icon('<circle class="live-ring" r="7"/>')
+DASH_KEY = icon('<path class="live-reach" d="M-9,0H11"/>')
 
 
 @dataclass(frozen=True)
@@ -81,18 +81,18 @@ class Chart:
         path = "".join(f"M{x},{y}{outline}" for x, y in self.pixels(points))
         return f'<path {attributes} d="{path}"/>' if path else ""
 
-    def markers(self, points: np.ndarray, classes: np.ndarray, size: float = 6, style: str = "marker") -> str:
-        """`style` is "marker", "chosen" (outlined) or "faint"."""
+    def shapes(self, points: np.ndarray, classes: np.ndarray, size: float = 6, style: str = "shape") -> str:
+        """`style` is "shape", "chosen" (outlined) or "faint"."""
         return "".join(
-            self.stamp(points[classes == n], _outline(n, size), f'class="knn-{style}" fill="{colour(n)}"')
+            self.stamp(points[classes == n], _outline(n, size), f'class="live-{style}" fill="{colour(n)}"')
             for n in np.unique(classes).tolist()
         )
 
     def rings(self, points: np.ndarray, size: float = 11) -> str:
-        return self.stamp(points, _outline(0, size), 'class="knn-ring"')
+        return self.stamp(points, _outline(0, size), 'class="live-ring"')
 
     def star(self, point: Point) -> str:
-        return self.stamp([point], _STAR, 'class="knn-star"')
+        return self.stamp([point], _STAR, 'class="live-star"')
 
     def line(self, points: Sequence[Point] | np.ndarray, attributes: str) -> str:
         return f'<path {attributes} d="M{"L".join(f"{x},{y}" for x, y in self.pixels(points))}"/>'
@@ -100,7 +100,7 @@ class Chart:
     def spokes(self, centre: Point, points: np.ndarray, classes: np.ndarray) -> str:
         ((x0, y0),) = self.pixels([centre])
         return "".join(
-            f'<path class="knn-spoke" stroke="{colour(n)}" d="M{x0},{y0}L{x},{y}"/>'
+            f'<path class="live-spoke" stroke="{colour(n)}" d="M{x0},{y0}L{x},{y}"/>'
             for (x, y), n in zip(self.pixels(points), classes.tolist(), strict=True)
         )
 
@@ -108,7 +108,7 @@ class Chart:
         """The circle of all that lies within `distance`. It needs equal scales."""
         ((x, y),) = self.pixels([centre])
         radius = distance * self.width / (self.x[1] - self.x[0])
-        return f'<circle class="knn-reach" cx="{x}" cy="{y}" r="{radius:.1f}"/>'
+        return f'<circle class="live-reach" cx="{x}" cy="{y}" r="{radius:.1f}"/>'
 
     def labels(
         self,
@@ -118,7 +118,7 @@ class Chart:
         anchor: str = "middle",
     ) -> str:
         return "".join(
-            f'<text class="knn-label" x="{x + shift[0]:.1f}" y="{y + shift[1]:.1f}" text-anchor="{anchor}">'
+            f'<text class="live-label" x="{x + shift[0]:.1f}" y="{y + shift[1]:.1f}" text-anchor="{anchor}">'
             f"{escape(text)}</text>"
             for (x, y), text in zip(self.pixels(points), texts, strict=True)
         )
@@ -145,14 +145,14 @@ class Chart:
             for y, text in zip(ys, up.values(), strict=True)
         )
         return (
-            f'<svg class="knn-chart" role="img" aria-label="{escape(description)}" '
+            f'<svg class="live-chart" role="img" aria-label="{escape(description)}" '
             f'viewBox="{-_LEFT} {-_TOP} {width + _LEFT + _RIGHT} {height + _TOP + _BOTTOM}">'
-            f'<path class="knn-grid" d="{grid}"/>{numbers}'
-            f'<text class="knn-axis" x="{width / 2}" y="{height + 39}">{escape(axes[0])}</text>'
-            f'<text class="knn-axis" transform="rotate(-90)" x="{-height / 2}" y="{14 - _LEFT}">'
+            f'<path class="live-grid" d="{grid}"/>{numbers}'
+            f'<text class="live-axis" x="{width / 2}" y="{height + 39}">{escape(axes[0])}</text>'
+            f'<text class="live-axis" transform="rotate(-90)" x="{-height / 2}" y="{14 - _LEFT}">'
             f"{escape(axes[1])}</text>"
             f'<svg width="{width}" height="{height}">{drawing}</svg>'
-            f'<rect class="knn-area" width="{width}" height="{height}" '
+            f'<rect class="live-area" width="{width}" height="{height}" '
             f'data-spans="{self.x[0]} {self.x[1]} {self.y[0]} {self.y[1]}"/></svg>'
         )
 

@@ -4,7 +4,7 @@ function render({ model, el }) {
   let dragged = null;
 
   function report(event) {
-    const area = dragged.querySelector(".knn-area");
+    const area = dragged.querySelector(".live-area");
     const box = area.getBoundingClientRect();
     const [left, right, bottom, top] = area.dataset.spans.split(" ").map(Number);
     const within = (share) => Math.min(1, Math.max(0, share));
@@ -16,9 +16,9 @@ function render({ model, el }) {
 
   function press(event) {
     const target = event.composedPath()[0];
-    if (event.button !== 0 || !target.matches(".knn-area") || !target.closest(".knn").contains(el)) return;
+    if (event.button !== 0 || !target.matches(".live-area") || !target.closest(".live-panel").contains(el)) return;
     event.preventDefault();
-    dragged = target.closest(".knn-picture");
+    dragged = target.closest(".live-picture");
     dragged.setPointerCapture(event.pointerId);
     report(event);
   }
@@ -30,7 +30,7 @@ function render({ model, el }) {
   on("pointermove", (event) => dragged && report(event));
   on("pointerup", () => (dragged = null));
   on("pointercancel", () => (dragged = null));
-  el.classList.add("knn-pointer");
+  el.classList.add("live-pointer");
   return () => removed.abort();
 }
 

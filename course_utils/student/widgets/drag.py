@@ -5,7 +5,7 @@ from collections.abc import Callable
 import ipywidgets as widgets
 import traitlets
 
-from .controls import asset
+from .panel import asset
 
 
 def pointer(moved: Callable[[float, float], None]) -> widgets.DOMWidget | None:
@@ -16,7 +16,7 @@ def pointer(moved: Callable[[float, float], None]) -> widgets.DOMWidget | None:
         return None
 
     class Pointer(anywidget.AnyWidget):
-        _esm = asset("drag.js")
+        _esm = asset(__package__, "drag.js")
         # x, y and a serial number, so that a second click on the same spot is a change too.
         at = traitlets.List(traitlets.Float()).tag(sync=True)
 

@@ -2,32 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-
-from .chart import class_key, colour
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+from .chart import class_key
 
 
 def column(*parts: str, heading: str = "", wide: bool = False) -> str:
-    top = f'<div class="knn-heading">{heading}</div>' if heading else ""
-    return f'<div class="knn-column{" knn-wide" * wide}">{top}{"".join(parts)}</div>'
+    top = f'<div class="live-heading">{heading}</div>' if heading else ""
+    return f'<div class="live-column{" live-wide" * wide}">{top}{"".join(parts)}</div>'
 
 
 def note(words: str) -> str:
-    return f'<div class="knn-note">{words}</div>'
+    return f'<div class="live-note">{words}</div>'
 
 
 def legend(classes: Iterable[object], *others: str) -> str:
-    """Class names, as text, each with its marker; then any other entries."""
+    """Class names, as text, each with its shape; then any other entries."""
     entries = [class_key(number, name) for number, name in enumerate(classes)] + list(others)
-    return f'<div class="knn-legend">{"".join(f"<span>{entry}</span>" for entry in entries if entry)}</div>'
+    return f'<div class="live-legend">{"".join(f"<span>{entry}</span>" for entry in entries if entry)}</div>'
 
 
 def table(headings: Sequence[str], rows: Iterable[str], style: str = "") -> str:
@@ -42,26 +32,4 @@ def row(*cells: object, style: str = "") -> str:
 def figures(values: dict[str, str]) -> str:
     """A few large numbers, each over its caption."""
     tiles = "".join(f"<div><b>{value}</b>{caption}</div>" for caption, value in values.items())
-    return f'<div class="knn-figures">{tiles}</div>'
-
-
-def vote_bars(names: Sequence[str], votes: np.ndarray, k: int) -> str:
-    counts = votes.tolist()
-    tied = counts.count(max(counts)) > 1 and max(counts) > 0
-    bars = "".join(
-        f'<span>{class_key(number, name)}</span><span class="knn-track">'
-        f'<span style="width:{count / k:.0%};background:{colour(number)}"></span></span>'
-        f"<b>{count}{' tie' if tied and count == max(counts) else ''}</b>"
-        for number, (name, count) in enumerate(zip(names, counts, strict=True))
-    )
-    return f'<div class="knn-votes">{bars}</div>'
-
-
-def tally(names: Sequence[str], votes: np.ndarray) -> str:
-    """'2 virginica and 1 versicolor', as text."""
-    order = np.argsort(-votes.astype(int), kind="stable")
-    return listed([f"{votes[number]} {names[number]}" for number in order if votes[number]])
-
-
-def vote_tie(winner: str) -> str:
-    return f" The vote is tied, and a tied vote goes to the smaller class (first in sorted order): {winner}."
+    return f'<div class="live-figures">{tiles}</div>'

@@ -7,7 +7,9 @@ import numpy as np
 
 from ...widgets import markup
 from ...widgets.chart import DASH_KEY, RING_KEY, Chart, icon
-from ...widgets.controls import Panel, Player, slider
+from ...widgets.controls import Player, slider
+from ...widgets.panel import Panel
+from ...words import counted, listed
 from .neighbours import poll
 from .regions import nearest_cells
 
@@ -36,7 +38,7 @@ def condensing_replay(trace: Mapping[str, Any]) -> Panel:
 class _Replay:
     def __init__(self, trace: Mapping[str, Any]) -> None:
         if missing := [key for key in ("points", "labels", "axes", "steps", "passes") if key not in trace]:
-            raise ValueError(f"The trace lacks {markup.listed(missing)}.")
+            raise ValueError(f"The trace lacks {listed(missing)}.")
         self.points, self.axes = np.asarray(trace["points"], float), trace["axes"]
         self.names, self.classes = np.unique(trace["labels"], return_inverse=True)
         self.steps, self.passes = trace["steps"], trace["passes"]
@@ -48,16 +50,16 @@ class _Replay:
 
         chart = self.chart = Chart.around(self.points, 400, 300)
         fills, self.full_boundary = nearest_cells(chart, self.points, self.classes)
-        drawing = f'{fills}<path class="knn-boundary" d="{self.full_boundary}"/>'
+        drawing = f'{fills}<path class="live-boundary" d="{self.full_boundary}"/>'
         self.everything = markup.column(
             chart.svg(
-                drawing + chart.markers(self.points, self.classes, 4),
+                drawing + chart.shapes(self.points, self.classes, 4),
                 self.axes,
                 "All the rows, and the boundary that they draw",
             ),
             heading=f"All {len(self.points)} rows, and their boundary (K = 1)",
         )
-        self.faint = chart.markers(self.points, self.classes, 3.5, "faint")
+        self.faint = chart.shapes(self.points, self.classes, 3.5, "faint")
 
     def draw(self, stored: int) -> tuple[str, str]:
         chart, store, newest = self.chart, sorted(self.rows[:stored]), self.rows[stored - 1]
@@ -66,39 +68,37 @@ class _Replay:
         wrong = result.winners[:, 0] != self.classes
         fills, boundary = nearest_cells(chart, points, classes)
         drawing = (
-            f'{fills}<path class="knn-reach" d="{self.full_boundary}"/>'
-            f'<path class="knn-boundary" d="{boundary}"/>{self.faint}'
-            + chart.stamp(self.points[wrong], _CROSS, 'class="knn-cross"')
-            + chart.markers(points, classes, 6, "chosen")
+            f'{fills}<path class="live-reach" d="{self.full_boundary}"/>'
+            f'<path class="live-boundary" d="{boundary}"/>{self.faint}'
+            + chart.stamp(self.points[wrong], _CROSS, 'class="live-cross"')
+            + chart.shapes(points, classes, 6, "chosen")
             + chart.rings(self.points[[newest]], 12)
         )
         kept = markup.column(
             chart.svg(drawing, self.axes, "The rows in the store, and the boundary that they draw"),
-            heading=f"The store: {markup.counted(stored, 'row')}, pass {self.steps[stored - 1]['pass']}",
+            heading=f"The store: {counted(stored, 'row')}, pass {self.steps[stored - 1]['pass']}",
         )
         keys = markup.legend(
             self.names,
             "outlined: in the store",
             RING_KEY + "just joined",
-            icon(f'<path class="knn-cross" d="M0,0{_CROSS}"/>') + "mislabelled by the store",
+            icon(f'<path class="live-cross" d="M0,0{_CROSS}"/>') + "mislabelled by the store",
             DASH_KEY + "boundary of all rows",
         )
         sentence = self._sentence(stored, int(wrong.sum()), int(result.tied_distance.sum()))
-        return f'{self.everything}{kept}<div class="knn-below">{keys}</div>', sentence
+        return f'{self.everything}{kept}<div class="live-below">{keys}</div>', sentence
 
     def _sentence(self, stored: int, wrong: int, tied: int) -> str:
         row, total = self.rows[stored - 1], len(self.points)
         reason = "the store was empty" if stored == 1 else "the store mislabelled it"
         words = (
             f"Pass {self.steps[stored - 1]['pass']}: row {row} ({self.names[self.classes[row]]}) joins, "
-            f"because {reason}. With {markup.counted(stored, 'row')}, "
+            f"because {reason}. With {counted(stored, 'row')}, "
             f"the store mislabels {wrong} of the {total}."
         )
         if stored == len(self.rows):
             words += f" Pass {self.passes} adds nothing, so condensing stops, "
             words += f"keeping {stored / total:.0%} of the rows."
         if tied:
-            words += (
-                f" For {markup.counted(tied, 'row')} the nearest distance is tied; the earlier row decides."
-            )
+            words += f" For {counted(tied, 'row')} the nearest distance is tied; the earlier row decides."
         return words

@@ -10,15 +10,17 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from ...widgets import markup
 from ...widgets.chart import Chart, colour, icon
-from ...widgets.controls import Panel, Player, slider
+from ...widgets.controls import Player, slider
+from ...widgets.panel import Panel
+from ...words import counted
 from .neighbours import poll
 
 MAX_CLASSES = 30
 # Training error compares every training row with every other, so a large table is sampled.
 TRAINING_SAMPLE = 2000
 
-_TEST = f'class="knn-curve" stroke="{colour(0)}"'
-_TRAINING = f'class="knn-curve" stroke="{colour(1)}" stroke-dasharray="7 4"'
+_TEST = f'class="live-curve" stroke="{colour(0)}"'
+_TRAINING = f'class="live-curve" stroke="{colour(1)}" stroke-dasharray="7 4"'
 _BAND = f'fill="{colour(2)}" opacity=".25"'
 
 
@@ -140,11 +142,11 @@ class _Loop:
         )
         drawing = (
             f'{bands}<g opacity=".4">{chart.line(training, _TRAINING)}{chart.line(test, _TEST)}</g>'
-            + chart.line([(k, -top), (k, top)], 'class="knn-reach"')
+            + chart.line([(k, -top), (k, top)], 'class="live-reach"')
             + chart.line(training[:k], _TRAINING)
             + chart.line(test[:k], _TEST)
-            + chart.markers(test[:k], np.zeros(k, int), 3.5)
-            + chart.markers(training[k - 1 : k], np.ones(1, int), 5)
+            + chart.shapes(test[:k], np.zeros(k, int), 3.5)
+            + chart.shapes(training[k - 1 : k], np.ones(1, int), 5)
             + chart.rings(test[k - 1 : k], 8)
         )
         axes = ("K (number of neighbours)", "error rate")
@@ -154,14 +156,16 @@ class _Loop:
         rows = []
         for true, counts in enumerate(self.matrices[k - 1].tolist()):
             cells = "".join(
-                f'<td class="{"knn-right" if given == true else "knn-wrong" if count else ""}">{count}</td>'
+                f'<td class="{"live-right" if given == true else "live-wrong" if count else ""}">{count}</td>'
                 for given, count in enumerate(counts)
             )
             recall = _share(self.recall[k - 1, true])
             rows.append(f'<tr><th scope="row">true {self.names[true]}</th>{cells}<td>{recall}</td></tr>')
         precisions = "".join(f"<td>{_share(share)}</td>" for share in self.precision[k - 1])
         rows.append(f'<tr><th scope="row">precision</th>{precisions}<td></td></tr>')
-        return markup.table(["", *(f"predicted {name}" for name in self.names), "recall"], rows, "knn-matrix")
+        return markup.table(
+            ["", *(f"predicted {name}" for name in self.names), "recall"], rows, "live-matrix"
+        )
 
     def sentence(self, k: int) -> str:
         wrong = int(self.wrong[k - 1])
@@ -169,17 +173,15 @@ class _Loop:
         words = f"At K = {k} the test error is {wrong / self.size:.3f}: "
         words += f"{wrong:,} wrong of {self.size:,} test rows. "
         if behind:
-            words += f"That is {markup.counted(behind, 'row')} more than the best K gets wrong"
+            words += f"That is {counted(behind, 'row')} more than the best K gets wrong"
             words += ", too few to choose by." if behind <= 2 else "."
         else:
             words += "No K here does better."
         if tied := int(self.tied_votes[k - 1]):
-            words += (
-                f" The vote was tied for {markup.counted(tied, 'test row')}, and went to the smaller class."
-            )
+            words += f" The vote was tied for {counted(tied, 'test row')}, and went to the smaller class."
         if tied := int(self.tied_distances[k - 1]):
             words += (
-                f" For {markup.counted(tied, 'test row')} the last neighbour's distance was tied, and the "
+                f" For {counted(tied, 'test row')} the last neighbour's distance was tied, and the "
                 "earlier training row was taken; scikit-learn may take another."
             )
         return words

@@ -8,11 +8,14 @@ import numpy as np
 
 from ...widgets import markup
 from ...widgets.chart import DASH_KEY, RING_KEY, STAR_KEY, Chart, class_key
-from ...widgets.controls import Panel, Player, checkbox, slider
+from ...widgets.controls import Player, checkbox, slider
 from ...widgets.drag import pointer
+from ...widgets.panel import Panel
+from ...words import counted
 from ..flowers import all_flowers, nine_flowers
 from .neighbours import Poll, poll
 from .regions import VoteMap
+from .votes import VOTES_CSS, tally, vote_bars, vote_tie
 
 STEP = 0.05  # cm
 _AXES = ("petal length (cm)", "petal width (cm)")
@@ -84,6 +87,7 @@ class _Playground:
             ],
             {"shown": self.shown, "regions": self.regions, "step": player.step},
             self._draw,
+            VOTES_CSS,
         )
         # These may have to move other controls before anything is drawn.
         for name in ("k", "length", "width", "flowers", "zoom"):
@@ -131,7 +135,7 @@ class _Playground:
             "faint shading: a tied vote" if self.regions.value else "",
         )
         picture = markup.column(self._chart(garden, result), keys, wide=True) + markup.column(
-            markup.vote_bars(garden.species, votes, k),
+            vote_bars(garden.species, votes, k),
             _distance_table(garden, result, k, shown),
             heading=f"Votes: {shown} of {k} counted",
         )
@@ -145,10 +149,10 @@ class _Playground:
             _vote_map(self.flowers.value, chart).svg(self.k.value) if self.regions.value else "",
             chart.reach(self.query, result.distances[shown - 1]) if shown else "",
             chart.spokes(self.query, points[near], classes[near]),
-            chart.markers(points, classes, size),
+            chart.shapes(points, classes, size),
             chart.rings(points[near], 14)
             if self.zoom.value
-            else chart.markers(points[near], classes[near], size, "chosen"),
+            else chart.shapes(points[near], classes[near], size, "chosen"),
         ]
         if few and self.zoom.value:
             layers.append(chart.names(points, np.array(garden.names), self.query, 19))
@@ -174,11 +178,11 @@ def _distance_table(garden: _Garden, result: Poll, k: int, shown: int) -> str:
                 class_key(garden.classes[flower], garden.species[garden.classes[flower]]),
                 f"{distance**2:.4f}",
                 f"{distance:.3f}",
-                style="knn-out" if place >= k else "knn-cut" if place == k - 1 else "",
+                style="vote-out" if place >= k else "vote-cut" if place == k - 1 else "",
             )
         )
-    table = markup.table(("rank", "flower", "species", "distance²", "distance"), rows, "knn-ranks")
-    return table + (markup.note(f"Not listed: {markup.counted(first, 'nearer flower')}.") if first else "")
+    table = markup.table(("rank", "flower", "species", "distance²", "distance"), rows, "vote-ranks")
+    return table + (markup.note(f"Not listed: {counted(first, 'nearer flower')}.") if first else "")
 
 
 def _sentence(garden: _Garden, result: Poll, query: tuple[float, float], k: int, shown: int) -> str:
@@ -186,16 +190,16 @@ def _sentence(garden: _Garden, result: Poll, query: tuple[float, float], k: int,
         return "No neighbour has voted yet. Press Step or Play."
     place = shown - 1
     flower, winner = result.rows[place], garden.species[result.winners[place]]
-    tally = markup.tally(garden.species, result.votes[place])
+    votes = tally(garden.species, result.votes[place])
     if shown < k:
         words = (
             f"Neighbour {shown} of {k} is {garden.names[flower]}, a {garden.species[garden.classes[flower]]} "
             f"{result.distances[place]:.3f} cm away. "
-            f"So far: {tally}{', a tie' * bool(result.tied_vote[place])}."
+            f"So far: {votes}{', a tie' * bool(result.tied_vote[place])}."
         )
     else:
         words = f"With K = {k}, the new flower at ({query[0]:g}, {query[1]:g}) is predicted to be {winner}: "
-        words += f"the vote is {tally}.{markup.vote_tie(winner) if result.tied_vote[place] else ''}"
+        words += f"the vote is {votes}.{vote_tie(winner) if result.tied_vote[place] else ''}"
     if result.tied_distance[place]:
         words += (
             f" There is a tie in distance between {garden.names[flower]} and "

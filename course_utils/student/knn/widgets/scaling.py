@@ -7,8 +7,11 @@ from sklearn.preprocessing import StandardScaler
 
 from ...widgets import markup
 from ...widgets.chart import DASH_KEY, RING_KEY, STAR_KEY, Chart, class_key
-from ...widgets.controls import Panel, checkbox, slider
+from ...widgets.controls import checkbox, slider
+from ...widgets.panel import Panel
+from ...words import listed
 from .neighbours import Poll, poll
+from .votes import VOTES_CSS, vote_tie
 
 PER_KILOGRAM = {"tonnes": 0.001, "kilograms": 1.0, "pounds": 2.20462, "grams": 1000.0}
 MAX_K = 7
@@ -67,6 +70,7 @@ def scaling_explorer() -> Panel:
         [[unit, scaled, k]],
         {"unit": unit, "scaled": scaled, "k": k},
         draw,
+        VOTES_CSS,
     )
 
 
@@ -104,14 +108,14 @@ class _View:
                 self.chart(near, self.result.distances[k - 1]),
                 heading="What KNN sees: both axes to one scale",
             )
-            + '<div class="knn-below">'
+            + '<div class="live-below">'
             + markup.legend(
                 self.breeds,
                 STAR_KEY + "new dog",
                 RING_KEY + "neighbour",
                 DASH_KEY + "as far as the last neighbour",
             )
-            + markup.table(headings, rows, "knn-ranks")
+            + markup.table(headings, rows, "vote-ranks")
             + "</div>"
         )
 
@@ -121,7 +125,7 @@ class _View:
         drawing = (
             (chart.reach(self.query, reach) if reach else "")
             + chart.spokes(self.query, self.points[near], self.classes[near])
-            + chart.markers(self.points, self.classes)
+            + chart.shapes(self.points, self.classes)
             + chart.rings(self.points[near])
             + ("" if reach else chart.names(self.points[near], self.names[near], self.query, 16))
             + chart.star(self.query)
@@ -131,7 +135,7 @@ class _View:
     def sentence(self, k: int) -> str:
         result = self.result
         winner = self.breeds[result.winners[k - 1]]
-        voters = markup.listed(self.names[result.rows[:k]].tolist())
+        voters = listed(self.names[result.rows[:k]].tolist())
         height, weight = np.ptp(self.points, axis=0)
         if self.scaled:
             reason = "Z-scores have no unit, so every unit now gives these neighbours."
@@ -145,7 +149,7 @@ class _View:
         return (
             f"With weight in {self.unit}, scaling {'on' if self.scaled else 'off'} and K = {k}, "
             f"the new dog is predicted to be a {winner}, by the vote of {voters}. "
-            f"{reason}{markup.vote_tie(winner) if result.tied_vote[k - 1] else ''}"
+            f"{reason}{vote_tie(winner) if result.tied_vote[k - 1] else ''}"
         )
 
 

@@ -19,7 +19,7 @@ def areas(panel):
     """Each chart's left, right, bottom and top in data units, then its width and height."""
     return [
         np.array([*area.get("data-spans").split(), area.get("width"), area.get("height")], float)
-        for area in picture(panel).findall(".//rect[@class='knn-area']")
+        for area in picture(panel).findall(".//rect[@class='live-area']")
     ]
 
 

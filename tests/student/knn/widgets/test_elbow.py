@@ -16,7 +16,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 
 def figures(panel):
-    return [number.text for number in picture(panel).findall(".//div[@class='knn-figures']/div/b")]
+    return [number.text for number in picture(panel).findall(".//div[@class='live-figures']/div/b")]
 
 
 def test_gives_the_lessons_numbers(real_data):

@@ -12,11 +12,11 @@ from tests.conftest import ROOT
 from tests.jupyterlab import errors, jupyterlab, run_all
 
 IMPORTS = """\
-from course_utils.student.widgets.condensing import condensing_replay
-from course_utils.student.widgets.elbow import elbow_replay
-from course_utils.student.widgets.playground import playground
-from course_utils.student.widgets.scaling import scaling_explorer
-from tests.widgets.examples import split, trace
+from course_utils.student.knn.widgets.condensing import condensing_replay
+from course_utils.student.knn.widgets.elbow import elbow_replay
+from course_utils.student.knn.widgets.playground import playground
+from course_utils.student.knn.widgets.scaling import scaling_explorer
+from tests.student.knn.widgets.examples import split, trace
 """
 # Colab's widget manager draws version 7 models without asking their version. JupyterLab's asks, so the
 # kernel is made to claim the versions that JupyterLab has.
@@ -50,13 +50,13 @@ def page(setting, request, browser, tmp_path_factory):
     with jupyterlab(folder, "light" if colab else setting, python, {"PYTHONPATH": str(ROOT)}) as lab:
         page = lab.open(browser, "widgets.ipynb", height=720)
         run_all(page)
-        expect(page.locator(".knn-says")).to_have_count(len(CALLS), **SOON)
+        expect(page.locator(".live-says")).to_have_count(len(CALLS), **SOON)
         yield page
         assert errors(page) == []
 
 
 def panel(page, title):
-    return page.locator(".knn", has_text=title)
+    return page.locator(".live-panel", has_text=title)
 
 
 def says(widget, words):
@@ -86,7 +86,7 @@ def test_playground(page):
     handle(widget, re.compile("^K")).press("ArrowRight")
     says(widget, "With K = 4")
 
-    area = widget.locator(".knn-area")
+    area = widget.locator(".live-area")
     area.scroll_into_view_if_needed()
     box = area.bounding_box()
 
@@ -108,7 +108,7 @@ def test_playground(page):
     expect(widget.locator("table")).to_contain_text("row 77", **SOON)
     says(widget, "(5.1, 1.75)")
     clipped = "columns => columns.filter(column => column.scrollWidth > column.clientWidth).length"
-    assert widget.locator(".knn-column").evaluate_all(clipped) == 0
+    assert widget.locator(".live-column").evaluate_all(clipped) == 0
 
 
 @pytest.mark.parametrize(
@@ -143,10 +143,10 @@ def test_scaling(page):
 def test_fills_the_screen_and_follows_the_theme(page, setting, title):
     widget = panel(page, title)
     press(widget, "Full screen")
-    page.wait_for_function("document.fullscreenElement?.matches('.knn')")
+    page.wait_for_function("document.fullscreenElement?.matches('.live-panel')")
     try:
         assert widget.bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
-        expect(widget.locator(".knn-says")).to_be_in_viewport(ratio=1)
+        expect(widget.locator(".live-says")).to_be_in_viewport(ratio=1)
         ink, paper = widget.evaluate(
             "w => [getComputedStyle(w.querySelector('text')).fill, getComputedStyle(w).backgroundColor]"
         )

@@ -1,0 +1,33 @@
+"""Show a vote: as bars, and in words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...widgets.chart import class_key, colour
+from ...widgets.panel import asset
+from ...words import listed
+
+VOTES_CSS = asset(__package__, "votes.css")
+
+
+def vote_bars(names: Sequence[str], votes: np.ndarray, k: int) -> str:
+    counts = votes.tolist()
+    tied = counts.count(max(counts)) > 1 and max(counts) > 0
+    bars = "".join(
+        f'<span>{class_key(number, name)}</span><span class="vote-track">'
+        f'<span style="width:{count / k:.0%};background:{colour(number)}"></span></span>'
+        f"<b>{count}{' tie' if tied and count == max(counts) else ''}</b>"
+        for number, (name, count) in enumerate(zip(names, counts, strict=True))
+    )
+    return f'<div class="vote-bars">{bars}</div>'
+
+
+def tally(names: Sequence[str], votes: np.ndarray) -> str:
+    """'2 virginica and 1 versicolor', as text."""
+    order = np.argsort(-votes.astype(int), kind="stable")
+    return listed([f"{votes[number]} {names[number]}" for number in order if votes[number]])
+
+
+def vote_tie(winner: str) -> str:
+    return f" The vote is tied, and a tied vote goes to the smaller class (first in sorted order): {winner}."

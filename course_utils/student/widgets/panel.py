@@ -1,0 +1,88 @@
+"""The frame of a live picture, which draws it again whenever a control changes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+import ipywidgets as widgets
+
+# Browsers grant full screen only inside the click itself, so this button cannot go through the kernel.
+_FULL_SCREEN = """<button class="jupyter-button live-full" onclick="
+if (document.fullscreenElement) document.exitFullscreen();
+else this.closest('.live-panel').requestFullscreen().catch(() => {
+  this.outerHTML = 'Full screen is blocked here. In Colab, use View output fullscreen in the output menu.'
+})"><span>Full screen</span><span>Leave full screen</span></button>"""
+# A screen reader announces changes only inside an element that stays, and an HTML widget replaces all
+# that it holds. So the sentence marks its parent as the live region.
+_LIVE = """<style onload="this.parentNode.setAttribute('aria-live', 'polite');
+this.parentNode.setAttribute('aria-atomic', 'true')"></style>"""
+
+
+def asset(package: str, name: str) -> str:
+    """A script or style sheet of a package, which may lie in a zip."""
+    return files(package).joinpath(name).read_text(encoding="utf-8")
+
+
+def styled(widget: widgets.DOMWidget, style: str) -> Any:
+    widget.add_class(style)
+    return widget
+
+
+class Panel(widgets.VBox):
+    """A title, rows of controls, a picture, and a sentence that states the result.
+
+    `rows` lays the controls out. `draw` returns the picture as HTML (see `chart` and `markup`) and the
+    sentence as text; it runs whenever one of `controls` changes. `css` adds styles of your own.
+
+    >>> from ipywidgets import IntSlider
+    >>> depth = IntSlider(2, min=1, max=6, description="Depth")
+    >>> def draw():
+    ...     return "🍃" * 2**depth.value, f"The tree has {2**depth.value} leaves."
+    >>> Panel("A tree", "Make it deeper.", [[depth]], {"depth": depth}, draw)
+    A tree (interactive: run this cell in JupyterLab or Colab to use it)
+    """
+
+    def __init__(
+        self,
+        title: str,
+        invitation: str,
+        rows: list[list[widgets.DOMWidget]],
+        controls: dict[str, widgets.DOMWidget],
+        draw: Callable[[], tuple[str, str]],
+        css: str = "",
+    ) -> None:
+        self.title, self.controls, self.sentence = title, controls, ""
+        self._draw, self._holding = draw, False
+        self.picture = styled(widgets.HTML(), "live-picture")
+        self._says = styled(widgets.HTML(), "live-says")
+        header = widgets.HTML(
+            f'<style>{asset(__package__, "style.css")}{css}</style><div class="live-header">'
+            f"<div><b>{escape(title)}</b> {escape(invitation)}</div>{_FULL_SCREEN}</div>"
+        )
+        bars = [styled(widgets.HBox(row), "live-controls") for row in rows]
+        super().__init__([header, *bars, self.picture, self._says])
+        self.add_class("live-panel")
+        for control in controls.values():
+            control.observe(self._redraw, "value")
+        self._redraw()
+
+    def __repr__(self) -> str:
+        return f"{self.title} (interactive: run this cell in JupyterLab or Colab to use it)"
+
+    @contextmanager
+    def one_redraw(self) -> Iterator[None]:
+        """Change several controls, and draw only the outcome."""
+        held, self._holding = self._holding, True
+        try:
+            yield
+        finally:
+            self._holding = held
+        self._redraw()
+
+    def _redraw(self, _: object = None) -> None:
+        if not self._holding:
+            picture, self.sentence = self._draw()
+            self.picture.value = f'<div class="live-columns">{picture}</div>'
+            self._says.value = _LIVE + escape(self.sentence)
