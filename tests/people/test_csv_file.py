@@ -71,8 +71,20 @@ def test_changing_a_cell_changes_no_other_byte(rows, separator, quoting, encodin
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, "table.csv")).write_bytes(saved(""))
         table = Table(path)
-    assert table.rows[1:-1] == [[" ".join(cell.split()) for cell in row] for row in rows]
+    assert [[cell.replace(" ", "") for cell in row] for row in table.rows[1:-1]] == [
+        ["".join(cell.split()) for cell in row] for row in rows
+    ]
     assert table.with_cells({(len(rows) + 1, column): "2,5"}) == saved("2,5")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-be", "utf-16-le"])
+def test_a_changed_row_keeps_its_own_quotes_spaces_and_line_ends(tmp_path, encoding):
+    text = '\ufeffa,b,c,d\r\n "King,\n""Z""" ,5" disk,{}, x \r\rWu{}'
+    (tmp_path / "table.csv").write_bytes(text.format('""', "").encode(encoding))
+    table = Table(tmp_path / "table.csv")
+    changed = table.with_cells({(1, 2): "7", (3, 3): "9", (3, 2): "8,5"})
+    assert changed == text.format('"7"', ',,"8,5",9').encode(encoding)
+    assert table.line(3) == 5
 
 
 PIECES = ["Student", "ID", "Section", "SIS User ID", "Identifier", "Grade", "Maximum grade", "Participant 1"]

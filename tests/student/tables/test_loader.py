@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from course_utils.student.tables import files
-from course_utils.student.tables.cells import number_in, read_columns
+from course_utils.student.tables import sheets
+from course_utils.student.tables.column_types import number_in, typed
 from course_utils.student.tables.loader import load_table
-from course_utils.student.tables.words import TableProblem
+from course_utils.student.tables.messages import TableProblem
 
 CLEAN = "length,mass,kind\n1.5,1200,a\n2.25,900,b\n-0.5,30,a\n"
 VALUES = [[1.5, 1200, "a"], [2.25, 900, "b"], [-0.5, 30, "a"]]
@@ -29,10 +29,14 @@ def load(text, target="kind", encoding="utf-8", **options):
     return load_table("ours.csv", target, **options)
 
 
-def workbook(**sheets):
+def column(cells, decimal=""):
+    return typed(pd.DataFrame({"x": cells}, dtype=object), "y", decimal, False, [])["x"].tolist()
+
+
+def workbook(**contents):
     book = Workbook()
     book.remove(book.active)
-    for name, rows in sheets.items():
+    for name, rows in contents.items():
         sheet = book.create_sheet(name)
         for row in rows:
             sheet.append(row)
@@ -63,10 +67,11 @@ def test_a_clean_file_needs_no_note():
         (CLEAN + "Total,2130,\n", "total"),
         (CLEAN + "\nSource: our own survey\n", "note"),
         (CLEAN.replace("a\n2", "a\nlength,mass,kind\n2"), "appear again"),
-        (CLEAN.replace("0,", "0 g,"), 'unit "g"'),
-        ("length,mass,kind\n$1.5,1200,a\n$2.25,900,b\n-$0.5,30,a\n", 'unit "$"'),
-        (CLEAN.replace("-0.5", "(0.5)"), "brackets"),
-        (CLEAN.replace("-0.5", "0.5-"), "minus after"),
+        (CLEAN.replace("kind\n", "kind\n-,-,\n"), "units"),
+        ("kind\n\n" + CLEAN, "above them"),
+        ("length,mass,kind\n$1.5,1200,a\n$2.25,900,b\n-$0.5,30,a\n", 'sign "$"'),
+        (CLEAN.replace("-0.5", "(0.5)"), "as -5"),
+        (CLEAN.replace("-0.5", "0.5-"), "as -5"),
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_table_and_says_what_was_done(text, told):
@@ -108,13 +113,19 @@ def test_a_class_is_not_taken_for_something_else(label):
     assert load(CLEAN.replace(",a\n", f",{label}\n")).table["kind"].tolist() == [label, "b", label]
 
 
+def test_a_first_row_of_gaps_with_a_class_is_kept():
+    assert len(load("mass,kind\n-,-\n900,+\n30,-\n").table) == 3
+
+
 def test_a_first_row_with_a_slip_is_not_taken_for_units():
     assert len(load("mass,kind\nheavy,a\n900,b\n30,a\n").table) == 3
 
 
-@pytest.mark.parametrize("cells", [["5 kg", "5 g"], ["5k", "500"], ["$5", "€5"], ["5%", 0.05]])
-def test_mixed_units_are_not_read_as_one(cells):
-    assert all(isinstance(cell, str) for cell in read_columns({"x": cells}, "y", "", False, [])["x"])
+@pytest.mark.parametrize(
+    "cells", [["5 kg", "5 g"], ["5k", "500"], ["$5", "€5"], ["5%", 0.05], ["1A", "2A"], ["10²", "5"]]
+)
+def test_units_and_codes_are_not_read_as_numbers(cells):
+    assert all(isinstance(cell, str) for cell in column(cells))
 
 
 @pytest.mark.parametrize(("decimal", "value"), [(".", 1234), (",", 1.234)])
@@ -215,13 +226,13 @@ def test_the_old_excel_format():
     ],
 )
 def test_size_limits(monkeypatch, limit, size, named):
-    monkeypatch.setattr(files, limit, size)
+    monkeypatch.setattr(sheets, limit, size)
     with pytest.raises(TableProblem, match=rf"more than \d+ {named}"):
         load(CLEAN + "1,2,a\n" * 200)
 
 
 def test_a_workbook_is_measured_before_it_is_unpacked(monkeypatch):
-    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(sheets, "MAX_UNPACKED_BYTES", 1000)
     with zipfile.ZipFile("ours.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", " " * 2000)
     with pytest.raises(TableProblem, match="when unpacked"):
@@ -237,7 +248,7 @@ def test_numbers_are_read_back_with_either_decimal_mark(number, style):
 
 @given(st.lists(st.text("0123456789.,-()$e kg٣", max_size=6), min_size=1, max_size=4))
 def test_no_cell_is_lost_or_made_infinite(cells):
-    column = read_columns({"x": cells}, "y", ".", False, [])["x"]
-    assert len(column) == len(cells)
-    assert not any(isinstance(value, float) and math.isinf(value) for value in column)
-    assert all(pd.notna(value) for cell, value in zip(cells, column, strict=True) if cell.isdigit())
+    values = column(cells, ".")
+    assert len(values) == len(cells)
+    assert not any(isinstance(value, float) and math.isinf(value) for value in values)
+    assert all(pd.notna(value) for cell, value in zip(cells, values, strict=True) if cell.isdigit())

@@ -8,14 +8,17 @@ from dataclasses import dataclass
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ...tables.cells import is_number, number_in
-from ...tables.words import count, quoted, rows, some
+from ...tables.column_types import number_in
+from ...tables.messages import quoted, rows, some
+from ...words import counted
 from .elbow import FOLDS
 
 MIN_CLASS_ROWS = 8  # leaves a row for each fold after the test rows are taken
 MAX_CLASSES = 50
 MAX_CATEGORIES = 20
 IMBALANCE = 3
+_AMOUNT = re.compile(r"[-−$€£¥₹]*[\d.,]+ ?[^\d\s]{0,10}")  # 5 kg, €5, 20°C
+# "Patient ID", "row_no" and "userId", but not "width" or "acid"
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|no|nr|number|row|key|unnamed)($|[\W_]))|[a-z](ID|Id)$|^#$")
 
 
@@ -76,7 +79,7 @@ def _missing_values(table: pd.DataFrame, target: str) -> Iterator[Finding]:
     where = some(f'{size:,} in "{name}"' for name, size in by_column.items())
     yield Finding(
         "missing_values",
-        f"Values are missing in {incomplete.sum():,} of {count(len(table), 'row')} ({where}; see "
+        f"Values are missing in {incomplete.sum():,} of {counted(len(table), 'row')} ({where}; see "
         f"{rows(table.index[incomplete])}). KNN cannot measure a distance across a gap.",
         "Fill them in, or set drop_incomplete_rows=True to drop those rows."
         + (f" To keep more rows, first {_setting('leave_out', emptiest)}." if emptiest else ""),
@@ -95,11 +98,12 @@ def _text_columns(columns: pd.DataFrame) -> Iterator[Finding]:
                 f'"{name}" is mostly numbers, but holds {quoted(words, 3)} in {rows(cells.index[odd])}.',
                 "In your file, write those cells like the other numbers, or empty them.",
             )
-        elif len(different) > MAX_CATEGORIES and all(map(is_number, different)):
+        elif len(different) > MAX_CATEGORIES and all(map(_AMOUNT.fullmatch, different)):
             yield Finding(
                 "mixed_units",
-                f'"{name}" holds numbers that are not all written alike, such as {quoted(different, 4)}.',
-                "In your file, convert them to one unit and keep just the numbers.",
+                f'"{name}" holds numbers with units, or in mixed styles, such as {quoted(different, 4)}.',
+                "In your file, convert them to one unit and keep just the numbers. "
+                f"If they are codes, {_setting('leave_out', [name])}.",
             )
         elif len(different) <= min(MAX_CATEGORIES, len(cells) / 2):
             categories.append(name)
@@ -110,7 +114,7 @@ def _text_columns(columns: pd.DataFrame) -> Iterator[Finding]:
             "text_column",
             f"There are words in {quoted(categories)}, and a distance needs numbers.",
             f"To get a column of 0 or 1 for each word, {_setting('categories', categories)}. "
-            "Or use leave_out.",
+            "Or use leave_out. If they are amounts, such as 5 kg, keep just the numbers in your file.",
         )
     if names:
         yield Finding(
@@ -142,12 +146,12 @@ def _classes(labels: pd.Series) -> Iterator[Finding]:
     elif len(sizes) < 2:
         yield Finding(
             "one_class",
-            f'The target "{labels.name}" has {count(len(sizes), "class", "classes")}: '
+            f'The target "{labels.name}" has {counted(len(sizes), "class", "classes")}: '
             "there is nothing to tell apart.",
             "Choose a column with two classes or more.",
         )
     elif len(rare):
-        listed = some(f'"{label}" has {count(size, "row")}' for label, size in rare.items())
+        listed = some(f'"{label}" has {counted(size, "row")}' for label, size in rare.items())
         can_drop = len(sizes) - len(rare) >= 2
         yield Finding(
             "small_class",
@@ -211,8 +215,9 @@ def _repeated_rows(table: pd.DataFrame) -> Iterator[Finding]:
     if (repeats := table.duplicated().sum()) > len(table) / 20:
         yield Finding(
             "repeated_rows",
-            f"{repeats:,} of {count(len(table), 'row')} repeat an earlier row. A test row with a twin among "
-            "the training rows is too easy, and tied distances make the errors depend on the rows' order.",
+            f"{repeats:,} of {counted(len(table), 'row')} repeat an earlier row. A test row with a twin "
+            "among the training rows is too easy, and tied distances make the errors depend on the "
+            "rows' order.",
             "If they are copies rather than real cases, remove them from your file.",
             stops=False,
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...checks.verdict import Outcome
-from ...tables.words import say
+from .printing import say
 from .project import Project
 
 UNUSABLE = (None, Outcome.BLANK, Outcome.FORM)

@@ -8,8 +8,10 @@ import numpy as np
 from sklearn.datasets import load_breast_cancer
 
 from ...tables.loader import Loaded, load_table
-from ...tables.words import TableProblem, count, quoted, say, some
+from ...tables.messages import TableProblem, quoted, some
+from ...words import counted
 from .advice import check_up
+from .printing import say
 from .project import Project
 from .repairs import Repairs, as_list, repaired
 
@@ -66,9 +68,8 @@ def open_project(
         say(note, "- ")
     features = [name for name in table if name != project.target]
     sizes = table[project.target].value_counts()
-    say(
-        f"{count(len(table), 'row')} and {count(len(features), 'feature')}: {quoted(features, 12) or 'none'}."
-    )
+    shape = f"{counted(len(table), 'row')} and {counted(len(features), 'feature')}"
+    say(f"{shape}: {quoted(features, 12) or 'none'}.")
     say(f'Rows for each value of "{project.target}": ' + some(f"{k} ({n:,})" for k, n in sizes.items()) + ".")
     findings = check_up(table, project.target)
     for finding in findings:

@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import StratifiedShuffleSplit
 
-from ...tables.words import count, say, some
+from ...tables.messages import some
+from ...words import counted
 from .advice import Finding
 from .elbow import FOLDS, cross_validated_errors, largest_k
 from .pictures import draw_elbow, draw_matrix
+from .printing import say
 from .repairs import Repairs
-from .results import FILE, save_results
+from .results_file import FILE, save_results
 
 TEST_SHARE = 0.25
 SEED = 42
@@ -132,7 +134,7 @@ class Project:
         say(f"K = {self.k}. Cross-validated error {self.errors[self.k - 1]:.4f}.")
         say(
             f"Test error {test_error:.4f}: "
-            f"{round(test_error * len(truth)):,} of {count(len(truth), 'row')} wrong."
+            f"{round(test_error * len(truth)):,} of {counted(len(truth), 'row')} wrong."
         )
         say(f'Always answering "{commonest}" would have a test error of {baseline:.4f}.')
         for warning in self.warnings:

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ...tables.delimited import name_key
-from ...tables.loader import column_named
-from ...tables.words import TableProblem, count, quoted, rows
+from ...tables.messages import TableProblem, quoted, rows
+from ...tables.names import column_named, name_key
+from ...words import counted
 from .advice import MAX_CATEGORIES, MIN_CLASS_ROWS, is_measurement
 
 
@@ -29,7 +29,7 @@ def repaired(table: pd.DataFrame, target: str, repairs: Repairs, notes: list[str
         notes.append(f"As you asked, I left out {quoted(unwanted)}.")
     if repairs.drop_incomplete_rows and (incomplete := table.isna().any(axis=1)).any():
         notes.append(
-            f"As you asked, I dropped {incomplete.sum():,} of {count(len(table), 'row')} "
+            f"As you asked, I dropped {incomplete.sum():,} of {counted(len(table), 'row')} "
             "for a missing value: "
             f"{rows(table.index[incomplete])}."
         )
@@ -43,7 +43,9 @@ def repaired(table: pd.DataFrame, target: str, repairs: Repairs, notes: list[str
     if repairs.drop_rare_classes and not is_measurement(table[target]) and (sizes < MIN_CLASS_ROWS).any():
         rare = sizes[sizes < MIN_CLASS_ROWS]
         table = table[~table[target].isin(rare.index)]
-        notes.append(f"As you asked, I dropped {count(rare.sum(), 'row')} of the rare {quoted(rare.index)}.")
+        notes.append(
+            f"As you asked, I dropped {counted(rare.sum(), 'row')} of the rare {quoted(rare.index)}."
+        )
     wanted = [name for name in repairs.categories if name not in repairs.leave_out]
     for name in _features(wanted, table, target, "categories"):
         table = _as_indicators(table, name, notes)

@@ -46,6 +46,8 @@ def test_a_sound_table_draws_no_advice(load):
         ({"c": [f"bird {n}" for n in range(ROWS)]}, "id_text", True),
         ({"c": ["1O", *map(str, NOISE[2][1:])]}, "text_among_numbers", True),
         ({"c": [f"{n} {'kg' if n % 2 else 'lb'}" for n in range(ROWS)]}, "mixed_units", True),
+        ({"c": [f"{n} g" for n in range(ROWS)]}, "mixed_units", True),
+        ({"c": ["1A", "2A", "3A"] * 20}, "text_column", True),
         ({"kind": NOISE[2]}, "continuous_target", True),
         ({"kind": np.arange(ROWS) // 2 + 18}, "continuous_target", True),
         ({"kind": [f"bird {n}" for n in range(ROWS)]}, "too_many_classes", True),

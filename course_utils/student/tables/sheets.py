@@ -1,0 +1,101 @@
+"""Read a file's sheets as rows of cells, within the size limits."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from .column_types import Cell
+from .delimited import SEPARATORS, WORKBOOK_STARTS, Delimited, NotATable
+from .messages import TableProblem
+
+MAX_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 250_000_000
+MAX_ROWS = 100_000
+MAX_COLUMNS = 1_000
+MAX_CELLS = 5_000_000
+ROOM_FOR_TITLES = 100
+MAX_SCANNED = 50_000_000  # empty cells too: formatting can stretch a sheet far past its data
+
+Sheet = dict[int, list[Cell]]  # by the row number that a spreadsheet shows; no empty rows
+
+
+def read_sheets(path: Path, notes: list[str]) -> tuple[dict[str, Sheet], str]:
+    """Each sheet by its name, and the separator. A CSV file is one sheet, ""; Excel has no separator."""
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    _limit(len(content) / 10**6, MAX_BYTES / 10**6, "MB")
+    if content.startswith(WORKBOOK_STARTS):
+        return _workbook(content, path.name), ""
+    try:
+        table = Delimited(content)
+        sheets = _collect([("", (row for _, row in table.rows()))])
+    except NotATable as error:
+        raise TableProblem(f'"{path.name}" {error}') from None
+    if table.separator != ",":
+        notes.append(f"The columns are separated by {SEPARATORS[table.separator]}.")
+    if table.encoding == "windows-1252":
+        notes.append('I read the text as Western European. If letters look wrong, save it as "CSV UTF-8".')
+    return sheets, table.separator
+
+
+def _workbook(content: bytes, name: str) -> dict[str, Sheet]:
+    try:
+        if content.startswith(b"PK"):
+            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
+            _limit(unpacked / 10**6, MAX_UNPACKED_BYTES / 10**6, "MB when unpacked")
+        # The warnings are about styles, which do not matter here.
+        with warnings.catch_warnings(action="ignore"), pd.ExcelFile(io.BytesIO(content)) as file:
+            return _collect((sheet, _rows(file, sheet)) for sheet in file.sheet_names)
+    except TableProblem:
+        raise
+    except Exception:  # the readers fail in many ways on a damaged, locked or other kind of file
+        raise TableProblem(
+            f'"{name}" cannot be read as an Excel workbook. If it is a zip, unpack it first. '
+            'Open it in your spreadsheet program and save it as "CSV UTF-8" or as .xlsx, with no password.'
+        ) from None
+
+
+def _rows(file: pd.ExcelFile, sheet: str) -> Iterable[Sequence[Any]]:
+    if file.engine != "openpyxl":
+        return file.parse(sheet, header=None, dtype=object, na_filter=False).to_numpy().tolist()
+    # `parse` would pad every row out to the farthest stray cell before a limit could be checked.
+    file.book[sheet].reset_dimensions()  # the stated size is often wrong
+    return file.book[sheet].values
+
+
+def _collect(sheets: Iterable[tuple[str, Iterable[Sequence[Any]]]]) -> dict[str, Sheet]:
+    collected: dict[str, Sheet] = {}
+    cells_before = scanned = 0
+    for name, rows in sheets:
+        sheet, width = collected.setdefault(name, {}), 0
+        for number, raw in enumerate(rows, 1):
+            _limit(scanned := scanned + max(len(raw), 20), MAX_SCANNED, "cells, counting the empty ones")
+            if not _is_empty(raw[MAX_COLUMNS:]):
+                _limit(len(raw), MAX_COLUMNS, "columns")
+            if not _is_empty(raw) and not _is_empty(row := list(map(_cell, raw[:MAX_COLUMNS]))):
+                sheet[number], width = row, max(width, len(row))
+                _limit(len(sheet) - ROOM_FOR_TITLES, MAX_ROWS, "rows")
+                _limit(cells_before + len(sheet) * width, MAX_CELLS, "cells")
+        cells_before += len(sheet) * width
+    return collected
+
+
+def _is_empty(cells: Sequence[Any]) -> bool:
+    return len(cells) in (cells.count(""), cells.count(None))
+
+
+def _cell(value: Any) -> Cell:
+    return float(value) if type(value) in (int, float) else "" if value is None else str(value).strip()
+
+
+def _limit(size: float, most: float, what: str) -> None:
+    if size > most:
+        raise TableProblem(
+            f"The file has more than {most:,.0f} {what}, which is the limit here. "
+            "Save a smaller copy, with a random sample of the rows and only the columns that you need."
+        )
