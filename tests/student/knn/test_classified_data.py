@@ -148,7 +148,7 @@ def test_course_data_replaces_the_address(server, sample, monkeypatch, as_url):
 
 
 def test_the_stand_in_is_seeded_balanced_and_learnable():
-    assert data.stand_in() == data.stand_in()
+    assert data.stand_in().splitlines()[1].startswith(b"0,1.735834,1.029356,")
     table = read(data.stand_in())
     assert list(table.columns) == [*data.FEATURES, data.LABEL]
     labels = table.pop(data.LABEL)

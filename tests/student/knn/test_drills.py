@@ -1,7 +1,6 @@
 import re
 import subprocess
 
-import nbformat
 import numpy as np
 import pytest
 from hypothesis import given
@@ -15,7 +14,7 @@ from course_utils.student.knn.drills import drills, read_number
 from course_utils.student.knn.mistakes import MISTAKES
 from tests.answers import key_of
 from tests.conftest import ROOT
-from tests.jupyterlab import errors, jupyterlab, run_all
+from tests.jupyterlab import errors
 
 seeds = st.integers(0, 2**32)
 every_kind = pytest.mark.parametrize("kind", KINDS)
@@ -83,6 +82,7 @@ def test_anything_else_is_not_a_number(text):
     assert read_number(text) is None
 
 
+@pytest.mark.slow
 @given(st.text() | st.text("0123456789.,/-% "))
 def test_no_text_upsets_the_reader(text):
     number = read_number(text)
@@ -134,6 +134,7 @@ def test_an_unknown_kind_is_refused_with_the_choices():
         drills("votes")
 
 
+@pytest.mark.slow
 def test_the_drills_work_on_colabs_versions(colab_python):
     script = (
         "from course_utils.student.knn.drills import KINDS, drills\n"
@@ -147,38 +148,35 @@ def test_the_drills_work_on_colabs_versions(colab_python):
     assert (run.stdout, run.stderr) == ("1 True\n2 True\n3 True\n", "")
 
 
-def test_a_student_drills_in_jupyterlab(browser, tmp_path):
-    notebook = build_release(key_of("04_practice"))
-    notebook.cells = [cell for cell in notebook.cells if cell.id == "setup" or cell.source == "drills()"]
-    nbformat.write(notebook, tmp_path / "drills.ipynb")
-    with jupyterlab(tmp_path) as lab:
-        page = lab.open(browser, "drills.ipynb")
-        run_all(page)
-        panel = page.locator(".jp-OutputArea .widget-vbox")
-        box, show = panel.get_by_label("Answer"), panel.get_by_role("button", name="Show the working")
+@pytest.mark.slow
+def test_a_student_drills_in_jupyterlab(run_in_lab):
+    cells = build_release(key_of("04_practice")).cells
+    page = run_in_lab([cell for cell in cells if cell.id == "setup" or cell.source == "drills()"])
+    panel = page.locator(".jp-OutputArea .widget-vbox")
+    box, show = panel.get_by_label("Answer"), panel.get_by_role("button", name="Show the working")
 
-        def solve(asking):
-            question = panel.locator("b", has_text=asking).inner_text()
-            rows = [row.split("\t")[1:] for row in panel.locator("tr").all_inner_texts()[1:]]
-            return from_the_screen(question, np.array(rows, dtype=int))
+    def solve(asking):
+        question = panel.locator("b", has_text=asking).inner_text()
+        rows = [row.split("\t")[1:] for row in panel.locator("tr").all_inner_texts()[1:]]
+        return from_the_screen(question, np.array(rows, dtype=int))
 
-        answer, mistakes = solve("Euclidean distance")
-        assert show.is_disabled()
-        box.press_sequentially(f"{mistakes['no_root']:g}")
-        panel.get_by_role("button", name="Check").click()
-        panel.get_by_text(MISTAKES["no_root"]).wait_for()
-        show.click()
-        panel.get_by_text("Take the root").wait_for()
-        panel.get_by_role("button", name="New numbers").click()
-        panel.get_by_text("Take the root").wait_for(state="detached")
-        assert box.input_value() == ""
+    answer, mistakes = solve("Euclidean distance")
+    assert show.is_disabled()
+    box.press_sequentially(f"{mistakes['no_root']:g}")
+    panel.get_by_role("button", name="Check").click()
+    panel.get_by_text(MISTAKES["no_root"]).wait_for()
+    show.click()
+    panel.get_by_text("Take the root").wait_for()
+    panel.get_by_role("button", name="New numbers").click()
+    panel.get_by_text("Take the root").wait_for(state="detached")
+    assert box.input_value() == ""
 
-        for solved, (kind, asking) in enumerate([("z-scores", "z-score"), ("metrics", "matrix")], 1):
-            panel.get_by_label("Practise").select_option(kind)
-            answer, _ = solve(asking)
-            panel.get_by_text("✓ Right").wait_for(state="detached")
-            box.fill(f"{answer:.3f}")
-            box.press("Enter")
-            panel.get_by_text(f"Solved on your own: {solved}").wait_for()
-            panel.get_by_text("✓ Right").wait_for()
-        assert errors(page) == []
+    for solved, (kind, asking) in enumerate([("z-scores", "z-score"), ("metrics", "matrix")], 1):
+        panel.get_by_label("Practise").select_option(kind)
+        answer, _ = solve(asking)
+        panel.get_by_text("✓ Right").wait_for(state="detached")
+        box.fill(f"{answer:.3f}")
+        box.press("Enter")
+        panel.get_by_text(f"Solved on your own: {solved}").wait_for()
+        panel.get_by_text("✓ Right").wait_for()
+    assert errors(page) == []

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.model_selection import StratifiedKFold, cross_val_score, train_test_split
@@ -12,6 +13,7 @@ from course_utils.student.knn.milestone.elbow import FOLDS, cross_validated_erro
 SIZES = st.lists(st.integers(MIN_CLASS_ROWS, 25), min_size=2, max_size=5)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(SIZES, st.integers(1, 20), st.sampled_from([[3, 1, 20, 0, -7], ["b", "a", "C", "10", "9"]]))
 def test_the_errors_are_the_refit_loop_s_tied_votes_included(sizes, columns, names):

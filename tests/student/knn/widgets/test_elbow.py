@@ -12,6 +12,7 @@ from course_utils.student.knn.widgets.elbow import elbow_replay
 from tests.student.knn.widgets.examples import split
 from tests.student.knn.widgets.reading import choose, picture, table
 
+PARTS = split()
 pytestmark = pytest.mark.filterwarnings("error")
 
 
@@ -36,6 +37,7 @@ def test_gives_the_lessons_numbers(real_data):
     assert [k for k in errors if errors[k] == "0.046"] == [24, 38, 40]
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(
     seed=st.integers(0, 2**32 - 1),
@@ -86,7 +88,7 @@ def test_a_large_training_set_says_that_its_error_is_from_a_sample():
 
 
 def test_step_moves_k_and_wraps_round():
-    panel, seen = elbow_replay(*split(), max_k=3), []
+    panel, seen = elbow_replay(*PARTS, max_k=3), []
     for _ in range(3):
         panel.controls["step"].click()
         seen.append(panel.sentence[:8])
@@ -110,4 +112,4 @@ def test_step_moves_k_and_wraps_round():
 )
 def test_bad_input_is_named(spoil, message):
     with pytest.raises(ValueError, match=message):
-        elbow_replay(*spoil(*split()))
+        elbow_replay(*spoil(*PARTS))

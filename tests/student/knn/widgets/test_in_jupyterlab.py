@@ -1,15 +1,13 @@
 """Every widget, worked with mouse and keyboard in a real JupyterLab."""
 
 import re
-import sys
 from importlib.metadata import version
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from tests.conftest import ROOT
-from tests.jupyterlab import errors, jupyterlab, run_all
+from tests.jupyterlab import errors
 
 IMPORTS = """\
 from course_utils.student.knn.widgets.condensing import condensing_replay
@@ -35,24 +33,25 @@ TITLES = ["KNN playground", "Elbow replay", "Scaling explorer", "Condensing repl
 SOON = {"timeout": 30_000}
 
 
-@pytest.fixture(scope="module", params=["light", "dark", "colab"])
-def setting(request):
-    return request.param
+pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def page(setting, request, browser, tmp_path_factory):
-    folder, colab = tmp_path_factory.mktemp("lab"), setting == "colab"
-    python = request.getfixturevalue("colab_python") if colab else sys.executable
-    cells = [nbformat.v4.new_code_cell(source) for source in [ANY_VERSION * colab + IMPORTS, *CALLS]]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "widgets.ipynb")
-    with jupyterlab(folder, "light" if colab else setting, python, {"PYTHONPATH": str(ROOT)}) as lab:
-        page = lab.open(browser, "widgets.ipynb", height=720)
-        run_all(page)
-        expect(page.locator(".live-says")).to_have_count(len(CALLS), **SOON)
-        yield page
-        assert errors(page) == []
+@pytest.fixture(scope="module", params=["python3", "colab"])
+def page(request, run_in_lab):
+    if colab := request.param == "colab":
+        request.getfixturevalue("colab_python")
+    sources = [(ANY_VERSION + 'assert ipywidgets.__version__ < "8"\n') * colab + IMPORTS, *CALLS]
+    page = run_in_lab([nbformat.v4.new_code_cell(source) for source in sources], request.param)
+    expect(page.locator(".live-says")).to_have_count(len(CALLS), **SOON)
+    yield page
+    assert errors(page) == []
+    page.close()
+
+
+def set_theme(page, theme):
+    page.evaluate("theme => jupyterapp.commands.execute('apputils:change-theme', {theme})", theme)
+    expect(page.locator("body")).to_have_attribute("data-jp-theme-name", theme, **SOON)
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
 
 
 def panel(page, title):
@@ -140,18 +139,22 @@ def test_scaling(page):
 
 
 @pytest.mark.parametrize("title", TITLES)
-def test_fills_the_screen_and_follows_the_theme(page, setting, title):
+def test_fills_the_screen(page, title):
     widget = panel(page, title)
     press(widget, "Full screen")
     page.wait_for_function("document.fullscreenElement?.matches('.live-panel')")
     try:
         assert widget.bounding_box() == {"x": 0, "y": 0, **page.viewport_size}
         expect(widget.locator(".live-says")).to_be_in_viewport(ratio=1)
-        ink, paper = widget.evaluate(
-            "w => [getComputedStyle(w.querySelector('text')).fill, getComputedStyle(w).backgroundColor]"
-        )
-        contrast = int(re.search(r"\d+", ink)[0]) - int(re.search(r"\d+", paper)[0])
-        assert contrast > 200 if setting == "dark" else contrast < -200
     finally:
         press(widget, "Leave full screen")
         page.wait_for_function("!document.fullscreenElement")
+
+
+def test_follows_the_theme(page):
+    colours = "w => [getComputedStyle(w.querySelector('text')).fill, getComputedStyle(w).backgroundColor]"
+    for theme, sign in [("JupyterLab Dark", 1), ("JupyterLab Light", -1)]:
+        set_theme(page, theme)
+        for title in TITLES:
+            ink, paper = (int(re.search(r"\d+", rgb)[0]) for rgb in panel(page, title).evaluate(colours))
+            assert sign * (ink - paper) > 200

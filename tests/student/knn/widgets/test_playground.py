@@ -1,5 +1,6 @@
 import sys
 from base64 import b64decode
+from functools import cache
 from io import BytesIO
 
 import numpy as np
@@ -15,6 +16,7 @@ from course_utils.student.widgets.palette import COLOURS
 from tests.student.knn.widgets.reading import areas, choose, has_equal_scales, picture, table
 
 
+@cache
 def model(flowers, k):
     frame = nine_flowers() if flowers == "nine" else all_flowers()
     return KNeighborsClassifier(k).fit(frame[["length", "width"]].to_numpy(), frame["species"].to_numpy(str))
@@ -47,6 +49,7 @@ def test_says_when_the_vote_is_tied():
     assert panel.picture.value.count("<b>1 tie</b>") == 2
 
 
+@pytest.mark.slow
 @given(st.integers(20, 140), st.integers(0, 52), st.integers(1, 50))
 def test_agrees_with_scikit_learn(length, width, k):
     query, knn = (length / 20, width / 20), model("all", k)

@@ -4,6 +4,8 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import pytest
+
 from tests.conftest import ROOT
 
 SCRIPT = """
@@ -27,6 +29,7 @@ for panel, control, value in [
 """
 
 
+@pytest.mark.slow
 def test_every_widget_runs_from_a_zip_on_colabs_versions(colab_python, tmp_path):
     student = ROOT / "course_utils" / "student"
     with zipfile.ZipFile(tmp_path / "shipped.zip", "w") as archive:
