@@ -17,12 +17,16 @@ def for_grading(master: Master) -> dict[str, Path]:
     """Also what hidden tests use, and data that a solution reads; but no module that only it imports."""
     answers = (Role.ANSWER, Role.WRITTEN)
     texts = [released_source(master, cell) if cell.role in answers else cell.source for cell in master.cells]
-    data = {name: path for name, path in _beside(master, _all(master)).items() if path.suffix != ".py"}
+    data = {name: path for name, path in beside_master(master).items() if path.suffix != ".py"}
     return data | _beside(master, texts) | _helpers(master, texts)
 
 
 def for_solutions(master: Master) -> dict[str, Path]:
-    return _beside(master, _all(master)) | _helpers(master, _all(master))
+    return beside_master(master) | _helpers(master, _all(master))
+
+
+def beside_master(master: Master) -> dict[str, Path]:
+    return _beside(master, _all(master))
 
 
 def _all(master: Master) -> list[str]:

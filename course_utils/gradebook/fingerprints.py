@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
 from ..course import supporting_files
 from ..course.folder import Course
@@ -11,31 +10,10 @@ from ..course.master import Master, Role
 from ..course.own_code import files_needed
 from ..course.paths import PACKAGE, key_file
 from ..intake import receipt
-from ..intake.submission import MAX_NOTEBOOK_BYTES
+from ..intake.find_notebook import first_bytes, submitted_files
 
-MAX_FILES = 200
 _DECLARING = ("course_utils/exercises/__init__.py", "course_utils/exercises/declare.py")
 NO_NOTEBOOK = ":none"  # ends the stamp of a file that could not be read, so has nothing in autograded/
-
-
-def handed_in(folder: Path) -> list[Path]:
-    """The student's files in their folder under `submitted/`. Links are never followed."""
-    ours = (receipt.FILE_NAME, "timestamp.txt")
-    files = [
-        path
-        for path in folder.rglob("*")
-        if path.name not in ours
-        and not any(name.startswith((".", "__")) for name in path.relative_to(folder).parts)
-        and not path.is_symlink()
-        and path.is_file()
-    ]
-    return sorted(files, key=lambda path: (path.suffix.lower() != ".ipynb", path))[:MAX_FILES]
-
-
-def head(path: Path) -> bytes:
-    """Enough of a file to read it as a notebook, or to know that it is too large."""
-    with path.open("rb") as file:
-        return file.read(min(path.stat().st_size, MAX_NOTEBOOK_BYTES) + 1)
 
 
 class Stamper:
@@ -50,7 +28,7 @@ class Stamper:
 
     def content(self, student: str) -> str:
         folder = self._course.folder("submitted", student, self._assignment)
-        files = (digest([head(path)]) for path in handed_in(folder))
+        files = (digest([first_bytes(path)]) for path in submitted_files(folder))
         return digest([self._tests, receipt.read_receipt(folder).problem, *files])
 
     def whole(self, student: str) -> str:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from ..course.errors import Unreadable
 from ..course.folder import Course
+from ..intake.find_notebook import first_bytes, submitted_files
 from ..intake.ledger import Attempt, Fate, Kind, Ledger
 from ..intake.receipt import read_receipt
 from ..intake.submission import read_cells
 from ..student.words import counted
-from .fingerprints import Stamper, handed_in, head
+from .fingerprints import Stamper
 from .grader_record import Record, Scored
 from .lateness import submitted_at
 from .reading import Stored
@@ -106,8 +107,8 @@ def _with_cause(standing: Standing, attempts: list[Attempt]) -> Standing:
 def _fault(folder: Path) -> str:
     """The bare cause, for a file that was put there by hand and so is in no ledger."""
     try:
-        for path in handed_in(folder)[:1]:
-            read_cells(head(path))
+        for path in submitted_files(folder)[:1]:
+            read_cells(first_bytes(path))
     except Unreadable as cause:
         return str(cause)
     return ""

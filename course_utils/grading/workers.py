@@ -15,9 +15,9 @@ from ..gradebook.fingerprints import NO_NOTEBOOK
 from ..gradebook.grader_record import Record
 from ..gradebook.lateness import submitted_at
 from ..gradebook.writing import Writer, open_gradebook
+from ..intake.find_notebook import pick_notebook
 from ..intake.receipt import read_receipt
 from ..sandbox.launcher import Launcher
-from ..intake.find_notebook import pick_notebook
 from .grader import Grader
 from .pipeline import Graded, grade_cells
 from .self_test import require_full_marks

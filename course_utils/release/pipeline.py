@@ -77,11 +77,7 @@ def _checked(master: Master, badge: str, launcher: Launcher, limits: Limits) -> 
 
 def _write(course: Course, master: Master, notebook: str, to: Path | None) -> Released:
     folder, files = course.folder("release", master.assignment), supporting_files.for_students(master)
-    kept_back = [
-        name
-        for name in supporting_files.for_solutions(master)
-        if name not in files and not name.startswith("helpers/")
-    ]
+    kept_back = [name for name in supporting_files.beside_master(master) if name not in files]
     for name in kept_back:
         (folder / name).unlink(missing_ok=True)  # an earlier release may have let it out
     for name, path in files.items():

@@ -21,11 +21,9 @@ assert check.__self__.standing({0!r})[1] in DONE, "its check does not accept the
 
 def rehearse(grader: Grader, notebook: NotebookNode) -> None:
     master = grader.key.master
-    built = {node.id: node for node in notebook.cells}
+    built = [node for node in notebook.cells if node.id != "opening"]
     cells, steps = [], []
-    for cell, node in zip(
-        master.cells, (node for name, node in built.items() if name != "opening"), strict=True
-    ):
+    for cell, node in zip(master.cells, built, strict=True):
         if cell.cell_type == "code" and "raises-exception" not in node.metadata.get("tags", []):
             code = read_code(_solved(cell, node.source, master.has_key))
             if code.error:
@@ -33,10 +31,8 @@ def rehearse(grader: Grader, notebook: NotebookNode) -> None:
             cells.append(cell)
             steps.append(Execute(code.python, len(code.statements)))
 
-    # Students' files, and those that only the solutions use. Helpers must come from the set-up cell.
-    home = supporting_files.for_solutions(master).keys() - supporting_files.for_grading(master).keys()
-    files = supporting_files.for_solutions(master)
-    files = {name: path for name, path in files.items() if name in home or not name.startswith("helpers/")}
+    # A solution may use a file beside the master that students never get. Helpers come from the set-up cell.
+    files = supporting_files.beside_master(master)
     workspace = replace(grader.workspace, files=files, is_rehearsal=True)
     limits = replace(grader.limits, cell_cpu_seconds=grader.limits.total_cpu_seconds)  # demos may be slow
     try:

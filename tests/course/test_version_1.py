@@ -30,7 +30,8 @@ from course_utils.course.version_1 import upgraded_code, upgraded_key
         ),
         (
             "from course_utils.exercises import *\nknown('percent', f)",
-            "from course_utils.exercises import *\nfrom course_utils.exercises.shared import known\nknown('percent', f)",
+            "from course_utils.exercises import *\n"
+            "from course_utils.exercises.shared import known\nknown('percent', f)",
         ),
         ("from course_utils.notebook import connect", "from course_utils.notebook import connect"),
     ],
@@ -47,7 +48,7 @@ def test_a_key_gets_its_lesson_once():
 @pytest.mark.parametrize("new", version_1._MOVED.values())
 def test_everything_that_moved_is_where_the_upgrade_says(new):
     module, _, name = f"course_utils.{new}".rpartition(".")
-    if name.isupper() or name == "known":
+    if name[0].isupper() or name == "known":
         assert attrgetter(name)(importlib.import_module(module))
     else:
         assert importlib.import_module(f"{module}.{name}")

@@ -183,20 +183,20 @@ def test_a_form_that_students_cannot_have_is_refused(root):
         released(root)
 
 
-@pytest.mark.parametrize("module", ["model_answer", "helpers.model_answer"])
-def test_a_module_that_only_a_solution_imports_reaches_no_student(root, module):
-    place = root if "." in module else root / "source" / NAME
-    (place / f"{module.replace('.', '/')}.py").write_text("SHARE = 0.5  # the model answer")
+def test_a_module_that_only_a_solution_imports_reaches_no_student(root):
     leaked_before = root / "release" / NAME / "model_answer.py"
-    if "." not in module:
-        leaked_before.parent.mkdir(parents=True)
-        leaked_before.write_text("SHARE = 0.5")
+    for path in (leaked_before, root / "source" / NAME / "model_answer.py", root / "helpers" / "worked.py"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("SHARE = 0.5")
     cells = trees.cells()
-    cells[8] = answer("old_share", f"from {module} import SHARE\nold_share = SHARE")
-    assert "model_answer" not in str(unpack(text_of(released(root, cells))))
+    cells[8] = answer("old_share", "from model_answer import SHARE\nold_share = SHARE")
+    released(root, cells)
     assert [path.suffix for path in leaked_before.parent.iterdir()] == [".ipynb"]
+    assert "model_answer.py" not in for_grading(Course(root).master(NAME))
 
-    assert not [name for name in for_grading(Course(root).master(NAME)) if "model_answer" in name]
+    cells[8] = answer("old_share", "from helpers.worked import SHARE\nold_share = SHARE")
+    with pytest.raises(CourseError, match="No module named 'helpers.worked'"):
+        released(root, cells)
 
 
 def plain(solution, test):

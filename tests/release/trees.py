@@ -31,8 +31,10 @@ from helpers.forms import Share
 
 LESSON = TREE_WEEK
 X, Y = [[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1]
+TREE = DecisionTreeClassifier(max_depth=2).fit(X, Y)
+KINDS = ("Iris-setosa", "Iris-virginica")
 KEY = [
-    Exercise("grow", 7, [Value("tree", Model(), oracle=lambda: DecisionTreeClassifier(max_depth=2).fit(X, Y))], []),
+    Exercise("grow", 7, [Value("tree", Model(), oracle=lambda: TREE)], []),
     Exercise("old_share", "purity", [Value("old_share", Share(), oracle=lambda: 0.5)], ["Count."]),
     Exercise(
         "gini",
@@ -40,7 +42,7 @@ KEY = [
         [Function("gini", Number(), [({"oak": 3, "elm": 1},)], [({"a": 2, "b": 2, "c": 5},)], oracle=gini)],
         ["Start from the shares, as in exercise #old_share."],
     ),
-    Exercise("kind", 9, [Value("kind", Label(("Iris-setosa", "Iris-virginica")), oracle=lambda: "Iris-setosa")], []),
+    Exercise("kind", 9, [Value("kind", Label(KINDS), oracle=lambda: "Iris-setosa")], []),
     Written("why", 7, ["1 point: overfitting.", "1 point: an example."]),
 ]
 """,
