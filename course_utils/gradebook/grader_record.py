@@ -23,7 +23,8 @@ class Scored:
     auto_score: float | None = None
     verdicts: list[Verdict] = field(default_factory=list)  # one for each part
     error: str = ""  # why their cell stopped, in our words
-    doubt: str = ""  # why a person should look at an automatic score
+    doubt: str = ""  # why the automatic score is held for a person; it may quote the student's run
+    work: str = ""  # like `digest`, but without the points; empty in what version 1 stored
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Record:
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     problem: str = ""
+    try_again: bool = False  # this machine was at fault, so the next run grades it again
 
     @classmethod
     def from_json(cls, stored: str, whose: str = "a submission") -> "Record":

@@ -47,6 +47,7 @@ def _score(key: Key, cell: Cell, answer: Answer, evidence: Evidence) -> tuple[Sc
         written=cell.role is not Role.TEST,
         answer=answer.text,
         digest=answer.digest,
+        work=answer.work,
         commented=[slot.id for slot in key.master.answers_for(cell)] or [cell.id],
     )
     if not cell.points:  # nothing is at stake, so nobody need look

@@ -21,7 +21,8 @@ _SENTENCE = re.compile(r"(?<![\w'])(?:[\w']+[,.]? ){5,}[\w']*")
 class Answer:
     blocks: list[Block]
     text: str
-    digest: str  # a manual mark stands for as long as this does
+    digest: str  # of the answer and its points
+    work: str  # of the answer alone
     doubt: str = ""  # why a person should look, if it does not earn full marks
 
 
@@ -56,15 +57,17 @@ def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
             blocks, text, basis = [], "", [block.source for block in theirs]
         else:
             continue
-        words = " ".join([str(cell.points), *basis]).split()
-        digest = hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:20]
         parts = [before, cell, *master.answers_for(cell)]
         if not text and rebuilt.present.isdisjoint(part.id for part in parts):
             doubt = "Their notebook lacks this exercise: it was deleted, or they had an earlier release."
-        answers[cell.id] = Answer(blocks, text, digest, doubt)
+        answers[cell.id] = Answer(blocks, text, _digest([str(cell.points), *basis]), _digest(basis), doubt)
         if blocks and all(block.slot is None for block in blocks):
             rebuilt.repairs.append(f"{cell.title or cell.id}: answered in a cell of the student's own.")
     return answers
+
+
+def _digest(texts: list[str]) -> str:
+    return hashlib.sha256(" ".join(" ".join(texts).split()).encode(errors="replace")).hexdigest()[:20]
 
 
 def _essay_blocks(rebuilt: Rebuilt, essay: Cell, theirs: list[Block]) -> list[Block]:

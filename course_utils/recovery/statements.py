@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+import threading
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +18,7 @@ _MUTATOR = re.compile(
     r"fit.*|partial_fit|set_.*|append|extend|insert|sort|reverse|update|pop|remove|clear|add|seed"
 )
 _READS_ANY_NAME = {"globals", "locals", "vars", "eval", "exec"}
+_PARSING = threading.Lock()  # on Python 3.11, two threads in `ast.parse` can raise SystemError
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -68,7 +70,8 @@ warnings.filterwarnings("ignore", module="<student cell>")
 
 
 def _parse(source: str) -> ast.Module:
-    return ast.parse(source, "<student cell>")
+    with _PARSING:
+        return ast.parse(source, "<student cell>")
 
 
 def _without_magics(source: str) -> str:

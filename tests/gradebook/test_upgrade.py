@@ -61,7 +61,7 @@ def course(*words, ok=True):
 
 def exported():
     course("export", "-o", "grades.csv")
-    return Path("grades.csv").read_bytes()
+    return Path("grades.csv").read_text("utf-8")
 
 
 def files_in(folder):
@@ -70,8 +70,8 @@ def files_in(folder):
 
 
 def test_grades_are_equal_before_after_and_after_a_regrade(made, term):
-    before, files = (made / "before.csv").read_bytes(), files_in(term)
-    rows = list(csv.DictReader(before.decode().splitlines()))
+    before, files = (made / "before.csv").read_text("utf-8"), files_in(term)
+    rows = list(csv.DictReader(before.splitlines()))
     assert len(rows) == 24 and all(row["score"] for row in rows) and len({row["score"] for row in rows}) > 12
     for words in (["export", "-o", "x.csv"], ["release"], ["grade", "02"], ["feedback", "02"], ["new", "x"]):
         [line] = course(*words, ok=False).splitlines()
@@ -111,7 +111,7 @@ def test_a_grade_that_was_stale_stays_stale(term):
         key.write("# changed after grading\n")
     next(term.glob("submitted/*/01_*/*.ipynb")).write_bytes(b"{}")
     course("upgrade")
-    rows = csv.DictReader(exported().decode().splitlines())
+    rows = csv.DictReader(exported().splitlines())
     assert sorted(row["assignment"][:2] for row in rows if not row["score"]) == ["01", "04", "04", "04", "04"]
 
 
@@ -128,7 +128,7 @@ def test_an_upgrade_that_is_killed_again_and_again_loses_nothing(made, term, mon
         for _ in range(5):
             course("upgrade", ok=False)
     course("upgrade")
-    assert exported() == (made / "before.csv").read_bytes()
+    assert exported() == (made / "before.csv").read_text("utf-8")
 
 
 def test_new_masters_come_only_on_request(term):
@@ -159,7 +159,7 @@ def test_a_clone_that_pulls_in_mid_term_keeps_its_grades_and_points(made, term, 
 
     assert "`course upgrade`" in course("export", "-o", "x.csv", ok=False)
     course("upgrade")
-    assert exported() == (made / "before.csv").read_bytes()
+    assert exported() == (made / "before.csv").read_text("utf-8")
     for name in ("02_knn_classification", EDITED):
         grade_class(Course(term), name, trusted=True)
-    assert exported() == (made / "before.csv").read_bytes()
+    assert exported() == (made / "before.csv").read_text("utf-8")

@@ -103,7 +103,7 @@ def _token(leaf: Any, decimals: int, shift: float = 0) -> str:
 
 
 def _fair_tokens(leaf: Any, decimals: int) -> list[str]:
-    """Near a half both neighbours are fair: 0.12349 may come as 0.1235, which rounds up."""
+    """Near a half both roundings are fair: 0.12349 may come as 0.1235, which rounds up."""
     return list(dict.fromkeys(_token(leaf, decimals, shift) for shift in (0, -0.06, 0.06)))
 
 
