@@ -57,6 +57,12 @@ class Cell:
         except (SyntaxError, ValueError, AttributeError):
             raise CourseError(f'Cell {self.id}: write the call as grade("exercise", name, ...).') from None
 
+    @property
+    def usual_check(self) -> str:
+        """The call of `check` that a release has for it, as `ast.unparse` writes it."""
+        exercise, names = self.graded_call or ("", [])
+        return f"check({', '.join([repr(exercise), *names])})"
+
 
 @dataclass(frozen=True, eq=False)
 class Master:

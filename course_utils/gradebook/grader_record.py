@@ -24,6 +24,7 @@ class Scored:
     verdicts: list[Verdict] = field(default_factory=list)  # one for each part
     error: str = ""  # why their cell stopped, in our words
     doubt: str = ""  # why the automatic score is held for a person; it may quote the student's run
+    builds_on: list[str] = field(default_factory=list)  # if marks were lost, the other answers that it uses
     work: str = ""  # like `digest`, but without the points; empty in what version 1 stored
 
 

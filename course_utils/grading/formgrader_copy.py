@@ -103,14 +103,8 @@ def _outputs(block: Block, scored: Scored | None, evidence: Evidence, most_text:
     )
     pictures = []
     if (reply := evidence.cells.get(block)) and (block.theirs or scored):
-        stopped = f"Stopped: the cell {reply.stopped}." if reply.stopped else ""
-        lines += [
-            reply.text,
-            reply.result or "",
-            reply.error.text if reply.error else "",
-            block.code.error,
-            stopped,
-        ]
+        stops = [f"Stopped: a line {cause}." for cause in reply.stops.values()]
+        lines += [reply.text, reply.result or "", block.code.error, *stops]
         pictures = [output for picture in reply.pictures for output in picture_outputs(picture)]
     text = "".join(f"{line.rstrip()}\n" for line in lines if line.strip())
     return [text_output(text), *pictures] if text else pictures

@@ -2,18 +2,17 @@
 
 from dataclasses import dataclass
 
-from ..course.master import Role
 from ..gradebook.grader_record import Record
 from ..intake.submission import SubmittedCell
 from ..recovery.answers import find_answers
-from ..recovery.plan import Run, Step, make_plan
+from ..recovery.as_written import as_written
+from ..recovery.plan import Look, Run, Step, make_plan, same_plan
 from ..recovery.rebuild import rebuild
-from ..sandbox.run import run_steps
-from ..sandbox.steps import Execute, Observe
-from .evidence import Evidence
+from .evidence import Evidence, run_plan
 from .formgrader_copy import formgrader_copy
 from .grader import Grader
-from .score import score_notebook
+from .holds import ran_out_of_space
+from .score import Scorer
 
 MAX_REPAIRS = 50
 
@@ -29,22 +28,29 @@ def grade_cells(grader: Grader, cells: list[SubmittedCell], repairs: tuple[str, 
     rebuilt = rebuild(grader.key.master, cells)
     answers = find_answers(rebuilt)
     plan = make_plan(rebuilt)
-    evidence = _run(grader, plan)
-    items, flags = score_notebook(grader.key, answers, evidence)
-    record = Record(items, list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:MAX_REPAIRS], flags)
-    notebook = formgrader_copy(grader.key, rebuilt, answers, evidence, record, grader.limits.output_kb * 1000)
-    return Graded(record, notebook, evidence)
+    scorer = Scorer(grader.key, rebuilt, run_plan(grader, plan))
+    _run_as_written(grader, scorer, plan)
+    items = [scorer.score(cell, answers[cell.id]) for cell in rebuilt.master.cells if cell.id in answers]
+    notes = list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:MAX_REPAIRS]
+    record = Record(items, notes, try_again=ran_out_of_space(scorer.repaired))
+    notebook = formgrader_copy(
+        grader.key, rebuilt, answers, scorer.repaired, record, grader.limits.output_kb * 1000
+    )
+    return Graded(record, notebook, scorer.repaired)
 
 
-def _run(grader: Grader, plan: list[Step]) -> Evidence:
-    def in_sandbox(step: Step) -> Execute | Observe:
-        if isinstance(step, Run):
-            block, is_test = step.block, step.block.role is Role.TEST
-            code = block.code
-            return Execute(code.python, len(code.statements), block.skip, is_test, block.theirs or is_test)
-        part = grader.key.question(step.exercise, hidden=True).parts[step.part]
-        return Observe(part.name, part.calls, part.from_scratch)
+def _run_as_written(grader: Grader, scorer: Scorer, repaired: list[Step]) -> None:
+    """A second run, only for a notebook that the repairs changed in a way that could matter."""
+    if grader.key.master.tests:
+        plan = make_plan(as_written(scorer.rebuilt), reorder=False)
+        if same_plan(plan, repaired):
+            scorer.as_written = scorer.repaired
+        elif scorer.could_change() or _checks_in(plan) != _checks_in(repaired):
+            scorer.as_written = run_plan(grader, plan)
 
-    return Evidence.of(
-        plan, run_steps(grader.launcher, grader.workspace, grader.limits, map(in_sandbox, plan))
+
+def _checks_in(plan: list[Step]) -> int:
+    blocks = (step.block for step in plan if isinstance(step, Run))
+    return sum(bool(s.checks) for block in blocks for s in block.statements) + sum(
+        isinstance(s, Look) and s.counts for s in plan
     )

@@ -1,8 +1,7 @@
 """Judge what was observed. Points need positive evidence: a missing reply earns nothing."""
 
-import builtins
-import re
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 from nbformat import from_dict
 from nbgrader.utils import determine_grade
@@ -11,148 +10,168 @@ from ..course.master import Cell, Role
 from ..exercises.key import Key
 from ..gradebook.grader_record import Scored
 from ..recovery.answers import Answer
-from ..recovery.rebuild import Block
-from ..sandbox.replies import Reply
+from ..recovery.rebuild import Rebuilt
+from ..recovery.shown_before import parts_shown_right
+from ..sandbox.replies import Observed
+from ..sandbox.watch import Cause
 from ..student.checks.judge import judge, points_earned
 from ..student.checks.questions import Part
 from ..student.checks.verdict import Outcome, Verdict
-from .evidence import Evidence
-
-LACKING = "A line of the cell needs a file, a package or a keyboard that the grader does not have."
-_UNKNOWN_NAME = re.compile(r"NameError: name '(\w+)'")
-
-
-def score_notebook(
-    key: Key, answers: dict[str, Answer], evidence: Evidence
-) -> tuple[list[Scored], list[str]]:
-    """Each graded cell's score, and what the instructor should look at."""
-    scores = [
-        _score(key, cell, answers[cell.id], evidence) for cell in key.master.cells if cell.id in answers
-    ]
-    flags = ["A cell only waited, and was stopped; the rest was graded."] if evidence.waited else []
-    flags += [f"{scored.title}: {LACKING}" for scored, lacked in scores if lacked]
-    return [scored for scored, _ in scores], flags
+from . import holds
+from .evidence import Evidence, Line, Sighting
+from .explain import explained
 
 
-def _score(key: Key, cell: Cell, answer: Answer, evidence: Evidence) -> tuple[Scored, bool]:
-    """Also whether the answer needed something that the grader lacks."""
-    exercise = cell.graded_call[0] if cell.graded_call and key.master.has_key else ""
-    declared = key.exercises.get(exercise) or key.written.get(cell.id)
-    scored = Scored(
-        id=cell.id,
-        title=cell.title if declared else cell.id,
-        section=cell.section,
-        objective=key.lesson.objective(declared.objective) if declared else "",
-        max_score=cell.points,
-        written=cell.role is not Role.TEST,
-        answer=answer.text,
-        digest=answer.digest,
-        work=answer.work,
-        commented=[slot.id for slot in key.master.answers_for(cell)] or [cell.id],
-    )
-    if not cell.points:  # nothing is at stake, so nobody need look
-        answer = replace(answer, doubt="")
-    if scored.written:
-        blank = cell.role is Role.WRITTEN and not answer.text and not answer.doubt
-        return replace(scored, auto_score=0 if blank else None, doubt=answer.doubt), False
+@dataclass
+class Scorer:
+    key: Key
+    rebuilt: Rebuilt
+    repaired: Evidence
+    as_written: Evidence | None = None  # None until it is known to matter; it may be `repaired` itself
+    _judged: dict[Sighting, dict[int, Verdict]] = field(default_factory=dict)
 
-    scored = _judged(scored, key, exercise, evidence) if exercise else _asserted(scored, cell, evidence)
-    if scored.auto_score == cell.points and all(v.outcome is Outcome.RIGHT for v in scored.verdicts):
-        return scored, False
-    error = next(filter(None, (_why_it_stopped(block, evidence) for block in answer.blocks)), "")
-    unanswered = any(verdict.outcome is Outcome.BLANK for verdict in scored.verdicts)
-    passed_over = unanswered and any(evidence.cells.get(b, Reply()).passed_over for b in answer.blocks)
-    lacked = bool(
-        not error and answer.blocks and (passed_over or _lacked_something(cell, exercise, evidence))
-    )
-    if error := LACKING if lacked else error:  # they tried, so "not attempted" would be untrue
-        failed = "The cell stopped before it gave an answer."
-        verdicts = [
-            Verdict(v.part, Outcome.WRONG, failed) if v.outcome is Outcome.BLANK else v
-            for v in scored.verdicts
-        ]
-        scored = replace(scored, verdicts=verdicts, error=error)
-    if evidence.waited and answer.blocks and not scored.doubt:
-        scored = replace(scored, doubt="A cell was stopped for waiting, which may have cost these marks.")
-    if any(block.code.needs_newer_python for block in answer.blocks):
-        scored = replace(scored, doubt="Python 3.11 cannot read an f-string here, but theirs may have.")
-    return replace(scored, doubt=scored.doubt or answer.doubt), lacked
-
-
-def _lacked_something(test: Cell, exercise: str, evidence: Evidence) -> bool:
-    """Whether their function, when it was called, missed a package or what a passed-over line defines."""
-    errors = [
-        reply.error.text for block, reply in evidence.cells.items() if block.slot is test and reply.error
-    ]
-    for step, reply in evidence.observations:
-        if step.exercise == exercise:
-            errors += [
-                f"{result['error']}: {result['text']}" for result in reply.results if "error" in result
-            ]
-    unknown = {found[1] for error in errors if (found := _UNKNOWN_NAME.match(error))}
-    return any(error.startswith("ModuleNotFoundError") for error in errors) or any(
-        reply.passed_over and unknown & block.binds for block, reply in evidence.cells.items()
-    )
-
-
-def _judged(scored: Scored, key: Key, exercise: str, evidence: Evidence) -> Scored:
-    question = key.question(exercise, hidden=True)
-    seen = [
-        (step, _verdict(question.parts[step.part], reply))
-        for step, reply in evidence.observations
-        if step.exercise == exercise
-    ]
-    verdicts = [verdict for step, verdict in seen if step.counts]
-    better = [verdict.part for step, verdict in seen if verdict.credit > verdicts[step.part].credit]
-    doubt = (
-        f"`{better[0]}` is set in several cells, and one that does not count would score more."
-        if better
-        else ""
-    )
-    return replace(scored, auto_score=points_earned(question, verdicts), verdicts=verdicts, doubt=doubt)
-
-
-def _verdict(part: Part, reply: Reply) -> Verdict:
-    if not reply.results:
-        return Verdict(part.name, Outcome.WRONG, f"Your code {reply.stopped or 'stopped with an error'}.")
-    return judge(part, reply.results)
-
-
-def _asserted(scored: Scored, cell: Cell, evidence: Evidence) -> Scored:
-    """A plain nbgrader test, read as nbgrader reads it, except that a warning does no harm."""
-    block, reply = next((block, reply) for block, reply in evidence.cells.items() if block.slot is cell)
-    score, doubt = 0.0, ""
-    if not (reply.stopped or reply.error or block.code.error):
-        outputs = (
-            [{"output_type": "execute_result", "data": {"text/plain": reply.result}}] if reply.result else []
+    def could_change(self) -> bool:
+        """Whether running the notebook as written could give another score than the repaired one does."""
+        return any(
+            sighting.theirs or any(verdict.credit < 1 for verdict in self._verdicts(exercise, sighting))
+            for exercise, sightings in self.repaired.sightings.items()
+            for sighting in sightings
         )
-        marks = {"grade": True, "points": cell.points}
-        try:
-            score, _ = determine_grade(
-                from_dict({"cell_type": "code", "metadata": {"nbgrader": marks}, "outputs": outputs})
+
+    def score(self, cell: Cell, answer: Answer) -> Scored:
+        key = self.key
+        exercise = cell.graded_call[0] if cell.graded_call and key.master.has_key else ""
+        declared = key.exercises.get(exercise) or key.written.get(cell.id)
+        scored = Scored(
+            id=cell.id,
+            title=cell.title if declared else cell.id,
+            section=cell.section,
+            objective=key.lesson.objective(declared.objective) if declared else "",
+            max_score=cell.points,
+            written=cell.role is not Role.TEST,
+            answer=answer.text,
+            digest=answer.digest,
+            work=answer.work,
+            commented=[slot.id for slot in key.master.answers_for(cell)] or [cell.id],
+        )
+        if scored.written:
+            doubt = answer.doubt if cell.points else ""
+            blank = cell.role is Role.WRITTEN and not answer.text and not doubt
+            return replace(scored, auto_score=0 if blank else None, doubt=doubt)
+        scored, needed = self._declared(scored, cell, exercise) if exercise else self._asserted(scored, cell)
+        if any(verdict.outcome is not Outcome.RIGHT for verdict in scored.verdicts):
+            beyond = [
+                holds.unreadable(block.code.error) for block in answer.blocks if block.code.beyond_grader
+            ]
+            scored = replace(scored, doubt=scored.doubt or next(iter(beyond), answer.doubt))
+            own = [line for line in self.repaired.lines if line.block in answer.blocks]
+            scored = explained(scored, answer, [*needed, *own], key.master)
+        return (
+            scored if cell.points else replace(scored, doubt="")
+        )  # nothing is at stake, so nobody need look
+
+    def _declared(self, scored: Scored, cell: Cell, exercise: str) -> tuple[Scored, list[Line]]:
+        question = self.key.question(exercise, hidden=True)
+        run, counted = self._counted(cell, exercise)
+        verdicts = self._verdicts(exercise, counted)
+        lost = [at for at, verdict in enumerate(verdicts) if verdict.credit < 1]
+        doubts = self._doubts(cell, exercise, run, counted, lost)
+        needed = [line for at in lost for line in run.needed(counted.names[at], counted.position)]
+        points = points_earned(question, verdicts)
+        return replace(scored, auto_score=points, verdicts=verdicts, doubt=next(doubts, "")), needed
+
+    def _counted(self, cell: Cell, exercise: str) -> tuple[Evidence, Sighting]:
+        """Their last check. Where that is ours, as released, a repair may still bring more."""
+        ours = next(s for s in reversed(self.repaired.sightings[exercise]) if s.is_check and not s.theirs)
+        checks = [s for s in self.as_written.sightings[exercise] if s.is_check] if self.as_written else []
+        if not (self.as_written and checks):
+            return self.repaired, ours
+        last = checks[-1]
+        if all(verdict.outcome is Outcome.BLANK for verdict in self._verdicts(exercise, last)):
+            return self.repaired, ours
+        points = {each: self._points(exercise, each) for each in (ours, *checks)}
+        chosen = last.theirs and last.theirs.statement.text != cell.usual_check
+        changed_mind = any(points[earlier] > points[last] for earlier in checks)
+        # Two tries at a choice that the check does not judge would be two guesses.
+        is_choice = not all(part.targets for part in self.key.question(exercise, hidden=False).parts)
+        repair_counts = points[ours] > points[last] and not (chosen or changed_mind or is_choice)
+        return (self.repaired, ours) if repair_counts else (self.as_written, last)
+
+    def _doubts(
+        self, cell: Cell, exercise: str, run: Evidence, counted: Sighting, lost: list[int]
+    ) -> Iterator[str]:
+        master, parts = self.key.master, self.key.question(exercise, hidden=True).parts
+        verdicts = self._verdicts(exercise, counted)
+        runs = [self.repaired, *([self.as_written] if self.as_written else [])] if lost else []
+        for sighting in (each for other in runs for each in other.sightings[exercise]):
+            for at, verdict in zip(sighting.parts, self._verdicts(exercise, sighting), strict=True):
+                if verdict.credit > verdicts[at].credit:
+                    name = parts[at].name
+                    yield f"`{name}` is answered in several cells; one that does not count would score more."
+        for at in lost:
+            for other in runs:
+                seen = (
+                    [counted] if other is run else [s for s in other.sightings[exercise] if s.is_check][-1:]
+                )
+                for each in seen:
+                    needed = other.needed(each.names[at], each.position)
+                    yield from holds.causes(master, other, needed, each.parts[at], parts[at].public)
+        if lost and (shown := parts_shown_right(self.rebuilt, cell)):
+            for at in lost:
+                if parts[at].name in shown and not _passes_check(parts[at], counted.parts[at]):
+                    yield "Their saved output says Right, but here the answer fails the same check."
+        for at, part in enumerate(parts):
+            if part.from_scratch and verdicts[at].credit:
+                yield from filter(
+                    None, [holds.handed_over(run, run.needed(counted.names[at], counted.position))]
+                )
+
+    def _verdicts(self, exercise: str, sighting: Sighting) -> list[Verdict]:
+        if sighting not in self._judged:
+            parts = self.key.question(exercise, hidden=True).parts
+            self._judged[sighting] = {at: _verdict(parts[at], seen) for at, seen in sighting.parts.items()}
+        return list(self._judged[sighting].values())
+
+    def _points(self, exercise: str, check: Sighting) -> float:
+        return points_earned(self.key.question(exercise, hidden=True), self._verdicts(exercise, check))
+
+    def _asserted(self, scored: Scored, cell: Cell) -> tuple[Scored, list[Line]]:
+        """A plain nbgrader test, read as nbgrader reads it, except that a warning does no harm."""
+        run = self.repaired
+        block, reply = next((block, reply) for block, reply in run.cells.items() if block.slot is cell)
+        stopped, failed = next(iter(reply.stops.values()), None), bool(reply.stops or reply.errors)
+        score, doubt = 0.0, ""
+        if not (failed or block.code.error):
+            shown = [{"output_type": "execute_result", "data": {"text/plain": reply.result}}] * bool(
+                reply.result
             )
-        except ValueError:
-            doubt = "The test cell ended in a number above its points."
-    outcome = Outcome.RIGHT if score == cell.points and not reply.error else Outcome.WRONG
-    if outcome is Outcome.WRONG and not scored.answer:
-        outcome = Outcome.BLANK
-    message = (
-        "" if outcome is not Outcome.WRONG else f"Your code {reply.stopped or 'did not pass every test'}."
-    )
-    return replace(scored, auto_score=score, verdicts=[Verdict(cell.id, outcome, message)], doubt=doubt)
+            marks = {"grade": True, "points": cell.points}
+            try:
+                score, _ = determine_grade(
+                    from_dict({"cell_type": "code", "metadata": {"nbgrader": marks}, "outputs": shown})
+                )
+            except ValueError:
+                doubt = "The test cell ended in a number above its points."
+        if score == cell.points and not failed:
+            return replace(scored, auto_score=score, verdicts=[Verdict(cell.id, Outcome.RIGHT)]), []
+        names = {name for statement in block.statements for name in statement.needs | statement.needs_later}
+        needed = [line for line in run.needed(names, run.ends[block]) if line.block is not block]
+        seen = Observed(lacking=bool(reply.stood_in) or any(e.lacking for e in reply.errors), stopped=stopped)
+        doubt = doubt or next(holds.causes(self.key.master, run, needed, seen, public=1), "")
+        wrong = Verdict(cell.id, Outcome.WRONG, f"Your code {stopped or 'did not pass every test'}.")
+        verdict = wrong if scored.answer else Verdict(cell.id, Outcome.BLANK)
+        return replace(scored, auto_score=score, verdicts=[verdict], doubt=doubt), needed
 
 
-def _why_it_stopped(block: Block, evidence: Evidence) -> str:
-    """In words that the student's code cannot choose, since it may have seen hidden inputs by now."""
-    reply = evidence.cells.get(block, Reply())
-    if block.code.error or reply.stopped:
-        return block.code.error or f"The cell {reply.stopped}."
-    if not reply.error:
-        return ""
-    unknown = _UNKNOWN_NAME.match(reply.error.text)
-    if unknown and any(
-        unknown[1] in statement.needs | statement.needs_later for statement in block.statements
-    ):
-        return f"The name `{unknown[1]}` is not defined when the notebook runs from the top."
-    known = isinstance(getattr(builtins, reply.error.name, None), type)
-    return f"The cell stopped with `{reply.error.name}`." if known else "The cell stopped with an error."
+def _verdict(part: Part, observed: Observed) -> Verdict:
+    if observed.stopped:
+        endless = " Is there an endless loop?" * (observed.stopped is Cause.CPU)
+        return Verdict(part.name, Outcome.WRONG, f"Your code {observed.stopped}.{endless}")
+    return judge(part, observed.results)
+
+
+def _passes_check(part: Part, observed: Observed) -> bool:
+    public = slice(part.public)
+    rivals = [replace(rival, targets=rival.targets[public]) for rival in part.rivals]
+    part = replace(part, targets=part.targets[public], rivals=rivals, calls=part.calls and part.calls[public])
+    return _verdict(part, replace(observed, results=observed.results[public])).outcome is Outcome.RIGHT

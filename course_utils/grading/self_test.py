@@ -52,8 +52,9 @@ def _attempt(master: Master, solved: bool) -> list[SubmittedCell]:
 def _first_error(evidence: Evidence, test: str) -> str:
     """Later errors often only follow from it. The code is the instructor's, so its words may be quoted."""
     for block, reply in evidence.cells.items():
-        if block.slot and (errors := [*reply.passed_over, *filter(None, [reply.error])]):
-            return f"The first error is in the {block.role} cell under {block.slot.title!r}: {errors[0].text}"
+        if block.slot and reply.errors:
+            where = f"the {block.role} cell under {block.slot.title!r}"
+            return f"The first error is in {where}: {reply.errors[0].text}"
         if block.slot and block.slot.id == test:
             break
     return ""

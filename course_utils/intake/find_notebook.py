@@ -1,9 +1,12 @@
 """The files in a student's folder under `submitted/`, and the notebook among them, whatever it is called."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ..course.errors import Unreadable
 from ..course.folder import Course
+from ..course.master import text_id
+from ..course.release_history import released_cells
 from ..student.words import listed
 from .receipt import FILE_NAME, TIMESTAMP, read_receipt
 from .spare_copies import without_spares
@@ -54,4 +57,9 @@ def pick_notebook(
         raise Unreadable(f"{names} hold different work; move all but one out of {where}")
     repairs = [] if path.name == master.path.name else [f"The notebook was called {path.name}."]
     repairs += [f"Ignored {cause}." for other, cause in causes.items() if other.suffix == ".ipynb"]
-    return found[path], tuple(repairs)
+    earlier = released_cells(course, assignment) - {cell.id for cell in master.cells}
+    cells = [
+        replace(c, labels=(*c.labels, text_id(c.source))) if text_id(c.source) in earlier else c
+        for c in found[path]
+    ]
+    return cells, tuple(repairs)

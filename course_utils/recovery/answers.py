@@ -10,6 +10,7 @@ from ..course.master import Cell, Master, Role
 from ..student.checks.answer_line import ANSWER_LINE
 from .match import released_texts
 from .rebuild import Block, Rebuilt, words_of
+from .shown_before import asked_with_other_numbers
 from .statements import read_code
 
 MIN_STRAY_WORDS = 4
@@ -36,7 +37,7 @@ def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
     stray = [text for block in theirs if block not in claimed and (text := _stray_prose(rebuilt, block))]
     saved = [f"{block.source} {_without_counts(block)}" for block in rebuilt.blocks if block.saved_outputs]
 
-    answers = {}
+    answers, outdated = {}, asked_with_other_numbers(rebuilt)
     for before, cell in zip((master.cells[0], *master.cells), master.cells, strict=False):
         doubt = ""
         if cell.role is Role.WRITTEN:
@@ -51,7 +52,9 @@ def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
                 dict.fromkeys(ANSWER_LINE.sub("", block.source).strip("\n") for block in blocks)
             )
             basis = [text]
-            if name := _spoilt_name(rebuilt, blocks):
+            if text and cell.id in outdated:
+                doubt = "Their notebook is from a release in which this question had other numbers."
+            elif name := _spoilt_name(rebuilt, blocks):
                 doubt = f"Another cell of theirs changes `{name}`; they may have run it after this one."
         elif cell.role is Role.TASK:
             blocks, text, basis = [], "", [block.source for block in theirs]
@@ -105,6 +108,7 @@ def _our_sentences(master: Master) -> set[str]:
 def _spoilt_name(rebuilt: Rebuilt, answer: list[Block]) -> str:
     """Given data, an import or a built-in that the answer needs, and that a cell of theirs above changes."""
     given = set(vars(builtins))
+    modules = {name for b in rebuilt.blocks for s in b.statements if s.is_import for name in s.binds}
     spoilt: dict[str, str] = {}  # each name, with the one whose change it stems from
     for block in rebuilt.blocks[: rebuilt.blocks.index(answer[-1])] if answer else ():
         meddles = block.theirs and block not in answer
@@ -114,7 +118,7 @@ def _spoilt_name(rebuilt: Rebuilt, answer: list[Block]) -> str:
                 source = min(filter(None, map(spoilt.get, statement.needs)), default="")
                 spoilt |= dict.fromkeys(statement.binds, source)
             elif meddles and not statement.is_import:
-                spoilt |= {name: name for name in statement.binds & given}
+                spoilt |= {name: name for name in statement.binds & given - (statement.changes & modules)}
     needs = {name for block in answer for s in block.statements for name in s.needs | s.needs_later}
     return min(filter(None, map(spoilt.get, needs)), default="")
 
@@ -129,11 +133,18 @@ def _code_blocks(rebuilt: Rebuilt, test: Cell, theirs: list[Block]) -> list[Bloc
     cells = rebuilt.master.cells
     first = max(cells.index(slots[0] if slots else test) - 1, 0)
     near = {cell.id for cell in cells[first : cells.index(test)]}
+    # A check of their own says which answer they meant, whatever it is called.
+    exercise = test.graded_call[0] if test.graded_call else ""
+    checks = [
+        (b, s) for b in theirs for s in b.statements if exercise in s.checks and s.text != test.usual_check
+    ]
+    names |= {name for _, statement in checks for name in statement.needs} - {"check"}
     mention = re.compile(rf"\b({'|'.join(map(re.escape, names))})\b")
     return [
         block
         for block in theirs
         if block.slot in slots
+        or block in dict(checks)
         or (block.role in (None, Role.DEMO) or test.graded_call)
         and block.binds & names
         or (block.follows in near and block.code.error and mention.search(block.source))

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ..course.master import Cell, Master, Role, text_id
+from ..course.master import GRADED, Cell, Master, Role, text_id
 from ..course.numbering import without_numbers
 from ..course.released_text import released_source
 from ..intake.submission import SubmittedCell
@@ -23,6 +23,7 @@ class Matched:
         default_factory=lambda: defaultdict(list)
     )
     repairs: list[str] = field(default_factory=list)
+    in_order: list[tuple[SubmittedCell, Cell | None]] = field(default_factory=list)  # with what each is
 
 
 @lru_cache(maxsize=16)
@@ -42,6 +43,7 @@ def same_text(one: str, other: str) -> bool:
 def match_cells(master: Master, cells: list[SubmittedCell]) -> Matched:
     by_id = {cell.id: cell for cell in master.cells}
     by_text = _by_text(master)
+    places = {"": -1} | {cell.id: at for at, cell in enumerate(master.cells)}
     matched = Matched()
     anchor, unlabelled = "", 0
     pieces = [piece for cell in cells for piece in unmerged(master, cell)]
@@ -53,10 +55,14 @@ def match_cells(master: Master, cells: list[SubmittedCell]) -> Matched:
         named = [by_id[label] for label in cell.labels if label in by_id]
         slot = min(named, key=lambda one: bearers[one.id], default=None)
         if slot is None:
+            # Of cells that read alike, the next one down.
             alike = by_text.get(_text_key(cell.source), [])
-            slot = next((twin for twin in alike if twin.id not in matched.slots), alike[0] if alike else None)
+            slot = min(
+                alike, key=lambda t: (t.id in matched.slots, places[t.id] < places[anchor]), default=None
+            )
             if master.has_key and is_setup(cell.source):
                 slot = next(twin for twin in master.cells if twin.role is Role.SETUP)
+        matched.in_order.append((cell, slot))
         if slot is None:
             if not _is_boilerplate(cell):
                 matched.after[anchor].append((cell, None))
@@ -72,8 +78,9 @@ def match_cells(master: Master, cells: list[SubmittedCell]) -> Matched:
 
     if unlabelled and len(pieces) == len(cells):
         matched.repairs.append("Cell metadata was missing; cells were recognised by their text and position.")
-    if list(matched.slots) != [cell.id for cell in master.cells if cell.id in matched.slots]:
-        matched.repairs.append("Cells had been moved; they were run in the master's order.")
+    telling = [places[name] for name in matched.slots if by_id[name].role in (Role.ANSWER, *GRADED)]
+    if telling != sorted(telling):
+        matched.repairs.append("Answers or tests had been moved; they were run in the master's order too.")
     needed = (Role.SETUP, Role.TEST, Role.GIVEN)
     if lost := [
         cell.id
@@ -88,8 +95,8 @@ def match_cells(master: Master, cells: list[SubmittedCell]) -> Matched:
 def _by_text(master: Master) -> dict[str, list[Cell]]:
     cells = defaultdict(list)
     for cell in master.cells:
-        # Stubs that all read alike say nothing about where they stand.
-        if cell.role not in (Role.ANSWER, Role.WRITTEN):
+        # Stubs and empty cells all read alike, and say nothing about where they stand.
+        if cell.role not in (Role.ANSWER, Role.WRITTEN) and released_texts(master)[cell.id].strip():
             cells[_text_key(released_texts(master)[cell.id])].append(cell)
     return dict(cells)
 

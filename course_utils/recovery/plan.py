@@ -29,8 +29,8 @@ class Look:
 Step = Run | Look
 
 
-def make_plan(rebuilt: Rebuilt) -> list[Step]:
-    blocks = _without_idle_demos(rebuilt, _with_needs_first(rebuilt))
+def make_plan(rebuilt: Rebuilt, reorder: bool = True) -> list[Step]:
+    blocks = _without_idle_demos(rebuilt, _with_needs_first(rebuilt) if reorder else rebuilt.blocks)
     parts = {
         name: (cell.graded_call[0], at)
         for cell in rebuilt.master.tests.values()
@@ -52,6 +52,26 @@ def make_plan(rebuilt: Rebuilt) -> list[Step]:
             if len(versions[name]) > 1 and block in versions[name][-MAX_SECOND_LOOKS:]:
                 steps.append(Look(*parts[name], counts=False))
     return steps
+
+
+def same_plan(one: list[Step], other: list[Step]) -> bool:
+    """Whether both run the same statements and look at the same moments, so that one run serves for both."""
+
+    def effect(plan: list[Step]) -> list[Step | tuple[str, bool]]:
+        blocks = (step.block for step in plan if isinstance(step, Run))
+        if any(s.may_need_anything for block in blocks if block.theirs for s in block.statements):
+            return [*plan]  # `Out[7]` depends on the very cells
+        return [
+            entry
+            for step in plan
+            for entry in (
+                [(s.text, step.block.is_earlier) for s in step.block.statements]
+                if isinstance(step, Run)
+                else [step]
+            )
+        ]
+
+    return effect(one) == effect(other)
 
 
 def _checked_names(rebuilt: Rebuilt, block: Block) -> list[str]:
@@ -117,9 +137,10 @@ def _defines(block: Block) -> set[str]:
 
 def _without_idle_demos(rebuilt: Rebuilt, blocks: list[Block]) -> list[Block]:
     def optional(block: Block) -> bool:
-        from_another_release = block.slot is None and rebuilt.master.has_key
-        return block.role is Role.OWN_DATA or (
-            (block.role is Role.DEMO or from_another_release) and not block.theirs
+        if any(statement.checks for statement in block.statements):
+            return False
+        return (
+            block.is_earlier or block.role is Role.OWN_DATA or (block.role is Role.DEMO and not block.theirs)
         )
 
     certain = [block for block in blocks if not optional(block)]

@@ -1,4 +1,4 @@
-"""The notebook that is graded: the master, plus the student's source text and nothing else of theirs."""
+"""The notebook, repaired: the master, plus the student's source text and nothing else of theirs."""
 
 import re
 from dataclasses import dataclass, field
@@ -27,6 +27,8 @@ class Block:
     theirs: bool = False  # they wrote or changed it
     follows: str = ""  # for a cell of their own, the master cell that it stands after
     copy_of: Cell | None = None
+    is_earlier: bool = False  # ours, from another release
+    number: int = 0  # its count under Run All
     skip: frozenset[int] = frozenset()  # statements that are not run
     saved_outputs: list[Any] = field(default_factory=list)
 
@@ -56,6 +58,7 @@ class Rebuilt:
     blocks: list[Block]
     repairs: list[str]
     present: set[str]  # the master cells that the submission has
+    in_order: list[tuple[SubmittedCell, Cell | None]]  # the submitted cells, with what each is
 
 
 def rebuild(master: Master, cells: list[SubmittedCell]) -> Rebuilt:
@@ -70,12 +73,12 @@ def rebuild(master: Master, cells: list[SubmittedCell]) -> Rebuilt:
             blocks += _fill(master, slot, matched.slots.get(slot.id))
         follows = slot.id if slot else ""
         for cell, original in matched.after.get(follows, []):
-            for block in _additions(master, original, cell) if original else [_own(master, cell)]:
+            for block in additions(master, original, cell) if original else [_own(master, cell)]:
                 block.follows, block.copy_of = follows, original
                 own.append(block)
     blocks += own
     _silence_stubs(master, blocks)
-    return Rebuilt(master, blocks, list(dict.fromkeys(matched.repairs)), set(matched.slots))
+    return Rebuilt(master, blocks, list(dict.fromkeys(matched.repairs)), set(matched.slots), matched.in_order)
 
 
 def _fill(master: Master, slot: Cell, cell: SubmittedCell | None) -> list[Block]:
@@ -87,7 +90,7 @@ def _fill(master: Master, slot: Cell, cell: SubmittedCell | None) -> list[Block]
     )
     if not replaceable:
         ours = Block(slot.source, is_code, slot)
-        added = _additions(master, slot, cell) if cell and changed else []
+        added = additions(master, slot, cell) if cell and changed else []
         for block in added:
             block.follows = slot.id
         return [*added, ours] if slot.role is Role.TEST else [ours, *added]
@@ -103,7 +106,7 @@ def _fill(master: Master, slot: Cell, cell: SubmittedCell | None) -> list[Block]
 
 def _own(master: Master, cell: SubmittedCell) -> Block:
     if master.has_key and cell.is_as_released:
-        return Block(cell.source, True)
+        return Block(cell.source, True, is_earlier=True)
     if cell.cell_type != "code" and not any(name in cell.source for name in master.answer_names):
         return Block(cell.source, False, theirs=True)
     as_code = Block(_text(cell, True), True, theirs=True)
@@ -113,7 +116,7 @@ def _own(master: Master, cell: SubmittedCell) -> Block:
     return as_code if is_code else Block(cell.source, False, theirs=True)
 
 
-def _additions(master: Master, original: Cell, cell: SubmittedCell) -> list[Block]:
+def additions(master: Master, original: Cell, cell: SubmittedCell) -> list[Block]:
     """What a student added to one of our cells, or to a copy of it, as a cell of their own."""
     released = released_texts(master)[original.id]
     if same_text(cell.source, released):
@@ -140,7 +143,7 @@ def _additions(master: Master, original: Cell, cell: SubmittedCell) -> list[Bloc
         for statement in block.code.statements
         if statement.text not in texts
         and protected.isdisjoint(statement.binds)
-        and not statement.text.startswith(("check(", "grade(", "assert "))
+        and not statement.text.startswith("assert ")
         and not (original.role is Role.SETUP and _OUR_SETUP.search(statement.text))
     ]
     if original.role is not Role.SETUP:

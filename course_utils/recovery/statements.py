@@ -17,7 +17,8 @@ _EVALUATED_FIRST = {"generators": 0, "iter": 1, "value": 1}
 _MUTATOR = re.compile(
     r"fit.*|partial_fit|set_.*|append|extend|insert|sort|reverse|update|pop|remove|clear|add|seed"
 )
-_READS_ANY_NAME = {"globals", "locals", "vars", "eval", "exec"}
+_READS_ANY_NAME = re.compile(r"globals|locals|vars|eval|exec|Out|_{1,3}|_\d+")
+_CERTAIN = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _PARSING = threading.Lock()  # on Python 3.11, two threads in `ast.parse` can raise SystemError
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -27,14 +28,18 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 class Statement:
     text: str  # without comments or layout
     binds: frozenset[str]  # or changes in place
+    changes: frozenset[str]  # only in place
+    replaces: frozenset[str]  # for certain, so that nothing of an earlier value is left
     needs: frozenset[str]  # when it runs
     needs_later: frozenset[str]  # when a function that it defines is called
     is_import: bool
     is_unfinished: bool  # it holds the dots, or nbgrader's stub
+    may_never_end: bool  # it holds a `while`
+    checks: frozenset[str]  # the exercises that it names in calls of `check`
 
     @property
     def may_need_anything(self) -> bool:
-        return not _READS_ANY_NAME.isdisjoint(self.needs | self.needs_later)
+        return any(map(_READS_ANY_NAME.fullmatch, self.needs | self.needs_later))
 
 
 @dataclass(frozen=True)
@@ -42,12 +47,12 @@ class Code:
     python: str = ""
     statements: tuple[Statement, ...] = ()
     error: str = ""  # why it cannot run at all
-    needs_newer_python: bool = False  # perhaps: Colab's reads f-strings that 3.11 cannot
+    beyond_grader: bool = False  # the error is ours: it may well run for the student
 
 
 def read_code(source: str) -> Code:
     if len(source) > MAX_CELL_CHARACTERS:
-        return Code(error=f"The cell is longer than {MAX_CELL_CHARACTERS:,} characters.")
+        return Code(error=f"The cell is longer than {MAX_CELL_CHARACTERS:,} characters.", beyond_grader=True)
     return _read_short(source) if len(source) < 5000 else _read(source)
 
 
@@ -59,7 +64,8 @@ def _read(source: str) -> Code:
             tree = _parse(source := _without_magics(source))
         return Code(source, tuple(map(_statement, tree.body)))
     except SyntaxError as error:
-        newer = sys.version_info < (3, 12) and "f-string" in error.msg
+        # Colab's Python reads f-strings that 3.11 cannot.
+        newer = (sys.version_info < (3, 12) and "f-string" in error.msg) or _has_too_many_magics(source)
         return Code("", (), f"Python cannot read line {error.lineno} of the cell: {error.msg}.", newer)
     except (ValueError, RecursionError, MemoryError, RuntimeError):
         return Code(error="Python cannot read the cell.")
@@ -75,36 +81,59 @@ def _parse(source: str) -> ast.Module:
 
 
 def _without_magics(source: str) -> str:
+    """`%time x = 1` gives `x = 1`, and `!pip install x` gives `pass`. IPython turns the rest into calls."""
     from IPython.core.inputtransformer2 import TransformerManager
 
-    source = re.sub(r"\A((?:\s*#.*\n)*\s*)%%(?:time|capture)\b.*", r"\1", source)
+    first = r"\A((?:\s*#.*\n)*\s*)"
+    source = re.sub(
+        rf"{first}%%capture\b.*? (\w+)[ \t]*(?=\n)", r"\1\2 = get_ipython().getoutput('')", source
+    )
+    source = re.sub(rf"{first}%%(?:time|capture)\b.*", r"\1", source)
     source = re.sub(r"(?m)^([ \t]*)%time[ \t]+", r"\1", source)
-    source = re.sub(r"(?m)^([ \t]*)(?:!|%?(?:pip3?|conda) +install\b)[^=\n].*(?<!\\)$", r"\1pass", source)
+    source = re.sub(
+        r"(?m)^([ \t]*)(?:!(?!.*mkdir)|%?(?:pip3?|conda) +install\b)[^=\n].*(?<!\\)$", r"\1pass", source
+    )
     source = _NEWER_PRINT.sub(r"\1pass", source)
     try:
         _parse(source)
     except SyntaxError:
-        if len(source) < 20_000 and len(_MAGIC.findall(source)) <= MAX_MAGICS:
+        if not _has_too_many_magics(source):
             return str(TransformerManager().transform_cell(source))
     return source
+
+
+def _has_too_many_magics(source: str) -> bool:
+    return len(_MAGIC.findall(source)) > (MAX_MAGICS if len(source) < 20_000 else 0)
 
 
 def _statement(node: ast.stmt) -> Statement:
     names = _Names()
     names.visit(node)
+    within = list(ast.walk(node))
     unfinished = any(
         (isinstance(inner, ast.Constant) and inner.value is ...)
         or (isinstance(inner, ast.Name) and inner.id == "NotImplementedError")
-        for inner in ast.walk(node)
+        for inner in within
     )
     return Statement(
         text=ast.unparse(node),
         binds=frozenset(names.bound | names.changed),
+        changes=frozenset(names.changed - names.bound),
+        replaces=frozenset(names.bound if isinstance(node, _CERTAIN) else ()),
         needs=frozenset(names.needs),
         needs_later=frozenset(names.needs_later),
         is_import=isinstance(node, (ast.Import, ast.ImportFrom)),
         is_unfinished=unfinished,
+        may_never_end=any(isinstance(inner, ast.While) for inner in within),
+        checks=frozenset(filter(None, map(_exercise_checked, within))),
     )
+
+
+def _exercise_checked(node: ast.AST) -> str:
+    match node:
+        case ast.Call(func=ast.Name("check" | "grade"), args=[ast.Constant(str(exercise)), *_]):
+            return exercise
+    return ""
 
 
 class _Names(ast.NodeVisitor):
@@ -150,6 +179,10 @@ class _Names(ast.NodeVisitor):
             self.bound.add(node.id)
         elif node.id not in self.bound:
             self.needs.add(node.id)
+
+    def visit_Constant(self, node: ast.Constant) -> None:
+        if isinstance(node.value, str):  # pandas reads `limit` for `df.query("x < @limit")`
+            self.needs.update(set(re.findall(r"(?<!\w)@(\w+)", node.value)) - self.bound)
 
     def visit_arg(self, node: ast.arg) -> None:
         self.bound.add(node.arg)

@@ -10,6 +10,7 @@ from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.master import Master, Role
 from ..course.progress_bar import Progress, silent
+from ..course.release_history import remember_release
 from ..course.settings import Limits
 from ..course.storage import write_whole
 from ..sandbox.back_ends import launcher_for
@@ -82,7 +83,9 @@ def _write(course: Course, master: Master, notebook: str, to: Path | None) -> Re
         (folder / name).unlink(missing_ok=True)  # an earlier release may have let it out
     for name, path in files.items():
         write_whole(folder / name, path.read_bytes())
+    remember_release(course, master.assignment)
     for place in (folder, *([to / master.assignment] if to else [])):
         write_whole(place / master.path.name, notebook)
+    remember_release(course, master.assignment)
     unpaid = [cell.id for cell in master.cells if cell.role in (Role.TEST, Role.WRITTEN) and not cell.points]
     return Released(place / master.path.name, master.max_score, unpaid, kept_back)

@@ -8,8 +8,9 @@ from ..course import supporting_files
 from ..course.errors import CourseError, Unreadable
 from ..course.master import Cell, Role
 from ..course.released_text import solved_source
+from ..grading.evidence import Evidence, Line, add_cell
 from ..grading.grader import Grader
-from ..recovery.statements import read_code
+from ..recovery.rebuild import Block
 from ..sandbox.run import run_steps
 from ..sandbox.steps import Execute
 
@@ -22,15 +23,12 @@ assert check.__self__.standing({0!r})[1] in DONE, "its check does not accept the
 def rehearse(grader: Grader, notebook: NotebookNode) -> None:
     master = grader.key.master
     built = [node for node in notebook.cells if node.id != "opening"]
-    cells, steps = [], []
-    for cell, node in zip(master.cells, built, strict=True):
-        if cell.cell_type == "code" and "raises-exception" not in node.metadata.get("tags", []):
-            code = read_code(_solved(cell, node.source, master.has_key))
-            if code.error:
-                raise _refusal(grader, cell, code.error)
-            cells.append(cell)
-            steps.append(Execute(code.python, len(code.statements)))
-
+    blocks = [
+        Block(_solved(cell, node.source, master.has_key), True, cell)
+        for cell, node in zip(master.cells, built, strict=True)
+        if cell.cell_type == "code" and "raises-exception" not in node.metadata.get("tags", [])
+    ]
+    steps = [Execute(block.code.python, len(block.code.statements)) for block in blocks]
     # A solution may use a file beside the master that students never get. Helpers come from the set-up cell.
     files = supporting_files.beside_master(master)
     workspace = replace(grader.workspace, files=files, is_rehearsal=True)
@@ -39,9 +37,26 @@ def rehearse(grader: Grader, notebook: NotebookNode) -> None:
         replies = run_steps(grader.launcher, workspace, limits, steps)
     except Unreadable as cause:
         raise CourseError(f"{master.assignment}: when the students' notebook is run, {cause}.") from None
-    for cell, reply in zip(cells, replies, strict=True):
-        if reply.stopped or reply.error:
-            raise _refusal(grader, cell, reply.error.text if reply.error else f"it {reply.stopped}")
+    evidence = Evidence()
+    for block, reply in zip(blocks, replies, strict=True):
+        add_cell(evidence, block, reply)
+        if block.code.error:
+            raise _refusal(grader, block, block.code.error)
+    for at, line in enumerate(evidence.lines):
+        if line.stopped:
+            raise _refusal(grader, line.block, f"it {line.stopped}")
+        if line.error and not any(
+            map(_works_for_students, [line, *evidence.needed(line.statement.needs, at)])
+        ):
+            raise _refusal(grader, line.block, line.error.text)
+
+
+def _works_for_students(line: Line) -> bool:
+    """They have a keyboard and a network. They have no more files or packages than this run."""
+    offline = (
+        line.error and line.error.lacking and line.error.name in ("OSError", "URLError", "ConnectionError")
+    )
+    return bool(offline or line.stood_in)
 
 
 def _solved(cell: Cell, released: str, has_key: bool) -> str:
@@ -52,8 +67,8 @@ def _solved(cell: Cell, released: str, has_key: bool) -> str:
     return released
 
 
-def _refusal(grader: Grader, cell: Cell, cause: str) -> CourseError:
+def _refusal(grader: Grader, block: Block, cause: str) -> CourseError:
     return CourseError(
         f"{grader.key.master.assignment}: the students' notebook, solved and run alone, stops in the "
-        f"{cell.role} cell under {cell.title!r}: {cause.rstrip('.')}."
+        f"{block.role} cell under {block.slot and block.slot.title!r}: {cause.rstrip('.')}."
     )

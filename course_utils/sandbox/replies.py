@@ -1,60 +1,93 @@
 """A student's process can send anything. Only well-formed plain data gets past here."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..student.checks.json_values import MAX_DEPTH
+from .steps import Observe
 from .watch import Cause, Stopped
+
+MAX_ENTRIES = 1000
 
 
 @dataclass(frozen=True)
 class Error:
     """The student's process chose these words, so they may carry a hidden input."""
 
+    statement: int
     name: str
     text: str
+    lacking: bool  # it may well have worked for the student, who had a network, a Drive and other packages
 
 
 @dataclass(frozen=True)
-class Reply:
+class Observed:
+    results: list[dict[str, Any]] = field(default_factory=list)  # one for each call; none if it was stopped
+    lacking: bool = False  # a call met a stand-in, or missed a file or a package
+    stopped: Cause | None = None
+    reached: int = 0  # the call that was stopped
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What a `check` that the student wrote was given."""
+
+    statement: int
+    exercise: str
+    parts: list[Observed]
+
+
+@dataclass(frozen=True)
+class Executed:
     text: str = ""
     result: str | None = None
     pictures: list[str] = field(default_factory=list)
-    error: Error | None = None
-    passed_over: list[Error] = field(default_factory=list)  # of lines that need what the grader lacks
-    results: list[dict[str, Any]] = field(default_factory=list)
-    stopped: Cause | None = None
+    errors: list[Error] = field(default_factory=list)
+    stood_in: list[int] = field(default_factory=list)  # statements that got a made-up value
+    checks: list[Checked] = field(default_factory=list)
+    stops: dict[int, Cause] = field(default_factory=dict)  # by statement
 
 
-def read_reply(raw: Any, calls: int | None, most_text: int) -> Reply:
-    """`calls` is how many results an observation should have; None for a cell."""
+def read_executed(raw: Any, checks: Mapping[str, list[Observe]], most_text: int) -> Executed:
     match raw:
-        case {"outputs": {"text": str(text), "result": str() | None as result, "pictures": list(pictures)}}:
-            reply = Reply(
-                text=text[: most_text + 100],
-                result=result and result[:most_text],
-                pictures=[picture for picture in pictures if isinstance(picture, str)],
-                passed_over=_errors(raw.get("passed_over")),
+        case {
+            "outputs": {"text": str(text), "result": str() | None as result, "pictures": list(pictures)},
+            "errors": list(errors),
+            "stood_in": list(stood_in),
+            "checks": list(checked),
+        }:
+            return Executed(
+                text[: most_text + 100],
+                result and result[:most_text],
+                [picture for picture in pictures if isinstance(picture, str)],
+                [_error(error) for error in errors[:MAX_ENTRIES]],
+                [at for at in stood_in if isinstance(at, int)],
+                [_checked(check, checks) for check in checked[-MAX_ENTRIES:]],
             )
-        case _:
-            raise Stopped(Cause.CRASH)
-    match raw:
-        case {"error": error} if errors := _errors([error]):
-            return replace(reply, error=errors[0])
-        case {"results": results} if calls and _complete(results, calls):
-            return replace(reply, results=results)
-        case {"passed_over": _} if calls is None:
-            return reply
     raise Stopped(Cause.CRASH)
 
 
-def _errors(raw: Any) -> list[Error]:
-    errors = []
-    for error in raw if isinstance(raw, list) else ():
-        match error:
-            case {"name": str(name), "text": str(text)} if name:
-                errors.append(Error(name[:100], text[:1000]))
-    return errors
+def read_observed(raw: Any, asked: Observe) -> Observed:
+    match raw:
+        case {"results": results, "lacking": bool(lacking)} if _complete(results, len(asked.calls or [[]])):
+            return Observed(results, lacking)
+    raise Stopped(Cause.CRASH)
+
+
+def _error(raw: Any) -> Error:
+    match raw:
+        case {"statement": int(at), "name": str(name), "text": str(text), "lacking": bool(lacking)}:
+            return Error(at, name[:100], text[:1000], lacking)
+    raise Stopped(Cause.CRASH)
+
+
+def _checked(raw: Any, checks: Mapping[str, list[Observe]]) -> Checked:
+    match raw:
+        case {"statement": int(at), "exercise": str(exercise), "parts": list(parts)}:
+            if parts and len(parts) == len(asked := checks.get(exercise, [])):
+                return Checked(at, exercise, list(map(read_observed, parts, asked)))
+    raise Stopped(Cause.CRASH)
 
 
 def _complete(results: Any, calls: int) -> bool:

@@ -1,10 +1,11 @@
-"""Run a notebook's steps. When one breaks the process, start afresh and replay the others."""
+"""Run a notebook's steps. When one breaks the process, start afresh and replay all but that statement."""
 
 import contextlib
 import os
 import shutil
 import subprocess
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,52 +14,51 @@ from typing import Any
 from ..course.errors import CourseError, Unreadable
 from ..course.settings import Limits
 from .launcher import Launcher
-from .replies import Reply, read_reply
-from .steps import Execute, Observe, Step, Workspace
+from .replies import Executed, Observed, read_executed, read_observed
+from .steps import Execute, Step, Workspace
 from .watch import Cause, Spent, Stopped, Watch
 
 MAX_RESTARTS = 80
+_SEEN_LATE = (Cause.CRASH, Cause.DISK, Cause.THREADS)
 
 
-def run_steps(launcher: Launcher, workspace: Workspace, limits: Limits, steps: Iterable[Step]) -> list[Reply]:
+def run_steps(launcher: Launcher, workspace: Workspace, limits: Limits, steps: Iterable[Step]) -> list[Any]:
+    """An `Executed` for each `Execute`, and an `Observed` for each `Observe`."""
     steps = list(steps)
-    replies: dict[int, Reply] = {}
-    crashed: set[int] = set()
+    replies: dict[int, Any] = {}
+    stops: dict[int, dict[int, Cause]] = defaultdict(dict)
+    retried: set[int] = set()
     spent = Spent()
     for _ in range(MAX_RESTARTS + 1):
         with _fresh_process(launcher, workspace, limits, spent) as watch:
             for at, step in enumerate(steps):
-                if at in replies and isinstance(step, Observe):
-                    continue
                 try:
-                    replies.setdefault(at, _ask(watch, step, limits))
-                except Stopped as stop:
-                    if stop.cause is Cause.CRASH and at not in crashed:
-                        crashed.add(at)  # once more: the machine may have killed it
-                        break
-                    replies[at] = Reply(stopped=stop.cause)
                     if isinstance(step, Execute):
-                        steps[at] = replace(step, skip=step.skip | _from(stop.statement, step))
+                        replies[at] = replace(_execute(watch, step, workspace, limits), stops=stops[at])
+                    elif at not in replies:
+                        replies[at] = read_observed(watch.ask(vars(step)), step)
+                except Stopped as stop:
+                    if stop.cause in _SEEN_LATE and at not in retried:
+                        retried.add(at)  # also, the machine may have killed it through no fault of theirs
+                        steps[at] = replace(step, careful=True) if isinstance(step, Execute) else step
+                    elif isinstance(step, Execute):
+                        left = [each for each in range(step.statements) if each not in step.skip]
+                        blamed = max([each for each in left if each <= stop.statement], default=left[0])
+                        stops[at][blamed] = stop.cause
+                        steps[at] = replace(step, skip=step.skip | {blamed})
+                    else:
+                        replies[at] = Observed(stopped=stop.cause, reached=stop.statement)
                     break
             else:
                 return [replies[at] for at in range(len(steps))]
     raise Unreadable(f"the notebook broke its Python process more than {MAX_RESTARTS} times")
 
 
-def _from(statement: int, step: Execute) -> frozenset[int]:
-    """The statements to leave out next time. Each failure leaves out more, so replaying ends."""
-    left = [at for at in range(step.statements) if at not in step.skip]
-    first = max([at for at in left if at <= statement], default=0)
-    return frozenset(range(first, step.statements))
-
-
-def _ask(watch: Watch, step: Step, limits: Limits) -> Reply:
-    most_text = limits.output_kb * 1000
-    if isinstance(step, Observe):
-        return read_reply(watch.ask(vars(step)), len(step.calls) if step.calls else 1, most_text)
+def _execute(watch: Watch, step: Execute, workspace: Workspace, limits: Limits) -> Executed:
     if len(step.skip) >= step.statements:
-        return Reply()
-    return read_reply(watch.ask({**vars(step), "skip": sorted(step.skip)}), None, most_text)
+        return Executed()
+    reply = watch.ask({**vars(step), "skip": sorted(step.skip)}, step.careful)
+    return read_executed(reply, workspace.checks, limits.output_kb * 1000)
 
 
 @contextlib.contextmanager
@@ -67,7 +67,10 @@ def _fresh_process(launcher: Launcher, workspace: Workspace, limits: Limits, spe
         raise CourseError("Grading was stopped.")
     scratch = tempfile.mkdtemp(dir=launcher.folder)
     try:
-        job = {"scratch": scratch, **_lay_out(workspace, Path(scratch)), **launcher.rules, **vars(limits)}
+        try:
+            job = {"scratch": scratch, **_lay_out(workspace, Path(scratch)), **launcher.rules, **vars(limits)}
+        except OSError as error:
+            raise CourseError(f"A notebook's files cannot be put in {scratch}: {error.strerror}.") from error
         with launcher.process() as (channel, process):
             try:  # setting up is our work, so the student's limits do not apply to it
                 refusal = Watch(channel, process, scratch, Limits(), Spent()).ask(job).get("refused")
@@ -90,7 +93,13 @@ def _lay_out(workspace: Workspace, scratch: Path) -> dict[str, Any]:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
     places = {name: str(path) for name, path in downloads.items()}
-    return {"downloads": places, "shipped": workspace.shipped, "is_rehearsal": workspace.is_rehearsal}
+    checks = {exercise: [vars(part) for part in parts] for exercise, parts in workspace.checks.items()}
+    return {
+        "checks": checks,
+        "downloads": places,
+        "shipped": workspace.shipped,
+        "is_rehearsal": workspace.is_rehearsal,
+    }
 
 
 def _remove(folder: str) -> None:

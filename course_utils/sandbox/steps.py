@@ -13,8 +13,10 @@ class Execute:
     code: str
     statements: int
     skip: frozenset[int] = frozenset()
-    strict: bool = False  # any error ends the cell; else one that is the grader's doing is passed over
+    strict: bool = False  # any error ends the cell; else it costs only its statement
     shown: bool = False  # a person will see its result and pictures
+    number: int = 0  # the n of `Out[n]`
+    careful: bool = False  # wait after each statement, so that a passed limit is blamed on the right one
 
 
 @dataclass(frozen=True)
@@ -34,5 +36,6 @@ class Workspace:
     files: Mapping[str, Path] = field(default_factory=dict)  # copied into the working folder, by their names
     downloads: Mapping[str, bytes] = field(default_factory=dict)  # found by name, at any path or address
     shipped: Mapping[str, Any] = field(default_factory=dict)  # what the set-up cell's `shipped` gives
+    checks: Mapping[str, list[Observe]] = field(default_factory=dict)  # how `check` observes, by exercise
     # Be a student's machine, not a grader: this package is absent, and a missing file is an error.
     is_rehearsal: bool = False

@@ -5,7 +5,7 @@ import os
 import socket
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -19,7 +19,7 @@ MAX_REPLY_BYTES = 20_000_000
 
 
 class Cause(StrEnum):
-    CPU = "ran too long (is there an endless loop?)"
+    CPU = "ran too long"
     WAIT = "waited too long"
     MEMORY = "used too much memory"
     DISK = "wrote too much to disk"
@@ -53,21 +53,27 @@ class Watch:
         self._written = _written(process)
         self._disk, self._files = _disk_use(scratch, sys.maxsize)
 
-    def ask(self, request: dict[str, Any]) -> Any:
+    def ask(self, request: dict[str, Any], careful: bool = False) -> Any:
+        """The process sends an empty line as it begins each statement or call, and each has its own time."""
         received = bytearray()
-        reached = 0
-        start, looked = Spent(self._spent.cpu, self._spent.waiting), time.monotonic()
+        reached = timed = 0
+        start, looked = replace(self._spent), time.monotonic()
         try:
             self._channel.settimeout(self._limits.cell_wait_seconds + POLL_SECONDS)
             self._channel.sendall(json.dumps(request).encode() + b"\n")
             self._channel.settimeout(POLL_SECONDS)
             while not received.endswith(b"\n"):
                 chunk = self._receive()
-                if not received:  # empty lines count the statements begun
-                    reached += len(chunk) - len(chunk := chunk.lstrip(b"\n"))
+                if not received and (begun := len(chunk) - len(chunk := chunk.lstrip(b"\n"))):
+                    if careful:
+                        self._look(start, 0)
+                        self._channel.sendall(b"\n")
+                    reached += begun
                 received += chunk
                 if len(received) > MAX_REPLY_BYTES:
                     raise Stopped(Cause.MEMORY)
+                if timed != reached:
+                    start, timed = replace(self._spent), reached
                 if (now := time.monotonic()) - looked >= POLL_SECONDS:
                     self._look(start, now - looked)
                     looked = now

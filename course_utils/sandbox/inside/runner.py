@@ -1,28 +1,33 @@
 """Run the grader's steps, one line of JSON each, in the student's namespace."""
 
+import __future__
+
 import ast
 import asyncio
+import difflib
 import inspect
 import json
 import linecache
 import os
+import pkgutil
 import random
-import re
 import socket
 import sys
 import tempfile
 import traceback
 from builtins import compile, eval  # noqa: UP029 - bound now, before a notebook can replace them
+from collections import deque
 from typing import Any
 
 from ...student.checks.observe import observe
+from ...student.checks.verdict import Outcome
 from . import confine
 from .outputs import Outputs
 from .stand_ins import StandIns
 
 # Not a seed that a prompt would ask for, or an unseeded split would pass as a seeded one.
 SEED = 730_419_563
-_STOOD_IN_FOR = re.compile(r"get_ipython\(\)|google\.colab")
+MAX_CHECKS = 3  # of one exercise in one cell; the latest are kept
 
 
 class Runner:
@@ -30,28 +35,44 @@ class Runner:
         self._namespace = shell.user_ns
         self._outputs = Outputs(shell)
         self._stand_ins = StandIns(shell)
-        self._made_up: set[str] = set()  # names that hold a stand-in's value, or that were passed over
         self._recursion_limit = sys.getrecursionlimit()
+        self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # and those of any `from __future__`
 
     def serve(self, channel: socket.socket, forked: bool) -> None:
-        self._channel = channel
-        requests = channel.makefile("rb")
+        self._channel, self._requests = channel, channel.makefile("rb")
         try:
-            self._begin(json.loads(requests.readline()), forked)
+            self._begin(json.loads(self._requests.readline()), forked)
         except Exception as error:
             self._reply({"refused": f"{type(error).__name__}: {error}"})
             return
         self._reply({})
-        for request in requests:
+        for request in self._requests:
             step = json.loads(request)
             self._outputs.start(step.get("shown", False))
+            self._statement = 0
+            self._checked: dict[str, deque[dict[str, Any]]] = {}
             try:
-                reply = self._run(step) if "code" in step else self._observe(step)
+                if "code" in step:
+                    reply = self._run(step)
+                else:
+                    reply = self._observe(self._namespace.get(step["name"], ...), step, announce=True)
             except MemoryError:
                 self._reply({"out_of_memory": True})
                 return
             sys.setrecursionlimit(self._recursion_limit)
             self._reply({**reply, "outputs": self._outputs.finish()})
+
+    def check(self, exercise: Any = None, *answers: Any) -> None:
+        """What a notebook's `check` does here: observe, and leave the judging to the grader."""
+        parts = self._parts.get(exercise, []) if isinstance(exercise, str) else []
+        if parts and len(parts) == len(answers):
+            seen = [self._observe(answer, part) for answer, part in zip(answers, parts, strict=True)]
+            entry = {"statement": self._statement, "exercise": exercise, "parts": seen}
+            self._checked.setdefault(exercise, deque(maxlen=MAX_CHECKS)).append(entry)
+
+    def standing(self, exercise: str) -> tuple[str, Outcome]:
+        """A cell that waits for an exercise to be checked may go on."""
+        return exercise, Outcome.RIGHT
 
     def _reply(self, message: dict[str, Any]) -> None:
         self._channel.sendall(json.dumps(message).encode() + b"\n")
@@ -60,9 +81,8 @@ class Runner:
         os.chdir(job["scratch"])
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = job["scratch"]
         sys.path.append(job["scratch"])
-        self._outputs.limit = job["output_kb"] * 1000
-        self._stand_ins.begin(job)
-        self._is_rehearsal = job["is_rehearsal"]
+        self._outputs.limit, self._parts = job["output_kb"] * 1000, job["checks"]
+        self._stand_ins.begin(job, self.check)
         _seed_everything()
         if job["readable"]:
             confine.confine(
@@ -71,68 +91,89 @@ class Runner:
         elif forked:
             confine.limit_resources(job["memory_mb"], job["disk_mb"])
 
-    def _observe(self, step: dict[str, Any]) -> dict[str, Any]:
-        try:
-            return {
-                "results": observe(
-                    self._namespace.get(step["name"], ...), step["calls"], step["from_scratch"]
-                )
-            }
-        except BaseException as error:
-            return {"error": _described(error)}
+    def _observe(self, answer: Any, asked: dict[str, Any], announce: bool = False) -> dict[str, Any]:
+        used_before, self._stand_ins.used = self._stand_ins.used, False
+        results, lacking = [], False
+
+        def watched(*arguments: Any) -> Any:
+            nonlocal lacking
+            try:
+                return answer(*arguments)
+            except BaseException as error:
+                lacking |= _is_lacking(error)
+                if isinstance(error, (Exception, SystemExit)):
+                    raise
+                raise RuntimeError(type(error).__name__) from None
+
+        if asked["calls"] and callable(answer):
+            for call in asked["calls"]:
+                self._channel.sendall(b"\n" * announce)
+                results += observe(watched, [call], asked["from_scratch"])
+        else:
+            results = observe(answer, asked["calls"])
+        lacking |= self._stand_ins.used
+        self._stand_ins.used |= used_before
+        return {"results": results, "lacking": lacking}
 
     def _run(self, step: dict[str, Any]) -> dict[str, Any]:
         statements = ast.parse(step["code"]).body
-        skip = set(step["skip"])
-        passed_over: list[dict[str, Any]] = []
+        skip, errors, stood_in = set(step["skip"]), [], []
         file_name = _remembered(step["code"])
-        has_stand_ins = bool(_STOOD_IN_FOR.search(step["code"]))
-        shows_last = not _ends_in_semicolon(step["code"], statements[-1])
-        for at, statement in enumerate(statements):
+        has_colab = "google.colab" in step["code"]
+        shown_at = -1 if _ends_in_semicolon(step["code"], statements[-1]) else len(statements) - 1
+        for self._statement, statement in enumerate(statements):
             self._channel.sendall(b"\n")  # after a crash, the grader knows how far the cell got
-            if at in skip:
+            if step["careful"]:
+                self._requests.readline()
+            if (at := self._statement) in skip:
                 continue
-            self._stand_ins.used = has_stand_ins and bool(_STOOD_IN_FOR.search(ast.unparse(statement)))
+            self._stand_ins.used = has_colab and "google.colab" in ast.unparse(statement)
             try:
-                self._execute(statement, file_name, last=shows_last and at == len(statements) - 1)
+                self._execute(statement, file_name, step["number"] if at == shown_at else None)
             except MemoryError:
                 raise
             except BaseException as error:
-                if step["strict"] or not self._is_our_doing(error, statement):
-                    return {"error": _described(error), "passed_over": passed_over}
-                passed_over.append(_described(error))
-                self._stand_ins.used = True
-                self._outputs.text(
-                    f"[Line {statement.lineno} was passed over: {_described(error)['text']}]\n"
+                text = traceback.format_exception_only(error)[-1].strip()[:1000]
+                lacking = _is_lacking(error) or "'/content" in ast.unparse(statement)
+                errors.append(
+                    {"statement": at, "name": type(error).__name__, "text": text, "lacking": lacking}
                 )
-            if self._stand_ins.used or self._uses_made_up(statement):
-                self._made_up |= _names(statement, ast.Store)
-            elif self._made_up:
-                self._made_up -= _names(statement, ast.Store)
-        return {"passed_over": passed_over}
+                self._outputs.text(f"[Line {statement.lineno}] {text}\n")
+                if step["strict"] or isinstance(statement, ast.Raise):
+                    break
+            finally:
+                stood_in += [at] * self._stand_ins.used
+        checks = [entry for latest in self._checked.values() for entry in latest]
+        return {"errors": errors, "stood_in": stood_in, "checks": checks}
 
-    def _execute(self, statement: ast.stmt, file_name: str, last: bool) -> None:
-        if last and isinstance(statement, ast.Expr):
-            code = compile(ast.Expression(statement.value), file_name, "eval", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    def _execute(self, statement: ast.stmt, file_name: str, shown_as: int | None) -> None:
+        if shown_as is not None and isinstance(statement, ast.Expr):
+            code = compile(ast.Expression(statement.value), file_name, "eval", self._flags)
         else:
-            code = compile(ast.Module([statement], []), file_name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            code = compile(ast.Module([statement], []), file_name, "exec", self._flags)
+        self._flags |= code.co_flags & __future__.annotations.compiler_flag
         value = eval(code, self._namespace)
         if code.co_flags & inspect.CO_COROUTINE:
             value = asyncio.run(value)
         if value is not None:
-            self._namespace["_"] = value
+            names = self._namespace
+            names.update({"___": names.get("__"), "__": names.get("_"), "_": value, f"_{shown_as}": value})
+            names.get("_oh", {})[shown_as] = value
             self._outputs.result(value)
 
-    def _is_our_doing(self, error: BaseException, statement: ast.stmt) -> bool:
-        """The line may well have worked for the student, who had a network, a Drive and a keyboard."""
-        if "'/content" in ast.unparse(statement):
-            return True
-        missing = isinstance(error, ImportError) or getattr(error, "filename", None)
-        lacking = isinstance(error, (OSError, ImportError)) and not (self._is_rehearsal and missing)
-        return lacking or self._stand_ins.used or self._uses_made_up(statement)
 
-    def _uses_made_up(self, statement: ast.stmt) -> bool:
-        return bool(self._made_up and self._made_up & _names(statement, ast.Load))
+def _is_lacking(error: BaseException) -> bool:
+    """A missing file or package, but not `import numpi` or `sklearn.tre`, which work nowhere."""
+    if not isinstance(error, ModuleNotFoundError):
+        return isinstance(error, (OSError, EOFError))
+    package, _, name = (error.name or "").rpartition(".")
+    if package:
+        near = [
+            module.name for module in pkgutil.iter_modules(getattr(sys.modules.get(package), "__path__", []))
+        ]
+    else:
+        near = list(sys.modules)
+    return name in near or not difflib.get_close_matches(name, near, cutoff=0.8)
 
 
 def _remembered(code: str) -> str:
@@ -145,19 +186,6 @@ def _remembered(code: str) -> str:
 def _ends_in_semicolon(code: str, last: ast.stmt) -> bool:
     line = code.encode().splitlines()[(last.end_lineno or 0) - 1]
     return line[last.end_col_offset :].lstrip().startswith(b";")
-
-
-def _names(statement: ast.stmt, use: type) -> set[str]:
-    if isinstance(statement, (ast.Import, ast.ImportFrom)) and use is ast.Store:
-        return {(alias.asname or alias.name).partition(".")[0] for alias in statement.names}
-    return {
-        node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, use)
-    }
-
-
-def _described(error: BaseException) -> dict[str, str]:
-    text = traceback.format_exception_only(error)[-1].strip()[:1000]
-    return {"name": type(error).__name__, "text": text}
 
 
 def _seed_everything() -> None:
