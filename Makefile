@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lab lint install
+.PHONY: demo test quick lab lint install
 
 demo: $(READY)
 	$(BIN)/course demo
 
+# A file's tests share what they build, so each file goes to one worker. tests/conftest.py orders the files.
 test: $(READY)
-	$(BIN)/python -m pytest -n auto --dist loadfile
+	$(BIN)/python -m pytest -n auto --dist loadfile --no-loadscope-reorder
+
+quick: $(READY)
+	$(BIN)/python -m pytest -n 2 --dist loadfile -m "not slow"
 
 # Formgrader's buttons start programs from this environment.
 lab: $(READY)

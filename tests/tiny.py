@@ -1,18 +1,25 @@
 """A small course for the grader's tests, and ways to fill in and damage its notebook."""
 
+import io
 import json
+import logging
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from functools import lru_cache
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from course_utils import cli
 from course_utils.course.folder import Course
 from course_utils.course.master import Role
 from course_utils.course.numbering import without_numbers
+from course_utils.course.own_code import OWN_PACKAGES
 from course_utils.course.released_text import solved_source
 from course_utils.course.version import record_version
 from course_utils.exercises.key import Key
@@ -117,12 +124,22 @@ def make_course(root, settings=""):
     return Course(root)
 
 
+def _own_code(course):
+    return tuple(path.read_bytes() for name in OWN_PACKAGES for path in course.root.glob(f"{name}/**/*.py"))
+
+
+@lru_cache(maxsize=8)
+def _released(master, own_code):
+    """Built again only for another master, or after an edit to a key or a helper."""
+    return nbformat.writes(build_release(Key(master)))
+
+
 class Work:
     """A student's notebook. Every edit returns it, so edits chain."""
 
     def __init__(self, course, name=NAME, solved=True):
         self.name, master = name, course.master(name)
-        self.notebook = json.loads(nbformat.writes(build_release(Key(master))))
+        self.notebook = json.loads(_released(master, _own_code(course)))
         self.cells = self.notebook["cells"]
         for cell in self.cells:
             cell["source"] = "".join(cell["source"])
@@ -241,3 +258,35 @@ def command(folder, *words, ok=True):
     done = subprocess.run(words, cwd=folder, env=environment(), capture_output=True, text=True)
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     return done.stdout + done.stderr
+
+
+def command_here(folder, program, *words, ok=True):
+    """`command` for `course` and `nbgrader`, without the seconds that a new Python spends on imports."""
+    said, status = io.StringIO(), 0
+    with (
+        chdir(folder),
+        mock.patch.dict(os.environ, environment()),
+        redirect_stdout(said),
+        redirect_stderr(said),
+    ):
+        try:
+            {"course": cli.main, "nbgrader": _nbgrader}[program](list(words))
+        except SystemExit as stop:
+            status = stop.code
+    assert (not status) == ok, said.getvalue()
+    return said.getvalue()
+
+
+def _nbgrader(words):
+    from nbgrader.apps.nbgraderapp import NbGraderApp
+    from nbgrader.validator import Validator
+
+    app = NbGraderApp.instance()
+    # It would keep its hook for errors, and the streams that it found when it was imported.
+    with mock.patch.object(sys, "excepthook"), mock.patch.object(Validator, "stream", sys.stdout):
+        try:
+            app.initialize(words)
+            app.init_logging(logging.StreamHandler, [sys.stderr], color=False, subapps=True)
+            app.start()
+        finally:
+            app.reset()

@@ -1,1 +1,0 @@
-from tests.grading.conftest import grade, shared_course  # noqa: F401
