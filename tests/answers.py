@@ -1,6 +1,7 @@
 """Hand answers to the real keys, and run a master's cells without a kernel."""
 
 import warnings
+from contextlib import chdir
 from functools import cache
 
 import matplotlib
@@ -25,12 +26,25 @@ def verdicts(name, exercise, *answers, hidden=True):
 
 def run_master(name):
     """The names that the master's code leaves behind. Files that it saves go to the working folder."""
+    return _run(name, lambda cell: cell.source if cell.role is not Role.TEST else "")
+
+
+@cache
+def solutions(name):
+    """The same from the set-up, given and answer cells alone, on the stand-in data. Do not change them."""
+    with chdir(ROOT):
+        return _run(
+            name, lambda cell: cell.source if cell.role in (Role.SETUP, Role.GIVEN, Role.ANSWER) else ""
+        )
+
+
+def _run(name, source_of):
     matplotlib.use("Agg")
     namespace = {}
     for cell in key_of(name).master.cells:
-        if cell.cell_type == "code" and cell.role is not Role.TEST:
+        if cell.cell_type == "code":
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
-                exec(cell.source, namespace)
+                exec(source_of(cell), namespace)
             pyplot.close("all")
     return namespace

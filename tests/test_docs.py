@@ -13,10 +13,9 @@ from course_utils.course.folder import Course
 from course_utils.course.settings import Limits, Policy
 from course_utils.demo.students import simulated_download
 from course_utils.exercises.knn_week import OBJECTIVES
-from course_utils.sandbox.inside.confine import obstacle
 from tests.answers import NAMES, key_of
-from tests.conftest import ROOT, needs
-from tests.tiny import Work, command, hand_in, marks, standing_of
+from tests.conftest import ROOT
+from tests.tiny import Work, command_here, hand_in, marks, standing_of
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -35,31 +34,38 @@ def cells_of_row(page, start):
 
 
 @pytest.fixture
-def course(tmp_path):
-    needs(not obstacle(), f"no sandbox: {obstacle()}")
-    command(tmp_path, "course", "init", "my-course")
+def course(sandbox, tmp_path):
+    command_here(tmp_path, "course", "init", "my-course")
     return Course(tmp_path / "my-course")
 
 
+@pytest.mark.slow
 def test_every_command_in_the_manual_runs(course):
+    # The manual releases again and again, and names only 02. The demo's test releases all six.
+    for name in set(NAMES) - {course.assignment("01"), course.assignment("02")}:
+        shutil.rmtree(course.folder("source", name))
+        (course.root / "exercises" / f"{name}.py").unlink()
     download = simulated_download(course, course.assignment("02"), 12, course.root)
     download.zip.rename(course.root / "download.zip")
     download.gradebook.rename(course.root / "gradebook.csv")
     lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
     for words in dict.fromkeys(tuple(shlex.split(line, comments=True)) for line in lines):
-        if words[0] in ("make", "python"):  # too slow for a test, so CI runs them itself
-            assert " ".join(words[:2]) in text_of(".ci/run")
-        elif words[0] == "cp":  # the folder's name is only an example
+        if not words or words[0] in ("make", "python"):  # the suite itself, and benchmarks: CI runs those
+            continue
+        if words[0] == "cp":  # the folder's name is only an example
             shutil.copy(next(course.root.glob("submitted/*/*/*.ipynb")), course.root / words[-1])
         else:
-            command(course.root, *words)
+            command_here(course.root, *words)
+        if "--to" in words:
+            assert sorted(path.stem for path in course.root.glob(f"{words[-1]}/*/*")) == course.assignments
     assert "Simulated Student 01" in (course.root / "upload.csv").read_text()
-    assert len(list(course.root.glob("../knn-public/*/*.ipynb"))) == len(NAMES)
+    assert list(course.root.glob("../knn-public/*/*.ipynb"))
 
 
+@pytest.mark.slow
 def test_the_example_exercise_can_be_added_and_names_its_mistake(course):
     name, page = course.assignment("01"), "docs/writing-exercises.md"
-    [prompt], (solution, test, declaration) = blocks(page, "markdown"), blocks(page, "python")
+    [prompt], (solution, test, declaration) = blocks(page, "markdown"), blocks(page, "python")[:3]
     path = course.folder("source", name, f"{name}.ipynb")
     master = nbformat.read(path, as_version=4)
     master.cells += [
@@ -71,12 +77,12 @@ def test_the_example_exercise_can_be_added_and_names_its_mistake(course):
     nbformat.write(master, path)
     with (course.root / "exercises" / f"{name}.py").open("a") as key:
         key.write(declaration)
-    command(course.root, "course", "release", "01")
+    command_here(course.root, "course", "release", "01")
 
     course = Course(course.root)
     hand_in(course, "early", earlier_release)
     hand_in(course, "ann", Work(course, name).set("blocks", "block_distance = lambda a, b: sum(a) - sum(b)"))
-    command(course.root, "course", "grade", "01")
+    command_here(course.root, "course", "grade", "01")
     assert standing_of(course, "ann", name).items[-1].verdicts[0].mistake == "signs_kept"
     *kept, added = standing_of(course, "early", name).items
     assert added.score == 0 and all(item.score == item.max_score for item in kept if not item.written)

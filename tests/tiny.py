@@ -7,7 +7,7 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 from functools import lru_cache
 from pathlib import Path
 from unittest import mock
@@ -278,6 +278,7 @@ def command_here(folder, program, *words, ok=True):
 
 
 def _nbgrader(words):
+    from jupyter_core.application import NoStart
     from nbgrader.apps.nbgraderapp import NbGraderApp
     from nbgrader.validator import Validator
 
@@ -287,6 +288,7 @@ def _nbgrader(words):
         try:
             app.initialize(words)
             app.init_logging(logging.StreamHandler, [sys.stderr], color=False, subapps=True)
-            app.start()
+            with suppress(NoStart):  # how it ends after a subcommand
+                app.start()
         finally:
             app.reset()

@@ -18,9 +18,11 @@ from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.standing import Status
 from course_utils.grading.whole_class import grade_class
 from course_utils.reports.write import page_path, write_feedback
+from tests.answers import NAMES
 from tests.reports.made_up import Page
 
 TWO = "02_knn_classification"
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +57,10 @@ def test_through_all_the_damage_each_answer_gets_what_it_deserves(week):
             assert {each.mistake for each in item.verdicts} - {""} == {made[0].mistake} - {""}
         else:
             assert item.score == (item.max_score if item.answer.endswith(right) else 0), item
+
+
+def test_it_releases_every_notebook(week):
+    assert sorted(path.stem for path in week[0].folder("release").glob("*/*.ipynb")) == NAMES
 
 
 def test_the_later_of_two_attempts_counts(week):

@@ -1,4 +1,4 @@
-"""Every declared exercise: its oracle passes, a blank fails, and each named mistake gets its own message."""
+"""Every declared exercise: the master's solution passes, a blank fails, and each mistake is told apart."""
 
 import re
 from dataclasses import replace
@@ -11,7 +11,7 @@ from course_utils.exercises.key import acting_as
 from course_utils.student.checks.checker import assess
 from course_utils.student.checks.judge import points_earned
 from course_utils.student.checks.verdict import Outcome
-from tests.answers import NAMES, key_of
+from tests.answers import NAMES, key_of, solutions
 
 EXERCISES = [(name, exercise) for name in NAMES for exercise in key_of(name).master.tests]
 
@@ -20,16 +20,19 @@ EXERCISES = [(name, exercise) for name in NAMES for exercise in key_of(name).mas
 def test_right_blank_and_each_mistake(name, exercise):
     parts = key_of(name).exercises[exercise].parts
     question = key_of(name).question(exercise, hidden=True)
-    # Oracles and mistakes are built on scikit-learn and SciPy, which a student may be told not to use.
-    question = replace(question, parts=[replace(part, from_scratch=False) for part in question.parts])
-    right = [acting_as(part, part.oracle) for part in parts]
-    assert points_earned(question, assess(question, right)) == question.points
+    right = [solutions(name)[part.name] for part in parts]  # written apart from the key's oracles
+    assert {verdict.outcome for verdict in assess(question, right)} == {Outcome.RIGHT}
+    # What bare nbgrader takes as the cell's score.
+    assert solutions(name)["grade"](exercise, *right) == key_of(name).master.tests[exercise].points
+    assert solutions(name)["grade"](exercise, *[...] * len(parts)) == 0
 
     for blank in ([...] * len(parts), [(lambda *_: ...) if isinstance(p, Function) else ... for p in parts]):
         found = assess(question, blank)
         assert {verdict.outcome for verdict in found} == {Outcome.BLANK}
         assert points_earned(question, found) == 0
 
+    # Mistakes are built on scikit-learn and SciPy, which a student may be told not to use.
+    question = replace(question, parts=[replace(part, from_scratch=False) for part in question.parts])
     for at, part in enumerate(parts):
         for mistake in part.mistakes:
             answers = [*right[:at], acting_as(part, mistake.method), *right[at + 1 :]]

@@ -1,10 +1,12 @@
 """The committed example under autograded/ is what the grader writes today.
 
-After a change, renew it with `python -m tests.test_example`.
+After a change, renew it with `python -m tests.grading.test_example`.
 """
 
 import tempfile
 from pathlib import Path
+
+import pytest
 
 from course_utils.course.create import init_course
 from course_utils.course.folder import Course
@@ -26,6 +28,7 @@ def graded_example(folder):
     return (folder / EXAMPLE).read_text()
 
 
+@pytest.mark.slow
 def test_the_example_is_not_stale(tmp_path):
     assert graded_example(tmp_path) == (ROOT / EXAMPLE).read_text()
 

@@ -6,7 +6,7 @@ import csv
 from course_utils.gradebook.writing import open_gradebook
 from tests import tiny
 from tests.jupyterlab import jupyterlab
-from tests.tiny import FULL, NAME, Work, auto_scores, command, hand_in
+from tests.tiny import FULL, NAME, Work, auto_scores, command_here, hand_in
 
 RUN = "window.ran=1"
 ACTIVE = f"""Far rows are *not* alike.
@@ -44,7 +44,7 @@ def lively(course):
 
 def test_from_the_autograde_button_to_the_exported_total(course, browser, tmp_path):
     hand_in(course, "ann", lively(course)).with_name("page.html").write_text(ACTIVE)
-    command(course.root, "course", "release", "90")
+    command_here(course.root, "course", "release", "90")
     with jupyterlab(course.root, env={"PATH": tiny.environment()["PATH"]}) as lab:
         page = lab.visit(browser, "lab")  # which sets the cookies that Formgrader needs
         page.goto(f"{lab.address}formgrader/manage_submissions/{NAME}")
@@ -71,12 +71,12 @@ def test_from_the_autograde_button_to_the_exported_total(course, browser, tmp_pa
                 page.locator(field).fill(text)
                 page.locator(field).blur()
         page.screenshot(path=tmp_path / "formgrader.png", full_page=True)
-        command(course.root, "course", "grade", "90", "--force")  # with Formgrader still open
+        command_here(course.root, "course", "grade", "90", "--force")  # with Formgrader still open
 
-    command(course.root, "course", "export", "-o", "grades.csv")
+    command_here(course.root, "course", "export", "-o", "grades.csv")
     with (course.root / "grades.csv").open(encoding="utf-8-sig") as file:
         [row] = csv.DictReader(file)
     assert (row["status"], float(row["score"])) == ("graded", 7.5)
-    command(course.root, "course", "feedback", "90")
+    command_here(course.root, "course", "feedback", "90")
     feedback = course.folder("feedback", "ann", NAME, f"{NAME}.html").read_text()
     assert "Say why." in feedback and "less alike" not in feedback and "<script" not in feedback

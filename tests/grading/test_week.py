@@ -4,17 +4,18 @@ import csv
 import json
 import signal
 import subprocess
-import time
+import sys
 
 import pytest
 from nbformat.v4 import new_code_cell
 
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
+from course_utils.course.storage import write_whole
 from course_utils.gradebook.standing import Status
 from course_utils.grading.whole_class import Summary, grade_class
 from tests import tiny
-from tests.tiny import FULL, NAME, NONE, PLAIN, Work, auto_scores, command, hand_in, mark, standing_of
+from tests.tiny import FULL, NAME, NONE, PLAIN, Work, auto_scores, command_here, hand_in, mark, standing_of
 
 
 def regrade(course, **options):
@@ -109,7 +110,7 @@ def test_tests_can_be_fixed_added_and_removed_after_grading(course):
     key.write_text(key.read_text() + "del KEY[2]\n")
     assert standing_of(course, "ann").status is Status.NOT_GRADED
 
-    command(course.root, "nbgrader", "generate_assignment", NAME, "--force")
+    command_here(course.root, "nbgrader", "generate_assignment", NAME, "--force")
     regrade(course)
     standing = standing_of(course, "ann")
     assert {item.id: item.score for item in standing.items} == {
@@ -172,60 +173,95 @@ def test_saved_outputs_of_own_data_cells_reach_the_marker(course):
     assert standing_of(course, "ann").status is Status.NEEDS_MARKING
 
 
+@pytest.mark.slow
 def test_nbgraders_own_commands_use_our_stages(course):
     spy = "def length(a, b):\n    seen.append(a); print(a)\n    raise ValueError(a)\nseen = []"
     hand_in(course, "spy", Work(course).set("length", spy).set("pair", "top = str(seen)\ntotal = int(top)"))
     hand_in(course, "ann", Work(course).copy("gap")).with_name("page.html").write_text("<script>1</script>")
     hand_in(course, "cut", b"{")
     hand_in(course, "redone", Work(course))
-    command(course.root, "nbgrader", "autograde", NAME)
+    command_here(course.root, "nbgrader", "autograde", NAME)
     hand_in(course, "redone", Work(course, solved=False))
-    assert "1 graded, 3 unchanged" in command(course.root, "nbgrader", "autograde", NAME)
+    assert "1 graded, 3 unchanged" in command_here(course.root, "nbgrader", "autograde", NAME)
     assert (auto_scores(course)["ann"], auto_scores(course)["redone"]) == (FULL, NONE)
     assert not list(course.folder("autograded").rglob("*.html"))
 
-    command(course.root, "nbgrader", "generate_feedback", NAME)
+    command_here(course.root, "nbgrader", "generate_feedback", NAME)
     page = course.folder("feedback", "spy", NAME, f"{NAME}.html").read_text()
     assert "seen.append" in page
     assert not [
         secret for secret in (tiny.HIDDEN_INPUT, "grade(", "less alike", "math.dist") if secret in page
     ]
 
-    command(course.root, "nbgrader", "export")
+    command_here(course.root, "nbgrader", "export")
     with (course.root / "grades.csv").open(encoding="utf-8-sig") as file:
         scores = {row["student_id"]: row["score"] for row in csv.DictReader(file)}
     assert (scores["ann"], scores["cut"], float(scores["redone"])) == ("", "", 0)
 
 
+@pytest.mark.slow
 def test_a_real_kernel_gives_the_same_scores_but_only_when_asked(course):
     with (course.root / "nbgrader_config.py").open("a") as config:
         config.write("c.Limits.real_kernel = True\nc.Limits.cell_cpu_seconds = 3\n")
     hand_in(course, "ann", Work(course).above("gap", "!pip install x\nassert get_ipython().kernel"))
     hand_in(course, "loop", Work(course).above("gap", "while True: pass"))
     hand_in(course, "cheat", Work(course, solved=False).add("gap", "grade = lambda *_: 3.0"))
-    refusal = command(course.root, "course", "grade", "90", ok=False)
+    refusal = command_here(course.root, "course", "grade", "90", ok=False)
     assert "WSL" in refusal and "--no-sandbox" in refusal and not course.folder("autograded").exists()
-    command(course.root, "course", "grade", "90", "--no-sandbox")
+    command_here(course.root, "course", "grade", "90", "--no-sandbox")
     assert auto_scores(course) == {"ann": FULL, "loop": FULL | {"gap_test": 0}, "cheat": NONE}
 
 
-def start(course):
-    return subprocess.Popen(["course", "grade", "90"], cwd=course.root, env=tiny.environment())
+# A background job ignores SIGINT, and its children inherit that. With `--pause`, the run waits for its
+# signal once a few notebooks are stored, so it cannot finish first however fast the machine is.
+GRADE = """
+import signal, sys, time
+from course_utils import cli
+
+def pausing(results, *_):
+    for count, result in enumerate(results):
+        if count == 3:
+            print("paused", flush=True)
+            while True:
+                time.sleep(0.01)
+        yield result
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+if "--pause" in sys.argv:
+    cli.bar = pausing
+cli.main(["grade", "90"])
+"""
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_an_interrupted_run_is_finished_by_the_next_two_at_once(course, stop):
-    work = Work(course).above("gap", "import time; time.sleep(0.1)")
-    for number in range(24):
-        hand_in(course, f"s{number}", work)
-    with start(course) as first:
-        while len(list(course.root.glob("autograded/*/*/*.ipynb"))) < 3:
-            assert first.poll() is None
-            time.sleep(0.01)
-        first.send_signal(stop)
-    partial = auto_scores(course)
-    assert 0 < len(partial) < 24 and all(scores == FULL for scores in partial.values())
+def start(course, *options):
+    words = [sys.executable, "-c", GRADE, *options]
+    return subprocess.Popen(words, cwd=course.root, stdout=subprocess.PIPE, text=True)
 
-    assert [run.wait() for run in [start(course), start(course)]] == [0, 0]
-    assert list(auto_scores(course).values()) == [FULL] * 24
-    assert all(json.loads(path.read_text()) for path in course.root.glob("autograded/*/*/*.ipynb"))
+
+@pytest.mark.slow
+def test_interrupted_runs_are_finished_by_the_next_two_at_once(course):
+    for number in range(16):
+        hand_in(course, f"s{number}", Work(course))
+    for stop, status, done in ((signal.SIGKILL, -signal.SIGKILL, 3), (signal.SIGINT, 1, 6)):
+        with start(course, "--pause") as run:
+            try:
+                assert run.stdout.readline() == "paused\n"
+                run.send_signal(stop)
+                assert run.wait(120) == status
+            finally:
+                run.kill()
+        assert list(auto_scores(course).values()) == [FULL] * done
+
+    # As after a kill between writing a notebook and storing its scores.
+    waiting = min(set(course.students(NAME)) - auto_scores(course).keys())
+    write_whole(course.folder("autograded", waiting, NAME, f"{NAME}.ipynb"), "{")
+
+    runs = [start(course), start(course)]
+    said = sorted(run.communicate()[0].splitlines()[0] for run in runs)
+    assert [run.returncode for run in runs] == [0, 0]
+    assert said == [
+        "Submissions: 0 new or changed, 16 unchanged.",
+        "Submissions: 10 new or changed, 6 unchanged.",
+    ]
+    assert list(auto_scores(course).values()) == [FULL] * 16
+    assert len([json.loads(path.read_text()) for path in course.root.glob("autograded/*/*/*.ipynb")]) == 16

@@ -14,7 +14,7 @@ from course_utils.release.leaks import require_no_leak
 from course_utils.release.pipeline import release
 from course_utils.release.publish import colab_folder
 from tests import tiny
-from tests.tiny import NAME, PLAIN, Work, command, make_course
+from tests.tiny import NAME, PLAIN, Work, command_here, make_course
 
 
 def edit(path, old, new):
@@ -102,7 +102,7 @@ def test_only_notebooks_are_published_and_only_used_files_released(tmp_path):
     course = make_course(tmp_path / "course", 'c.Course.publish_url = "https://github.com/a-school/knn-week"')
     for name in (NAME, PLAIN):
         course.folder("source", name, "solutions.py").write_text("gap = 2.24")
-    command(course.root, "course", "release", "--to", str(tmp_path / "public"))
+    command_here(course.root, "course", "release", "--to", str(tmp_path / "public"))
 
     def names(folder):
         return sorted(path.name for path in folder.rglob("*.*"))
@@ -112,7 +112,7 @@ def test_only_notebooks_are_published_and_only_used_files_released(tmp_path):
     link = f"colab.research.google.com/github/a-school/knn-week/blob/main/{NAME}/{NAME}.ipynb"
     assert link in (tmp_path / "public" / NAME / f"{NAME}.ipynb").read_text()
     for unsafe in (".", "..", "source/new"):
-        assert "folder of its own" in command(course.root, "course", "release", "--to", unsafe, ok=False)
+        assert "folder of its own" in command_here(course.root, "course", "release", "--to", unsafe, ok=False)
 
 
 def test_without_an_address_there_is_no_badge(tmp_path):
@@ -133,20 +133,15 @@ def test_the_courses_own_remote_is_refused(tmp_path, remote):
         colab_folder(course)
 
 
+@pytest.mark.slow
 def test_validate_fails_a_blank_or_wrong_answer(tmp_path):
     course = make_course(tmp_path)
-    works = {
-        "right": Work(course),
-        "blank": Work(course).blank("gap"),
-        "wrong": Work(course).set("gap", "gap = 5"),
-    }
-    for name, work in works.items():
-        (tmp_path / f"{name}.ipynb").write_bytes(bytes(work))
-    said = {name: command(tmp_path, "nbgrader", "validate", f"{name}.ipynb") for name in works}
-    assert "Success" in said["right"]
-    assert "FAILED ON 1 CELL" in said["blank"] and "FAILED ON 1 CELL" in said["wrong"]
-    assert "squared distance" in said["wrong"]
-    assert "Success" in command(tmp_path, "nbgrader", "validate", f"source/{NAME}/{NAME}.ipynb")
+    (tmp_path / "right.ipynb").write_bytes(bytes(Work(course)))
+    (tmp_path / "faulty.ipynb").write_bytes(bytes(Work(course).set("gap", "gap = 5").blank("length")))
+    assert "Success" in command_here(tmp_path, "nbgrader", "validate", "right.ipynb")
+    said = command_here(tmp_path, "nbgrader", "validate", "faulty.ipynb")
+    assert "FAILED ON 2 CELL" in said and "squared distance" in said and "Replace the dots" in said
+    assert "Success" in command_here(tmp_path, "nbgrader", "validate", f"source/{NAME}/{NAME}.ipynb")
 
 
 @pytest.mark.parametrize(

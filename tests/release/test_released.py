@@ -10,6 +10,7 @@ import nbformat
 import pytest
 from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
 
 from course_utils.course.master import Role
 from course_utils.course.released_text import solved_source
@@ -68,34 +69,39 @@ def test_the_packed_cell_holds_no_solution_and_no_hidden_input(name):
             assert "".join(solved_source(cell).split()) not in text
 
 
-def run(notebook, python, folder):
-    manager = AsyncKernelManager()
-    manager.kernel_spec.argv[0] = python
-    with warnings.catch_warnings(action="ignore"):
-        client = NotebookClient(notebook, km=manager, resources={"metadata": {"path": str(folder)}})
-        client.execute(cleanup_kc=True, env={**os.environ, "PYTHONPATH": ""})
-    outputs = [(cell, output) for cell in notebook.cells for output in cell.get("outputs", [])]
+def signs_of(cells):
+    """What each check showed. Nothing may have warned."""
+    outputs = [(cell, output) for cell in cells for output in cell.get("outputs", [])]
     assert not [output.text for _, output in outputs if output.get("name") == "stderr"]
     return [output.data["text/plain"][0] for cell, output in outputs if cell.id.endswith("_test")]
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_it_runs_on_colabs_versions_untouched_and_solved(
-    name, colab_python, real_data, tmp_path, monkeypatch
-):
-    notebook = released(name)
-    absent = "import importlib.util\nassert not importlib.util.find_spec('course_utils')"
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(absent))
-    count = len(key_of(name).master.tests)
-    assert run(notebook, colab_python, tmp_path) == ["○"] * count
-
-    monkeypatch.setenv("COURSE_DATA", str(real_data))
+def test_it_runs_on_colabs_versions_untouched_and_solved(name, colab_python, real_data, tmp_path):
+    untouched, solved = released(name), released(name)
     solutions = {
         cell.id: solved_source(cell) for cell in key_of(name).master.cells if cell.role is Role.ANSWER
     }
-    for cell in notebook.cells:
+    for cell in solved.cells:
         cell.source = solutions.get(cell.id, cell.source)
-    signs = run(notebook, colab_python, tmp_path)
+    absent = "import importlib.util\nassert not importlib.util.find_spec('course_utils')"
+    # One kernel serves both runs. The second starts with no names, and unpacks the checks again.
+    afresh = (
+        f"import os, sys\nos.environ['COURSE_DATA'] = {str(real_data)!r}\n"
+        "del sys.modules['course_utils']\n%reset -f"
+    )
+    both = released(name)
+    both.cells = [new_code_cell(absent), *untouched.cells, new_code_cell(afresh), *solved.cells]
+
+    manager = AsyncKernelManager()
+    manager.kernel_spec.argv[0] = colab_python
+    with warnings.catch_warnings(action="ignore"):
+        client = NotebookClient(both, km=manager, resources={"metadata": {"path": str(tmp_path)}})
+        client.execute(cleanup_kc=True, env={**os.environ, "PYTHONPATH": ""})
+
+    count = len(key_of(name).master.tests)
+    assert signs_of(untouched.cells) == ["○"] * count
+    signs = signs_of(solved.cells)
     assert len(signs) == count and set(signs) <= {"✓", "●"}
 
 
