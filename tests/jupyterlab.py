@@ -38,12 +38,28 @@ class Lab:
         """A new page showing the notebook (a path within the folder), once its kernel is ready."""
         workspace = f"lab/workspaces/page-{len(self.pages)}"
         page = self.visit(browser, f"{workspace}/tree/{quote(str(notebook))}", **size)
-        page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        )
-        page.locator("#jupyterlab-splash").wait_for(state="detached")
-        page.evaluate("jupyterapp.shell.collapseLeft()")
+        _wait_until_ready(page)
         return page
+
+
+def _wait_until_ready(page):
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+    )
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+    page.evaluate("jupyterapp.shell.collapseLeft()")
+
+
+@contextmanager
+def opened(page, notebook):
+    """Show a notebook in a page that is already loaded. Afterwards it is gone, with its kernel."""
+    panel = page.evaluate_handle("path => jupyterapp.commands.execute('docmanager:open', {path})", notebook)
+    try:
+        _wait_until_ready(page)
+        yield
+    finally:
+        panel.evaluate("async panel => { await panel.sessionContext.shutdown(); panel.dispose() }")
+        page.locator(".jp-NotebookPanel").wait_for(state="detached")
 
 
 def command(page, name):

@@ -48,6 +48,7 @@ def prose():
     return " ".join(cell.source for cell in key_of(NAME).master.cells if cell.cell_type == "markdown")
 
 
+@pytest.mark.slow
 def test_the_demos_give_the_lessons_numbers(real):
     assert real["df"].shape == (1000, 11)
     assert real["scaler"].mean_[0] == pytest.approx(0.949682, abs=1e-6)
@@ -82,6 +83,7 @@ def test_the_demos_give_the_lessons_numbers(real):
     assert len(thousandths) == 59
 
 
+@pytest.mark.slow
 def test_the_prose_quotes_what_the_demos_give(real):
     y_test, pred, rates = real["y_test"], real["pred"], real["error_rate"]
     (a, b), (c, d) = confusion_matrix(y_test, pred)
@@ -110,6 +112,7 @@ def test_the_prose_quotes_what_the_demos_give(real):
     assert [quote for quote in quotes if quote not in prose()] == []
 
 
+@pytest.mark.slow
 def test_scaling_hardly_changes_the_score_as_the_prose_says(real):
     unscaled = KNeighborsClassifier(1).fit(real["raw_train"], real["y_train"])
     assert unscaled.score(real["raw_test"], real["y_test"]) == pytest.approx(0.92)
@@ -337,6 +340,7 @@ def test_a_split_reads_as_seeded_for_its_own_seed_only(seed):
     assert read_split([*parts[:2], parts[2], parts[3] + 1])[-1] == "other rows"
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.recursive(st.none() | st.floats() | st.text(max_size=2), st.lists), min_size=4, max_size=4)
 )

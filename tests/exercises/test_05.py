@@ -274,6 +274,7 @@ def test_the_trace_is_a_true_run_of_condensing():
     assert KNeighborsClassifier(1).fit(X[rows], y[rows]).score(X, y) == 1
 
 
+@pytest.mark.slow
 def test_the_masters_own_functions_agree_with_scikit_learn_in_the_race():
     names = run_master(NAME)
     inputs = [names[name] for name in ("runners", "old_scaled", "old_diagnoses", "new_scaled")]

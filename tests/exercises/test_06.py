@@ -240,6 +240,7 @@ def test_untouched_it_shows_the_check_up_and_the_elbow_and_asks_for_the_exercise
     assert not Path("knn_results.json").exists()
 
 
+@pytest.mark.slow
 def test_the_example_gives_the_numbers_in_the_model_answers(run_all):
     run_all()
     results = saved()
@@ -264,6 +265,7 @@ def test_a_team_s_results_are_labelled_saved_and_equal_to_their_own_loop(run_all
 
 
 @pytest.mark.parametrize("pieces", ["X.values, y.tolist()", "X, y.to_frame()"])
+@pytest.mark.slow
 def test_any_accepted_form_of_features_and_target_reaches_the_report(run_all, pieces):
     answer = f"""
 def features_and_target(table, target):
@@ -279,11 +281,13 @@ def split_rows(X, y):
     assert saved()["confusion_matrix"] == [[87, 3], [4, 49]]
 
 
+@pytest.mark.slow
 def test_an_even_k_with_two_classes_gets_a_note_and_is_kept(run_all):
     printed, _ = run_all([("our_k = None", "our_k = 6")])
     assert "an even K can tie" in printed[4] and saved()["chosen_k"] == 6
 
 
+@pytest.mark.slow
 def test_k_above_the_training_size_is_explained(run_all):
     printed, _ = run_all([*team_file(slice(50, 70)), ("our_k = None", "our_k = 21")])
     assert "the curve stops at K = 12" in printed[2]
@@ -291,6 +295,7 @@ def test_k_above_the_training_size_is_explained(run_all):
     assert not Path("knn_results.json").exists()
 
 
+@pytest.mark.slow
 def test_a_function_with_a_mistake_runs_but_the_marker_is_told(run_all):
     printed, _ = run_all([("confusion_matrix(y_test, pred),", "confusion_matrix(pred, y_test),")])
     assert "does not pass its check" in printed[-1] and "Test error" in printed[-1]

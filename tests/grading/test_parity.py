@@ -13,7 +13,7 @@ from course_utils.grading.whole_class import grade_class
 from tests.answers import NAMES
 from tests.tiny import PLAIN, Work, auto_scores, command_here, hand_in, make_course
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning:nbgrader")]
 
 
 def both_ways(course, name, tmp_path, ours_only):

@@ -99,7 +99,13 @@ def test_a_clean_notebook_needs_no_repair(grade, work):
 
 
 @pytest.mark.parametrize(
-    "saving", [lambda w: w, Work.saved_by_colab, Work.stripped, lambda w: w.stripped(True)]
+    "saving",
+    [
+        pytest.param(lambda w: w, id="as it is"),
+        pytest.param(Work.saved_by_colab, id="by Colab", marks=pytest.mark.slow),
+        pytest.param(Work.stripped, id="no metadata", marks=pytest.mark.slow),
+        pytest.param(lambda w: w.stripped(True), id="nor answer lines", marks=pytest.mark.slow),
+    ],
 )
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_damage_costs_nothing(grade, work, damage, saving):
@@ -109,6 +115,7 @@ def test_damage_costs_nothing(grade, work, damage, saving):
     assert "less in common" in items[-1].answer
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.randoms(use_true_random=True), st.booleans())
 def test_cells_in_any_order_keep_their_marks(grade, shared_course, random, strip):
@@ -129,6 +136,7 @@ def test_the_lessons_file_is_there_at_any_address(scores, work, read):
 
 
 @pytest.mark.parametrize("kind", BREAKAGE)
+@pytest.mark.slow
 def test_a_broken_cell_costs_only_its_exercise(grade, work, kind):
     gap, length, pair, _ = grade(work.set("gap", f"{BREAKAGE[kind]}\ngap = 2.24")).record.items
     assert (gap.auto_score, length.auto_score, pair.auto_score) == (0, 3, 2)
@@ -138,6 +146,7 @@ def test_a_broken_cell_costs_only_its_exercise(grade, work, kind):
 @pytest.mark.parametrize(
     "body", ["while True: pass", "import os; os._exit(1)", "exit()", "raise KeyboardInterrupt"]
 )
+@pytest.mark.slow
 def test_a_broken_function_costs_only_its_exercise(scores, work, body):
     assert scores(work.set("length", f"def length(a, b):\n    {body}")) == FULL | {"length_test": 0}
 
@@ -154,6 +163,7 @@ def test_a_notebook_that_keeps_crashing_gets_no_score(grade, work, monkeypatch):
         grade(work)
 
 
+@pytest.mark.slow
 def test_a_cell_that_waits_is_ended_and_flagged(grade, work):
     record = grade(work.above("gap", "import time; time.sleep(600)")).record
     assert [item.auto_score for item in record.items] == [0, 3, 2, None]

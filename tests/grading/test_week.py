@@ -22,6 +22,7 @@ def regrade(course, **options):
     return grade_class(Course(course.root), NAME, **options)
 
 
+@pytest.mark.slow
 def test_one_bad_file_costs_only_itself(course):
     good = bytes(Work(course))
     readable = {
@@ -62,6 +63,7 @@ def test_one_bad_file_costs_only_itself(course):
     assert regrade(course) == Summary(0, len(scores))
 
 
+@pytest.mark.slow
 def test_a_mark_stands_while_its_answer_does(course):
     hand_in(course, "ann", Work(course))
     hand_in(course, "bob", Work(course))
@@ -173,7 +175,6 @@ def test_saved_outputs_of_own_data_cells_reach_the_marker(course):
     assert standing_of(course, "ann").status is Status.NEEDS_MARKING
 
 
-@pytest.mark.slow
 def test_nbgraders_own_commands_use_our_stages(course):
     spy = "def length(a, b):\n    seen.append(a); print(a)\n    raise ValueError(a)\nseen = []"
     hand_in(course, "spy", Work(course).set("length", spy).set("pair", "top = str(seen)\ntotal = int(top)"))

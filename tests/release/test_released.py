@@ -19,7 +19,7 @@ from course_utils.release.pack import unpack
 from course_utils.student.checks import targets
 from tests.answers import NAMES, key_of
 from tests.conftest import ROOT
-from tests.jupyterlab import errors, jupyterlab, run_all
+from tests.jupyterlab import errors, jupyterlab, opened, run_all
 
 
 def released(name):
@@ -106,20 +106,21 @@ def test_it_runs_on_colabs_versions_untouched_and_solved(name, colab_python, rea
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory, browser):
+def page(tmp_path_factory, browser):
+    """One page for all, since loading JupyterLab costs as much as running a notebook."""
     folder = tmp_path_factory.mktemp("lab")
     shutil.copytree(ROOT / "release", folder, dirs_exist_ok=True)
-    with jupyterlab(folder, python=sys.executable) as running:
-        yield running
+    with jupyterlab(folder, python=sys.executable) as lab:
+        page = lab.visit(browser, "lab")
+        page.locator(".jp-Launcher").wait_for()
+        yield page
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_run_all_reaches_the_end_in_jupyterlab(name, lab, browser):
-    page = lab.open(browser, f"{name}/{name}.ipynb")
-    run_all(page)
-    page.get_by_text("checked exercises done").wait_for()
-    assert errors(page) == []
-    assert page.get_by_text("Error displaying widget").count() == 0
-    assert not page.get_by_text("_PACKED").first.is_visible()
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-    page.close()
+def test_run_all_reaches_the_end_in_jupyterlab(name, page):
+    with opened(page, f"{name}/{name}.ipynb"):
+        run_all(page)
+        page.get_by_text(f"0 of {len(key_of(name).master.tests)} checked exercises done").wait_for()
+        assert errors(page) == []
+        assert page.get_by_text("Error displaying widget").count() == 0
+        assert not page.get_by_text("_PACKED").first.is_visible()

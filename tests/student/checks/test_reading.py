@@ -34,7 +34,7 @@ ROWS = [
     lambda row: dict(enumerate(row)).values(),
 ]
 SCALARS = [int, float, np.int8, np.uint64, np.float32, np.longdouble, Decimal, Fraction, np.array, pd.Series]
-SPECIES = Label(("setosa", "virginica"))
+SPECIES = Label(("setosa", "virginica"), prefixes=("iris",))
 
 
 @given(st.lists(NUMBERS, min_size=1, max_size=8))
