@@ -10,6 +10,7 @@ import nbformat
 import pytest
 from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
 
 from course_utils.course.master import Role
 from course_utils.course.released_text import solved_source
@@ -18,7 +19,7 @@ from course_utils.release.pack import unpack
 from course_utils.student.checks import targets
 from tests.answers import NAMES, key_of
 from tests.conftest import ROOT
-from tests.jupyterlab import errors, jupyterlab, run_all
+from tests.jupyterlab import errors, jupyterlab, opened, run_all
 
 
 def released(name):
@@ -68,52 +69,58 @@ def test_the_packed_cell_holds_no_solution_and_no_hidden_input(name):
             assert "".join(solved_source(cell).split()) not in text
 
 
-def run(notebook, python, folder):
-    manager = AsyncKernelManager()
-    manager.kernel_spec.argv[0] = python
-    with warnings.catch_warnings(action="ignore"):
-        client = NotebookClient(notebook, km=manager, resources={"metadata": {"path": str(folder)}})
-        client.execute(cleanup_kc=True, env={**os.environ, "PYTHONPATH": ""})
-    outputs = [(cell, output) for cell in notebook.cells for output in cell.get("outputs", [])]
+def signs_of(cells):
+    """What each check showed. Nothing may have warned."""
+    outputs = [(cell, output) for cell in cells for output in cell.get("outputs", [])]
     assert not [output.text for _, output in outputs if output.get("name") == "stderr"]
     return [output.data["text/plain"][0] for cell, output in outputs if cell.id.endswith("_test")]
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_it_runs_on_colabs_versions_untouched_and_solved(
-    name, colab_python, real_data, tmp_path, monkeypatch
-):
-    notebook = released(name)
-    absent = "import importlib.util\nassert not importlib.util.find_spec('course_utils')"
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(absent))
-    count = len(key_of(name).master.tests)
-    assert run(notebook, colab_python, tmp_path) == ["○"] * count
-
-    monkeypatch.setenv("COURSE_DATA", str(real_data))
+def test_it_runs_on_colabs_versions_untouched_and_solved(name, colab_python, real_data, tmp_path):
+    untouched, solved = released(name), released(name)
     solutions = {
         cell.id: solved_source(cell) for cell in key_of(name).master.cells if cell.role is Role.ANSWER
     }
-    for cell in notebook.cells:
+    for cell in solved.cells:
         cell.source = solutions.get(cell.id, cell.source)
-    signs = run(notebook, colab_python, tmp_path)
+    absent = "import importlib.util\nassert not importlib.util.find_spec('course_utils')"
+    # One kernel serves both runs. The second starts with no names, and unpacks the checks again.
+    afresh = (
+        f"import os, sys\nos.environ['COURSE_DATA'] = {str(real_data)!r}\n"
+        "del sys.modules['course_utils']\n%reset -f"
+    )
+    both = released(name)
+    both.cells = [new_code_cell(absent), *untouched.cells, new_code_cell(afresh), *solved.cells]
+
+    manager = AsyncKernelManager()
+    manager.kernel_spec.argv[0] = colab_python
+    with warnings.catch_warnings(action="ignore"):
+        client = NotebookClient(both, km=manager, resources={"metadata": {"path": str(tmp_path)}})
+        client.execute(cleanup_kc=True, env={**os.environ, "PYTHONPATH": ""})
+
+    count = len(key_of(name).master.tests)
+    assert signs_of(untouched.cells) == ["○"] * count
+    signs = signs_of(solved.cells)
     assert len(signs) == count and set(signs) <= {"✓", "●"}
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory, browser):
+def page(tmp_path_factory, browser):
+    """One page for all, since loading JupyterLab costs as much as running a notebook."""
     folder = tmp_path_factory.mktemp("lab")
     shutil.copytree(ROOT / "release", folder, dirs_exist_ok=True)
-    with jupyterlab(folder, python=sys.executable) as running:
-        yield running
+    with jupyterlab(folder, python=sys.executable) as lab:
+        page = lab.visit(browser, "lab")
+        page.locator(".jp-Launcher").wait_for()
+        yield page
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_run_all_reaches_the_end_in_jupyterlab(name, lab, browser):
-    page = lab.open(browser, f"{name}/{name}.ipynb")
-    run_all(page)
-    page.get_by_text("checked exercises done").wait_for()
-    assert errors(page) == []
-    assert page.get_by_text("Error displaying widget").count() == 0
-    assert not page.get_by_text("_PACKED").first.is_visible()
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-    page.close()
+def test_run_all_reaches_the_end_in_jupyterlab(name, page):
+    with opened(page, f"{name}/{name}.ipynb"):
+        run_all(page)
+        page.get_by_text(f"0 of {len(key_of(name).master.tests)} checked exercises done").wait_for()
+        assert errors(page) == []
+        assert page.get_by_text("Error displaying widget").count() == 0
+        assert not page.get_by_text("_PACKED").first.is_visible()
