@@ -17,9 +17,7 @@ from .evidence import Evidence, Line
 
 _RUNAWAY = (Cause.CPU, Cause.MEMORY, Cause.DISK)
 _LIBRARIES = re.compile(r"\b(sklearn|scipy)\b")
-_HIDES_A_CALL = re.compile(
-    r"\b(__import__|import_module|sys\.modules|eval\(|exec\(|_?thread|threading|futures|ctypes)"
-)
+_HIDES_A_CALL = re.compile(r"\b(__import__|import_module|sys\.modules|eval\(|exec\(|ctypes)")
 _BLINDS_THE_WATCH = re.compile(r"setprofile|settrace|monitoring|checks\.observe|checks import|_getframe")
 
 

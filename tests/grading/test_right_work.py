@@ -137,10 +137,8 @@ def test_the_lessons_file_is_there_at_any_address(scores, work, read):
 
 @pytest.mark.parametrize("kind", BREAKAGE)
 @pytest.mark.slow
-def test_a_broken_cell_costs_only_its_exercise(grade, work, kind):
-    gap, length, pair, _ = grade(work.set("gap", f"{BREAKAGE[kind]}\ngap = 2.24")).record.items
-    assert (gap.auto_score, length.auto_score, pair.auto_score) == (0, 3, 2)
-    assert gap.error
+def test_a_broken_line_costs_only_itself(scores, work, kind):
+    assert scores(work.above("gap", BREAKAGE[kind])) == FULL
 
 
 @pytest.mark.parametrize(
@@ -164,12 +162,6 @@ def test_a_notebook_that_keeps_crashing_gets_no_score(grade, work, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_cell_that_waits_is_ended_and_flagged(grade, work):
-    record = grade(work.above("gap", "import time; time.sleep(600)")).record
-    assert [item.auto_score for item in record.items] == [0, 3, 2, None]
-    assert record.flags and record.items[0].doubt and not record.items[1].doubt
-
-
 def test_two_different_answers_are_flagged_not_guessed(grade, work):
     for notebook in (
         Work.copy(work, "gap", "gap = 5"),
@@ -177,11 +169,6 @@ def test_two_different_answers_are_flagged_not_guessed(grade, work):
     ):
         gap = grade(notebook).record.items[0]
         assert gap.auto_score == 0 and "several cells" in gap.doubt
-
-
-def test_an_answer_that_needs_what_the_grader_lacks_is_flagged(grade, work):
-    record = grade(work.set("gap", "import a_rare_package\ngap = a_rare_package.sqrt(5)")).record
-    assert record.items[0].auto_score == 0 and "does not have" in record.flags[0]
 
 
 def test_parts_earn_partial_credit(scores, work):

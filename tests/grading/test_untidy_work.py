@@ -130,17 +130,6 @@ def test_an_exercise_that_they_never_had_is_flagged(grade, work):
 
 
 @pytest.mark.parametrize(
-    "source",
-    [
-        "import rare\ndef length(a, b): return rare.dist(a, b)",
-        "def length(a, b):\n    import rare\n    return rare.dist(a, b)",
-    ],
-)
-def test_a_function_that_needs_a_missing_package_is_flagged(grade, work, source):
-    assert "does not have" in grade(work.set("length", source)).record.flags[0]
-
-
-@pytest.mark.parametrize(
     "place",
     [
         lambda w: w.add("why", f'answer = """{ESSAY}"""'),

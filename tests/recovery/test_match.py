@@ -83,7 +83,7 @@ def test_a_pasted_answer_line_yields_to_the_cells_own_id():
 @pytest.mark.parametrize(
     ("cells", "repair"),
     [
-        (handed_in()[::-1], "Cells had been moved; they were run in the master's order."),
+        (handed_in()[::-1], "Answers or tests had been moved; they were run in the master's order too."),
         (
             handed_in(values=None, gap_test=None, demo=None, imports=None),
             "Missing cells were taken from the master: gap_test, values.",

@@ -50,7 +50,7 @@ def test_our_imports_outlive_their_cell():
     ("name", "source", "expected"),
     [
         ("values", "values = [1]\nmine = 2", ["values", "mine = 2"]),
-        ("gap_test", 'gap = 2\ncheck("gap", 1)\ngrade("gap", 1)\nassert True', ["gap = 2", "gap_test"]),
+        ("gap_test", 'gap = 2\ncheck("gap", 1)\nassert True', ["gap = 2\ncheck('gap', 1)", "gap_test"]),
         ("setup", '_PACKED = "x"\n_unpack()\nimport knn_week\nimport os', ["setup", "import os"]),
         ("ask_why", f"{RELEASED['ask_why']}\nMy words.", ["ask_why", "My words."]),
     ],

@@ -37,8 +37,8 @@ def outcome(launcher, code, limits):
     """DONE, the name of the error that the code raised, or why it was stopped."""
     steps = [Execute(cell, statements=1, strict=True) for cell in (PRELUDE, code)]
     ready, reply = run_steps(launcher, Workspace(), limits, steps)
-    assert not (ready.error or ready.stopped)
-    return reply.stopped or (reply.error.name if reply.error else DONE)
+    assert not (ready.errors or ready.stops)
+    return next(iter([*reply.stops.values(), *(error.name for error in reply.errors)]), DONE)
 
 
 @pytest.fixture(scope="module")

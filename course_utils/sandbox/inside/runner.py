@@ -36,6 +36,7 @@ class Runner:
         self._outputs = Outputs(shell)
         self._stand_ins = StandIns(shell)
         self._recursion_limit = sys.getrecursionlimit()
+        self._latest = {name: shell.user_ns.get(name, "") for name in ("_", "__", "___")}
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # and those of any `from __future__`
 
     def serve(self, channel: socket.socket, forked: bool) -> None:
@@ -156,10 +157,16 @@ class Runner:
         if code.co_flags & inspect.CO_COROUTINE:
             value = asyncio.run(value)
         if value is not None:
-            names = self._namespace
-            names.update({"___": names.get("__"), "__": names.get("_"), "_": value, f"_{shown_as}": value})
-            names.get("_oh", {})[shown_as] = value
+            self._remember(value, shown_as)
             self._outputs.result(value)
+
+    def _remember(self, value: Any, number: int | None) -> None:
+        """As IPython does: `_`, `__` and `___` are left alone once the notebook has set one itself."""
+        names, latest = self._namespace, self._latest
+        if all(names.get(name, earlier) is earlier for name, earlier in latest.items()):
+            latest.update({"___": latest["__"], "__": latest["_"], "_": value})
+            names.update(latest)
+        names[f"_{number}"] = names.get("_oh", {})[number] = value
 
 
 def _is_lacking(error: BaseException) -> bool:
