@@ -15,7 +15,10 @@ def locked_master(master: Master) -> NotebookNode:
     """The master without outputs or editor state, with stable cell ids, as nbgrader locks it."""
     notebook = nbformat.read(master.path, as_version=4)
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    colab = _colab_switches(notebook.metadata.get("colab"))
     notebook.metadata = nbformat.from_dict({"kernelspec": kernel, "language_info": {"name": "python"}})
+    if colab:
+        notebook.metadata.colab = nbformat.from_dict(colab)
     notebook.nbformat_minor = 5
     for cell, node in zip(master.cells, notebook.cells, strict=True):
         node.source = cell.source
@@ -28,3 +31,10 @@ def locked_master(master: Master) -> NotebookNode:
     except ValidationError as error:
         raise CourseError(f"{master.path.name}: {error.message}") from error
     return notebook
+
+
+def _colab_switches(settings: object) -> dict[str, bool]:
+    """Such as `generative_ai_disabled`. What tells of the author, their Drive or the file's past is text."""
+    if not isinstance(settings, dict):
+        return {}
+    return {name: value for name, value in settings.items() if isinstance(value, bool)}

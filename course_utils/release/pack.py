@@ -14,6 +14,7 @@ from ..exercises.key import Key
 from ..student.checks.forms import Form, Several
 
 # The packed code keeps its own names, so every way of importing it works as in the master.
+# Recovery tells these statements from a student's by the `_PACKED` or `_unpack` in each.
 _LOADER = """\
 # This cell holds the answer checks and the interactive pictures, compressed so that
 # the notebook needs no other file. It installs nothing. There is no need to read it.
@@ -32,7 +33,10 @@ def _unpack():
 
 
 _unpack()
-"""
+_unpacked = "Set-up has run. Run it again each time you reopen this notebook."
+
+{body}
+print(_unpacked)"""
 _QUESTIONS = "course_utils/notebook.py"
 
 
@@ -50,7 +54,7 @@ def packed_setup(key: Key, setup: str, code: Iterable[str]) -> str:
         files.setdefault("helpers/__init__.py", b"")
     title, _, body = setup.partition("\n") if re.match("# ?@title", setup) else ("#@title Set-up", "", setup)
     title = title.replace("# @title", "#@title")
-    return f"{title}\n{_LOADER.format(sign=PACKED_SIGN, payload=_compress(files))}\n{body}"
+    return f"{title}\n{_LOADER.format(sign=PACKED_SIGN, payload=_compress(files), body=body)}"
 
 
 def unpack(setup_source: str) -> dict[str, str]:

@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from course_utils.course.released_text import PACKED_SIGN
 from course_utils.recovery.rebuild import rebuild, words_of
+from course_utils.release.pack import _LOADER
 from tests.recovery.cells import IDS, MASTER, PLAIN, RELEASED, code, handed_in, text
 
 
@@ -59,6 +61,11 @@ def test_what_they_add_to_a_cell_of_ours_becomes_a_cell_beside_it(name, source, 
     blocks, at = blocks_of(handed_in(**{name: source})), IDS.index(name)
     assert layout(blocks) == [*IDS[:at], *expected, *IDS[at + 1 :]]
     assert in_slot(blocks, name).source == MASTER.cells[at].source
+
+
+def test_nothing_in_the_packed_cell_is_taken_for_theirs():
+    packed = _LOADER.format(sign=PACKED_SIGN, payload="x", body=RELEASED["setup"])
+    assert theirs(blocks_of(handed_in(setup=packed))) == []
 
 
 def test_their_cell_in_place_of_a_deleted_answer_comes_after_its_stub():

@@ -15,9 +15,11 @@ from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.course.paths import key_file
 from course_utils.course.supporting_files import for_grading
+from course_utils.exercises.key import Key
 from course_utils.gradebook.standing import Status
 from course_utils.grading.whole_class import grade_class
 from course_utils.release import pipeline
+from course_utils.release.build import build_release
 from course_utils.release.pack import unpack
 from course_utils.sandbox.back_ends import launcher_for
 from tests.answers import NAMES
@@ -127,6 +129,10 @@ def test_its_helpers_hints_and_notes_work_in_a_kernel(root, tmp_path, which):
         shown, ["Right", "as in exercise 2.", "get_depth()", "Depth in levels"], strict=True
     ):
         assert words in text
+    if which == "release":
+        [said] = next(cell for cell in notebook.cells if cell.id == "setup").outputs
+        assert (said.name, said.text.count("\n")) == ("stdout", 1)
+        assert said.text.startswith("Set-up has run")
 
 
 def test_dropping_an_exercise_is_one_edit(root):
@@ -135,6 +141,21 @@ def test_dropping_an_exercise_is_one_edit(root):
     assert "as in exercise 1." in unpack(text)["course_utils/notebook.py"]
     with pytest.raises(CourseError, match="“exercise #old_share”, which is not in the master"):
         released(root, without("old_share"))
+
+
+def test_colabs_switches_are_kept_and_nothing_personal(root):
+    path = Course(root).master(NAME).path
+    master = nbformat.read(path, as_version=4)
+    switches = {"generative_ai_disabled": True, "toc_visible": False}
+    personal = {
+        "provenance": [{"file_id": "1x"}],
+        "authorship_tag": "AB",
+        "mount_file_id": "1y",
+        "name": "Mine",
+    }
+    master.metadata.colab = switches | personal
+    nbformat.write(master, path)
+    assert build_release(Key(Course(root).master(NAME))).metadata.colab == switches
 
 
 def test_a_rubric_for_other_points_is_refused(root):
