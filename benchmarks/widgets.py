@@ -24,9 +24,23 @@ USUAL = "The usual way: `interact`, refit, matplotlib", "K"
 Step = Callable[[], None]
 
 
-def moving(control: Any, values: Iterable[Any], trait: str = "value") -> Step:
+def moving(control: Any, values: Iterable[Any], trait: str = "value", **also: bool) -> Step:
     states = itertools.cycle(values)
-    return lambda: control.set_state({trait: next(states)})
+    return lambda: control.set_state({trait: next(states), **also})
+
+
+def dragging(controls: dict[str, Any], lengths: np.ndarray) -> Step:
+    """A drag moves both sliders."""
+    across, up = (
+        moving(controls["length"], lengths.tolist()),
+        moving(controls["width"], (lengths / 3).tolist()),
+    )
+
+    def step() -> None:
+        across()
+        up()
+
+    return step
 
 
 def usual_way() -> Step:
@@ -61,8 +75,8 @@ def our_widgets() -> tuple[dict[tuple[str, str], Step], dict[str, float]]:
         "K": lambda c: moving(c["k"], range(1, c["k"].max + 1)),
         "petal length": lambda c: moving(c["length"], lengths.tolist()),
         "petal width": lambda c: moving(c["width"], (np.arange(26, 41) / 20).tolist()),
-        "drag": lambda c: moving(c["pointer"], [[x, x / 3, 0] for x in lengths.tolist()], "at"),
-        "Play": lambda c: moving(c["shown"], range(c["k"].value + 1)),
+        "drag": lambda c: dragging(c, lengths),
+        "Play": lambda c: moving(c["shown"], range(c["k"].value + 1), playing=True),
         "Step": lambda c: c["step"].click,
         "regions": lambda c: moving(c["regions"], flip),
         "zoom": lambda c: moving(c["zoom"], flip),
@@ -108,11 +122,15 @@ def seconds(action: Callable[[], object]) -> float:
 
 def measure() -> str:
     """The table. This runs in the kernel."""
+    from course_utils.student.knn.widgets.playground import _regions
+
     steps, making = our_widgets()
     steps = {USUAL: usual_way(), **steps}
     times: dict[tuple[str, str], list[float]] = {name: [] for name in steps}
     for _, (name, step) in itertools.product(range(ROUNDS), steps.items()):
-        times[name] += [1000 * seconds(step) for _ in range(STEPS_A_ROUND)]
+        for _ in range(STEPS_A_ROUND):
+            _regions.cache_clear()
+            times[name].append(1000 * seconds(step))
 
     usual = np.percentile(times[USUAL], [50, 95])
     lines = [
@@ -127,7 +145,7 @@ def measure() -> str:
         )
     lines += [
         "",
-        f"{ROUNDS * STEPS_A_ROUND} steps each. The slowest includes voting on a view's regions, once.",
+        f"{ROUNDS * STEPS_A_ROUND} steps each. No regions are remembered from one step to the next.",
     ]
     lines += ["", "| Widget | Making it (ms) |", "|---|--:|"]
     return "\n".join(lines + [f"| {widget} | {1000 * taken:.0f} |" for widget, taken in making.items()])

@@ -12,7 +12,6 @@ from .palette import COLOURS, SHAPES
 Span = tuple[float, float]
 Point = Sequence[float] | np.ndarray
 
-_LEFT, _TOP, _RIGHT, _BOTTOM = 72, 10, 14, 46
 # Each outline starts from the shape's centre, so a whole class can be one path.
 _OUTLINES = {
     "o": "m-{1},0a{1},{1} 0 1,0 {2},0a{1},{1} 0 1,0 -{2},0z",
@@ -22,6 +21,8 @@ _OUTLINES = {
     "v": "m0,{3}l{3},-{2}h-{3}h-{3}z",
     "P": "m-{4},-{4}v-{0}h{0}v{0}h{0}v{0}h-{0}v{0}h-{0}v-{0}h-{0}v-{0}z",
 }
+_LETTER, _LINE = 8.5, 14  # the room that a label takes
+_SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 _STAR = "m0,-13l3.4,8.3l9,.7l-6.9,5.8l2.1,8.7l-7.6,-4.7l-7.6,4.7l2.1,-8.7l-6.9,-5.8l9,-.7z"
 
 
@@ -123,38 +124,75 @@ class Chart:
             for (x, y), text in zip(self.pixels(points), texts, strict=True)
         )
 
-    def names(self, points: np.ndarray, names: np.ndarray, centre: Point, gap: float) -> str:
-        """Label each point on the side away from `centre`, clear of the line between them."""
-        below = points[:, 1] < centre[1]
-        return self.labels(points[below], names[below], (0, gap + 10)) + self.labels(
-            points[~below], names[~below], (0, -gap)
-        )
+    def names(
+        self,
+        points: np.ndarray,
+        names: np.ndarray,
+        centre: Point,
+        gap: float,
+        others: np.ndarray | None = None,
+    ) -> str:
+        """Label each point on a side that is clear of the rest, of `others` and of its line to `centre`."""
+        spots, middle = np.array(self.pixels(points)), np.array(self.pixels([centre]))
+        marks = np.vstack([spots, middle, *([] if others is None else self.pixels(others))])
+        written, labels = middle, []
+        for point, spot, name in zip(points, spots, names.tolist(), strict=True):
+            if not self.holds(point):
+                continue
+            half = np.array([_LETTER * len(name), _LINE]) / 2
+            shifts = _SIDES * ((gap - 2) / np.hypot(*_SIDES.T)[:, None] + half)
+            places, line = spot + shifts, np.linspace(spot, middle[0], 9)[1:]
+            # Being nearer to another point misleads, whereas touching a line or a label is only untidy.
+            room = 2 * _room(places, half, marks[(marks != spot).any(axis=1)], 1.5 * gap)
+            room += _room(places, half, written, _LINE) + _room(places, half, line, 4)
+            inside = ((half <= places) & (places + half <= (self.width, self.height))).all(axis=1)
+            shift = shifts[np.where(inside, room, -1).argmax()]
+            written = np.vstack([written, spot + shift + np.outer((-1, 0, 1), (half[0], 0))])
+            labels.append(self.labels([point], [name], (shift[0], shift[1] + 5)))
+        return "".join(labels)
 
-    def svg(self, drawing: str, axes: Sequence[str], description: str, whole_x: bool = False) -> str:
-        """The finished chart: `drawing`, clipped to the plotting area, inside labelled axes."""
+    def svg(
+        self, drawing: str, axes: Sequence[str], description: str, whole_x: bool = False, drag_step: float = 0
+    ) -> str:
+        """The finished chart: `drawing`, clipped to the plotting area, inside labelled axes.
+
+        The drawing shrinks with the window, but the axes keep their size of type. With a `drag_step`, a drag
+        moves the sliders of `controls.follow_drags` in steps of that size.
+        """
         width, height = self.width, self.height
         across, up = _ticks(self.x, width / 75, 1 if whole_x else 0), _ticks(self.y, height / 45, 0)
+        if (letters := max(map(len, across.values()), default=0)) > 4:
+            across = _ticks(self.x, width / (20 * letters), 1 if whole_x else 0)
         xs = [x for x, _ in self.pixels([(tick, 0) for tick in across])]
         ys = [y for _, y in self.pixels([(0, tick) for tick in up])]
         grid = "".join(f"M{x},0V{height}" for x in xs) + "".join(f"M0,{y}H{width}" for y in ys)
-        numbers = "".join(
-            f'<text x="{x}" y="{height + 18}" text-anchor="middle">{text}</text>'
+        below = "".join(
+            f'<text x="{x / width:.2%}" y="100%" dy="1.3em" text-anchor="middle">{text}</text>'
             for x, text in zip(xs, across.values(), strict=True)
-        ) + "".join(
-            f'<text x="-6" y="{y + 4:.1f}" text-anchor="end">{text}</text>'
+        )
+        beside = "".join(
+            f'<text x="-5" y="{y / height:.2%}" dy=".35em" text-anchor="end">{text}</text>'
             for y, text in zip(ys, up.values(), strict=True)
         )
+        gutter = 0.55 * max([3, *map(len, up.values())]) + 0.9
+        drag = f' data-step="{drag_step}"' if drag_step else ""
         return (
-            f'<svg class="live-chart" role="img" aria-label="{escape(description)}" '
-            f'viewBox="{-_LEFT} {-_TOP} {width + _LEFT + _RIGHT} {height + _TOP + _BOTTOM}">'
-            f'<path class="live-grid" d="{grid}"/>{numbers}'
-            f'<text class="live-axis" x="{width / 2}" y="{height + 39}">{escape(axes[0])}</text>'
-            f'<text class="live-axis" transform="rotate(-90)" x="{-height / 2}" y="{14 - _LEFT}">'
-            f"{escape(axes[1])}</text>"
-            f'<svg width="{width}" height="{height}">{drawing}</svg>'
-            f'<rect class="live-area" width="{width}" height="{height}" '
-            f'data-spans="{self.x[0]} {self.x[1]} {self.y[0]} {self.y[1]}"/></svg>'
+            f'<div class="live-chart" style="--width:{width};--height:{height};--gutter:{gutter:.1f}em">'
+            f'<svg role="img" aria-label="{escape(description)}">'
+            f'<g class="live-ticks">{below}</g><g class="live-ticks">{beside}</g>'
+            f'<text class="live-axis" x="50%" y="100%" dy="2.6em">{escape(axes[0])}</text>'
+            f'<svg y="50%" overflow="visible"><text class="live-axis" transform="rotate(-90)" '
+            f'dy="-{gutter:.1f}em">{escape(axes[1])}</text></svg>'
+            f'<svg viewBox="0 0 {width} {height}"><path class="live-grid" d="{grid}"/>{drawing}'
+            f'<rect class="live-area" width="{width}" height="{height}"{drag} '
+            f'data-spans="{self.x[0]} {self.x[1]} {self.y[0]} {self.y[1]}"/></svg></svg></div>'
         )
+
+
+def _room(places: np.ndarray, half: np.ndarray, things: np.ndarray, enough: float) -> np.ndarray:
+    """How far a box around each place is from the nearest of `things`, up to `enough`."""
+    apart = np.maximum(abs(things - places[:, None]) - half, 0)
+    return np.linalg.norm(apart, axis=2).min(axis=1, initial=enough)
 
 
 def _ticks(span: Span, most: float, least_step: float) -> dict[float, str]:

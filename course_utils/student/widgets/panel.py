@@ -15,14 +15,25 @@ else this.closest('.live-panel').requestFullscreen().catch(() => {
   this.outerHTML = 'Full screen is blocked here. In Colab, use View output fullscreen in the output menu.'
 })"><span>Full screen</span><span>Leave full screen</span></button>"""
 # A screen reader announces changes only inside an element that stays, and an HTML widget replaces all
-# that it holds. So the sentence marks its parent as the live region.
-_LIVE = """<style onload="this.parentNode.setAttribute('aria-live', 'polite');
-this.parentNode.setAttribute('aria-atomic', 'true')"></style>"""
+# that it holds. So the sentence marks its parent as the live region, unless it has been replaced already.
+_LIVE = """<style onload="this.parentNode?.setAttribute('aria-live', 'polite');
+this.parentNode?.setAttribute('aria-atomic', 'true')"></style>"""
 
 
 def asset(package: str, name: str) -> str:
     """A script or style sheet of a package, which may lie in a zip."""
     return files(package).joinpath(name).read_text(encoding="utf-8")
+
+
+def _scripts() -> str:
+    """Run our scripts once for each view of a panel. Without them its controls still work.
+
+    An HTML widget does not run a <script>, and a custom widget would make Colab fetch its code from a CDN
+    and draw the whole notebook with another widget manager.
+    """
+    code = "".join(f"{{{asset(__package__, name)}}}" for name in ("controls.js", "drag.js"))
+    start = "const panel = this.closest('.live-panel'); if (panel.started) return; panel.started = true;"
+    return f'<style onload="{escape(start + code)}"></style>'
 
 
 def styled(widget: widgets.DOMWidget, style: str) -> Any:
@@ -41,7 +52,7 @@ class Panel(widgets.VBox):
     >>> def draw():
     ...     return "🍃" * 2**depth.value, f"The tree has {2**depth.value} leaves."
     >>> Panel("A tree", "Make it deeper.", [[depth]], {"depth": depth}, draw)
-    A tree (interactive: run this cell in JupyterLab or Colab to use it)
+    A tree (interactive: to use it, run the cells from the top down to this one)
     """
 
     def __init__(
@@ -58,7 +69,7 @@ class Panel(widgets.VBox):
         self.picture = styled(widgets.HTML(), "live-picture")
         self._says = styled(widgets.HTML(), "live-says")
         header = widgets.HTML(
-            f'<style>{asset(__package__, "style.css")}{css}</style><div class="live-header">'
+            f'<style>{asset(__package__, "style.css")}{css}</style>{_scripts()}<div class="live-header">'
             f"<div><b>{escape(title)}</b> {escape(invitation)}</div>{_FULL_SCREEN}</div>"
         )
         bars = [styled(widgets.HBox(row), "live-controls") for row in rows]
@@ -69,7 +80,8 @@ class Panel(widgets.VBox):
         self._redraw()
 
     def __repr__(self) -> str:
-        return f"{self.title} (interactive: run this cell in JupyterLab or Colab to use it)"
+        """What a reopened notebook shows, when Python has forgotten the cells above."""
+        return f"{self.title} (interactive: to use it, run the cells from the top down to this one)"
 
     @contextmanager
     def one_redraw(self) -> Iterator[None]:

@@ -12,6 +12,7 @@ from ...widgets.panel import Panel
 from ...words import counted, listed
 from .neighbours import poll
 from .regions import nearest_cells
+from .votes import DISTANCE_TIE
 
 _CROSS = "m-4,-4l8,8m0,-8l-8,8"
 
@@ -100,5 +101,5 @@ class _Replay:
             words += f" Pass {self.passes} adds nothing, so condensing stops, "
             words += f"keeping {stored / total:.0%} of the rows."
         if tied:
-            words += f" For {counted(tied, 'row')} the nearest distance is tied; the earlier row decides."
+            words += f" For {counted(tied, 'row')} the nearest distance is tied.{DISTANCE_TIE}"
         return words

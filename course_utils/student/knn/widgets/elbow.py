@@ -1,5 +1,6 @@
 """The elbow replay: the loop over K, with the confusion matrix behind each point."""
 
+from collections import Counter
 from html import escape
 
 import numpy as np
@@ -12,8 +13,9 @@ from ...widgets import markup
 from ...widgets.chart import Chart, colour, icon
 from ...widgets.controls import Player, slider
 from ...widgets.panel import Panel
-from ...words import counted
+from ...words import counted, listed
 from .neighbours import poll
+from .votes import DISTANCE_TIE
 
 MAX_CLASSES = 30
 # Training error compares every training row with every other, so a large table is sampled.
@@ -83,7 +85,10 @@ class _Loop:
             len(test),
         )
         result = poll(train, known, test, max_k)
-        self.tied_votes, self.tied_distances = result.tied_vote.sum(axis=0), result.tied_distance.sum(axis=0)
+        self.tied_distances = result.tied_distance.sum(axis=0)
+        self.tie_winners = [
+            names[won[tied]] for won, tied in zip(result.winners.T, result.tied_vote.T, strict=True)
+        ]
         self.wrong = (result.winners != truth[:, None]).sum(axis=0)
 
         self.sampled = len(train) > TRAINING_SAMPLE
@@ -141,7 +146,7 @@ class _Loop:
             for edge in (best + row, best + 2 * row)
         )
         drawing = (
-            f'{bands}<g opacity=".4">{chart.line(training, _TRAINING)}{chart.line(test, _TEST)}</g>'
+            f'{bands}<g class="live-ahead">{chart.line(training, _TRAINING)}{chart.line(test, _TEST)}</g>'
             + chart.line([(k, -top), (k, top)], 'class="live-reach"')
             + chart.line(training[:k], _TRAINING)
             + chart.line(test[:k], _TEST)
@@ -177,13 +182,14 @@ class _Loop:
             words += ", too few to choose by." if behind <= 2 else "."
         else:
             words += "No K here does better."
-        if tied := int(self.tied_votes[k - 1]):
-            words += f" The vote was tied for {counted(tied, 'test row')}, and went to the smaller class."
-        if tied := int(self.tied_distances[k - 1]):
+        if won := Counter(self.tie_winners[k - 1]):
+            shares = listed([f"{count:,} went to class {name}" for name, count in won.most_common()])
             words += (
-                f" For {counted(tied, 'test row')} the last neighbour's distance was tied, and the "
-                "earlier training row was taken; scikit-learn may take another."
+                f" The vote was tied for {counted(won.total(), 'test row')}. "
+                f"A tie goes to the class that comes first in sorted order, so {shares}."
             )
+        if tied := int(self.tied_distances[k - 1]):
+            words += f" For {counted(tied, 'test row')} the last neighbour's distance was tied.{DISTANCE_TIE}"
         return words
 
 

@@ -1,6 +1,6 @@
 """Neighbours and votes for every K at once, under the course's two tie rules.
 
-A tied distance goes to the earlier row, and a tied vote to the smaller class.
+A tied distance goes to the earlier row, and a tied vote to the class with the lower number.
 """
 
 from typing import NamedTuple
@@ -44,6 +44,27 @@ def poll(train: ArrayLike, classes: np.ndarray, queries: ArrayLike, max_k: int) 
         winners=leading.argmax(axis=0),
         tied_vote=leading.sum(axis=0, dtype=np.uint8) > 1,
     )
+
+
+def votes_at(train: np.ndarray, classes: np.ndarray, queries: np.ndarray, k: int) -> np.ndarray:
+    """The votes for one K alone, indexed [query, class]."""
+    voters = classes[_sorted_keys(train, queries, k) & _ROW]
+    return np.column_stack([(voters == number).sum(axis=1) for number in range(classes.max() + 1)])
+
+
+def vote_bounds(
+    train: np.ndarray, classes: np.ndarray, queries: np.ndarray, k: int, radius: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The fewest and the most votes that each class can get within `radius` of each query."""
+    distances = cdist(queries, train).astype(np.float32)
+    ranked = np.sort(distances)
+    last, runner_up = ranked[:, [k - 1]], ranked[:, [k]] if k < len(train) else np.inf
+    # Moving by `radius` changes each distance by no more than that. The extra covers rounding.
+    slack = np.float32(2.001 * radius)
+    ballots = np.eye(classes.max() + 1, dtype=np.float32)[classes]
+    sure, possible = (distances < runner_up - slack) @ ballots, (distances <= last + slack) @ ballots
+    least = np.maximum(sure, k - (possible.sum(axis=1, keepdims=True) - possible))
+    return least, np.minimum(possible, k - (sure.sum(axis=1, keepdims=True) - sure))
 
 
 def _sorted_keys(train: np.ndarray, queries: np.ndarray, count: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The playground: move a new flower about, and watch its neighbours vote."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
@@ -8,14 +8,13 @@ import numpy as np
 
 from ...widgets import markup
 from ...widgets.chart import DASH_KEY, RING_KEY, STAR_KEY, Chart, class_key
-from ...widgets.controls import Player, checkbox, slider
-from ...widgets.drag import pointer
+from ...widgets.controls import Player, checkbox, follow_drags, slider
 from ...widgets.panel import Panel
 from ...words import counted
 from ..flowers import all_flowers, nine_flowers
 from .neighbours import Poll, poll
-from .regions import VoteMap
-from .votes import VOTES_CSS, tally, vote_bars, vote_tie
+from .regions import vote_regions
+from .votes import DISTANCE_TIE, VOTES_CSS, tally, vote_bars, vote_tie
 
 STEP = 0.05  # cm
 _AXES = ("petal length (cm)", "petal width (cm)")
@@ -41,10 +40,18 @@ def _garden(flowers: str) -> _Garden:
     return _Garden(points, classes, species.tolist(), list(frame.index), min(len(frame), 50))
 
 
-@cache
-def _vote_map(flowers: str, chart: Chart) -> VoteMap:
+@lru_cache(256)
+def _regions(flowers: str, chart: Chart, k: int) -> str:
     garden = _garden(flowers)
-    return VoteMap(chart, garden.points, garden.classes, garden.max_k)
+    return vote_regions(chart, garden.points, garden.classes, k)
+
+
+def _close_up(query: tuple[float, float]) -> Chart:
+    """The worked example's corner if the flower is in it, or else as much again around the flower."""
+    if _CLOSE.holds(query):
+        return _CLOSE
+    x, y = (round(cm, 1) for cm in query)
+    return Chart((round(x - 0.6, 1), round(x + 0.6, 1)), (round(y - 0.4, 1), round(y + 0.4, 1)))
 
 
 def playground(
@@ -74,17 +81,14 @@ class _Playground:
         )
         self.regions = checkbox("Decision regions", regions)
         self.zoom = checkbox("Zoom in", flowers == "nine" and _CLOSE.holds(query))
-        player = Player(0, k, k, milliseconds=900)
+        self.close_up = _close_up(self.query)
+        self.player = player = Player(0, k, k, milliseconds=900)
         self.shown = player.count
-        drag = pointer(self._dragged)
+        follow_drags(self.length, self.width)
         self.panel = Panel(
             "KNN playground",
-            f"{'Drag the star or use the sliders' if drag else 'Use the sliders'} to move the new flower. "
-            "Play and Step reveal its neighbours.",
-            [
-                [self.k, self.length, self.width],
-                [player.buttons, self.flowers, self.regions, self.zoom, *([drag] if drag else [])],
-            ],
+            "Move the new flower, the star. Play and Step reveal its neighbours.",
+            [[self.k, self.length, self.width], [player.buttons, self.flowers, self.regions, self.zoom]],
             {"shown": self.shown, "regions": self.regions, "step": player.step},
             self._draw,
             VOTES_CSS,
@@ -93,34 +97,26 @@ class _Playground:
         for name in ("k", "length", "width", "flowers", "zoom"):
             self.panel.controls[name] = getattr(self, name)
             getattr(self, name).observe(self._changed, "value")
-        if drag:
-            self.panel.controls["pointer"] = drag
 
     @property
     def query(self) -> tuple[float, float]:
         return round(self.length.value, 9), round(self.width.value, 9)
 
-    def _dragged(self, length: float, width: float) -> None:
-        with self.panel.one_redraw():
-            self.length.value, self.width.value = (
-                round(round(cm / STEP) * STEP, 2) for cm in (length, width)
-            )
-
     def _changed(self, change: dict[str, Any]) -> None:
-        control, outside = change["owner"], not _CLOSE.holds(self.query)
+        """Only the browser moves the flower's sliders: see drag.js."""
+        control = change["owner"]
         with self.panel.one_redraw():
             if control is self.zoom:
-                if self.zoom.value and outside:
-                    self._dragged(*np.clip(self.query, *np.transpose([_CLOSE.x, _CLOSE.y])).tolist())
+                self.close_up = _close_up(self.query)
                 return
             if control is self.flowers:
                 self.k.max = _garden(self.flowers.value).max_k
-                self.zoom.value = self.flowers.value == "nine" and not outside
-            elif outside:
+                self.zoom.value = self.flowers.value == "nine" and _CLOSE.holds(self.query)
+            if not self.close_up.holds(self.query):
                 self.zoom.value = False
             with self.shown.hold_sync():
                 self.shown.max = self.k.value
-                self.shown.value = self.k.value
+                self.player.pause_at(self.k.value)
 
     def _draw(self) -> tuple[str, str]:
         garden, k, shown = _garden(self.flowers.value), self.k.value, self.shown.value
@@ -129,7 +125,7 @@ class _Playground:
         votes = result.votes[shown - 1] if shown else np.zeros(len(garden.species), int)
         keys = markup.legend(
             garden.species,
-            STAR_KEY + "new flower",
+            STAR_KEY + 'new flower<span class="live-drag-hint"> (drag it)</span>',
             RING_KEY + "neighbour" if self.zoom.value else "outlined: neighbour",
             DASH_KEY + "as far as the last neighbour",
             "faint shading: a tied vote" if self.regions.value else "",
@@ -142,11 +138,12 @@ class _Playground:
         return picture, _sentence(garden, result, self.query, k, shown)
 
     def _chart(self, garden: _Garden, result: Poll) -> str:
-        chart, shown, few = _CLOSE if self.zoom.value else _WHOLE, self.shown.value, len(garden.points) < 10
+        chart = self.close_up if self.zoom.value else _WHOLE
+        shown, few = self.shown.value, len(garden.points) < 10
         points, classes, near = garden.points, garden.classes, result.rows[:shown]
         size = 8 if self.zoom.value else 4.5
         layers = [
-            _vote_map(self.flowers.value, chart).svg(self.k.value) if self.regions.value else "",
+            _regions(self.flowers.value, chart, self.k.value) if self.regions.value else "",
             chart.reach(self.query, result.distances[shown - 1]) if shown else "",
             chart.spokes(self.query, points[near], classes[near]),
             chart.shapes(points, classes, size),
@@ -156,11 +153,12 @@ class _Playground:
         ]
         if few and self.zoom.value:
             layers.append(chart.names(points, np.array(garden.names), self.query, 19))
-            layers.append(chart.labels([(chart.x[0], chart.y[0])], ["↙ F1 is far off"], (8, -9), "start"))
+            if chart is _CLOSE:
+                layers.append(chart.labels([(chart.x[0], chart.y[0])], ["↙ F1 is far off"], (8, -9), "start"))
         elif few:
             layers.append(chart.labels([points[0], (4.85, 1.85)], ["F1", "F2 to F9"]))
         description = "The known flowers, with lines from the new flower to its neighbours"
-        return chart.svg("".join(layers) + chart.star(self.query), _AXES, description)
+        return chart.svg("".join(layers) + chart.star(self.query), _AXES, description, drag_step=STEP)
 
 
 def _distance_table(garden: _Garden, result: Poll, k: int, shown: int) -> str:
@@ -203,6 +201,6 @@ def _sentence(garden: _Garden, result: Poll, query: tuple[float, float], k: int,
     if result.tied_distance[place]:
         words += (
             f" There is a tie in distance between {garden.names[flower]} and "
-            f"{garden.names[result.rows[shown]]}; a tied distance goes to the earlier row."
+            f"{garden.names[result.rows[shown]]}.{DISTANCE_TIE}"
         )
     return words

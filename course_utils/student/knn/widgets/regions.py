@@ -1,5 +1,6 @@
 """Decision regions: the colour of the class that each spot on a chart would be given."""
 
+import math
 from base64 import b64encode
 from io import BytesIO
 
@@ -8,37 +9,51 @@ from PIL import Image, ImageColor
 from scipy.spatial import Voronoi
 
 from ...widgets.chart import Chart, colour
-from .neighbours import poll
+from .neighbours import vote_bounds, votes_at
 
 _CELL = 2.5  # chart units; the browser smooths the edges
 _OPACITY, _TIED_OPACITY = 0.28, 0.11
+_BLOCKS = (8, 4, 2, 1)  # cells along a side, halving each time
+_OPEN = 255
+
+Image.preinit()  # or the first redraw with regions would wait for Pillow's plug-ins
 
 
-class VoteMap:
-    """The regions for every K, voted on once over a grid. A tied vote is paler."""
+def vote_regions(chart: Chart, points: np.ndarray, classes: np.ndarray, k: int) -> str:
+    """The regions as SVG, voted on over a grid. A tied vote is paler."""
+    image, png = Image.fromarray(_shades(chart, points, classes, k)), BytesIO()
+    palette = [
+        part
+        for number in range(classes.max() + 1)
+        for opacity in (_OPACITY, _TIED_OPACITY)
+        for part in (*ImageColor.getrgb(colour(number)), round(255 * opacity))
+    ]
+    image.putpalette(palette, "RGBA")
+    image.save(png, "png", compress_level=1)
+    return (
+        f'<image width="{chart.width}" height="{chart.height}" preserveAspectRatio="none" '
+        f'href="data:image/png;base64,{b64encode(png.getvalue()).decode()}"/>'
+    )
 
-    def __init__(self, chart: Chart, points: np.ndarray, classes: np.ndarray, max_k: int) -> None:
-        across, down = round(chart.width / _CELL), round(chart.height / _CELL)
-        xs = np.linspace(*chart.x, 2 * across + 1)[1::2]
-        ys = np.linspace(*chart.y, 2 * down + 1)[-2::-2]
-        result = poll(points, classes, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2), max_k)
-        self._chart = chart
-        self._shades = (2 * result.winners.astype(np.uint8) + result.tied_vote).reshape(down, across, max_k)
-        self._palette = [
-            part
-            for number in range(classes.max() + 1)
-            for opacity in (_OPACITY, _TIED_OPACITY)
-            for part in (*ImageColor.getrgb(colour(number)), round(255 * opacity))
-        ]
 
-    def svg(self, k: int) -> str:
-        image, png = Image.fromarray(self._shades[:, :, k - 1]), BytesIO()
-        image.putpalette(self._palette, "RGBA")
-        image.save(png, "png", compress_level=1)
-        return (
-            f'<image width="{self._chart.width}" height="{self._chart.height}" preserveAspectRatio="none" '
-            f'href="data:image/png;base64,{b64encode(png.getvalue()).decode()}"/>'
-        )
+def _shades(chart: Chart, points: np.ndarray, classes: np.ndarray, k: int) -> np.ndarray:
+    """Twice each cell's winner, plus one for a tie. Only blocks that a border may cross are split further."""
+    across, down = round(chart.width / _CELL), round(chart.height / _CELL)
+    cell = np.array([(chart.x[1] - chart.x[0]) / across, (chart.y[0] - chart.y[1]) / down])
+    shades = np.full((math.ceil(down / _BLOCKS[0]), math.ceil(across / _BLOCKS[0])), _OPEN, np.uint8)
+    for size in _BLOCKS:
+        rows, columns = np.nonzero(shades == _OPEN)
+        centres = (chart.x[0], chart.y[1]) + (np.column_stack([columns, rows]) + 0.5) * size * cell
+        if size == 1:
+            least = most = votes_at(points, classes, centres, k)
+        else:
+            least, most = vote_bounds(points, classes, centres, k, np.hypot(*cell) * (size - 1) / 2)
+        tied = (most >= least.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        settled = ~tied | (least == most).all(axis=1)
+        shades[rows, columns] = np.where(settled, 2 * least.argmax(axis=1) + tied, _OPEN)
+        if size > 1:
+            shades = shades.repeat(2, axis=0).repeat(2, axis=1)
+    return shades[:down, :across]
 
 
 def nearest_cells(chart: Chart, points: np.ndarray, classes: np.ndarray) -> tuple[str, str]:

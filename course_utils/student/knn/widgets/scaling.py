@@ -55,7 +55,7 @@ def scaling_explorer() -> Panel:
     A question to ask: "Choose grams and switch scaling on. How far away is the third-nearest dog, to two
     decimals?" The key fits a StandardScaler on the dogs of `scaling_data("grams")` and calls `kneighbors`.
     """
-    unit = widgets.SelectionSlider(options=list(PER_KILOGRAM), value="kilograms", description="Weigh in")
+    unit = widgets.Dropdown(options=list(PER_KILOGRAM), value="kilograms", description="Weigh in")
     scaled = checkbox("Scale the features (z-scores)", False)
     k = slider("K", 3, MAX_K)
     views = {(name, on): _View(name, on) for name in PER_KILOGRAM for on in (False, True)}
@@ -127,7 +127,7 @@ class _View:
             + chart.spokes(self.query, self.points[near], self.classes[near])
             + chart.shapes(self.points, self.classes)
             + chart.rings(self.points[near])
-            + ("" if reach else chart.names(self.points[near], self.names[near], self.query, 16))
+            + ("" if reach else chart.names(self.points[near], self.names[near], self.query, 14, self.points))
             + chart.star(self.query)
         )
         return chart.svg(drawing, self.axes, "The dogs, with lines from the new dog to its neighbours")

@@ -9,6 +9,7 @@ from ...widgets.panel import asset
 from ...words import listed
 
 VOTES_CSS = asset(__package__, "votes.css")
+DISTANCE_TIE = " Here a tied distance goes to the earlier row; scikit-learn may take another."
 
 
 def vote_bars(names: Sequence[str], votes: np.ndarray, k: int) -> str:
@@ -30,4 +31,4 @@ def tally(names: Sequence[str], votes: np.ndarray) -> str:
 
 
 def vote_tie(winner: str) -> str:
-    return f" The vote is tied, and a tied vote goes to the smaller class (first in sorted order): {winner}."
+    return f" The vote is tied, and a tie goes to the class that comes first in sorted order: {winner}."

@@ -72,7 +72,7 @@ def test_a_tiny_table_with_ties_mixed_labels_and_a_class_unseen_in_training():
     panel = elbow_replay([[0], [2]], [[1], [9]], pd.Categorical(["b", "a"]), ["b", 3])
     assert panel.controls["k"].max == 2
     assert "1 wrong of 2" in panel.sentence
-    assert "earlier training row was taken" in panel.sentence
+    assert "earlier row; scikit-learn may take another" in panel.sentence
 
 
 def test_a_few_test_rows_of_several_classes_raise_no_warning():
@@ -85,6 +85,28 @@ def test_a_large_training_set_says_that_its_error_is_from_a_sample():
     assert (
         "on 2,000 of the rows" in elbow_replay(*train_test_split(X, X[:, 0] > 0, test_size=50)).picture.value
     )
+
+
+def test_a_tied_vote_names_the_class_that_got_it():
+    labels = ["malignant", "benign", "benign", "cyst", "malignant"]
+    panel = choose(elbow_replay([[0], [1], [5], [10], [11]], [[0.2], [0.3], [12]], labels, labels[:3]), k=2)
+    assert "tied for 3 test rows" in panel.sentence
+    assert "2 went to class benign and 1 went to class cyst" in panel.sentence
+    assert "smaller" not in panel.sentence
+
+
+@pytest.mark.parametrize("playing", ["playing", "_playing"])
+def test_moving_k_pauses_play_and_outlasts_a_tick_that_was_on_its_way(playing):
+    panel = elbow_replay(*PARTS)
+    k, clock = panel.controls["k"], panel.children[1].children[0].children[0]
+    clock.set_state({playing: True, "value": 2})
+    clock.set_state({"value": 3})
+    assert k.value == 3
+    k.set_state({"value": 40})
+    clock.set_state({"value": 4})
+    assert (k.value, clock.value, getattr(clock, playing)) == (40, 40, False)
+    clock.set_state({playing: True, "value": 41})
+    assert "At K = 41" in panel.sentence
 
 
 def test_step_moves_k_and_wraps_round():

@@ -1,9 +1,10 @@
 """Every widget, worked with mouse and keyboard in a real JupyterLab."""
 
 import re
-from importlib.metadata import version
+from contextlib import contextmanager
 
 import nbformat
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -18,18 +19,34 @@ from tests.student.knn.widgets.examples import split, trace
 """
 # Colab's widget manager draws version 7 models without asking their version. JupyterLab's asks, so the
 # kernel is made to claim the versions that JupyterLab has.
-ANY_VERSION = f"""\
+ANY_VERSION = """\
 import ipywidgets
 
 def claiming(*args, get_state=ipywidgets.Widget.get_state, **options):
     state = get_state(*args, **options)
-    claimed = "{version("anywidget")}" if state.get("_model_module") == "anywidget" else "2.0.0"
-    return state | {{key: claimed for key in state if key.endswith("_module_version")}}
+    return state | {key: "2.0.0" for key in state if key.endswith("_module_version")}
 
 ipywidgets.Widget.get_state = claiming
 """
 CALLS = ["playground()", "elbow_replay(*split())", "scaling_explorer()", "condensing_replay(trace())"]
 TITLES = ["KNN playground", "Elbow replay", "Scaling explorer", "Condensing replay"]
+SCRIPTLESS = """\
+broken = playground()
+header = broken.children[0]
+header.value = header.value.replace("onload=", "data-never=").replace("KNN playground", "Scriptless")
+broken
+"""
+# What a reader would trip over: anything cut off, and axis numbers that are tiny or touch.
+FLAWS = """panel => {
+  const cut = [...panel.querySelectorAll('.live-column, .live-below, .live-controls')]
+    .filter(part => part.scrollWidth > part.clientWidth + 1).map(part => `cut off: ${part.innerText}`);
+  const ticks = [...panel.querySelectorAll('.live-ticks')].flatMap(axis => {
+    const boxes = [...axis.children].map(tick => tick.getBoundingClientRect()).filter(box => box.width);
+    const touch = (a, b) => b && a.right > b.left && a.top < b.bottom;
+    return boxes.some((box, at) => box.height < 12 || touch(box, boxes[at + 1])) ? [axis.textContent] : [];
+  });
+  return [...cut, ...ticks];
+}"""
 SOON = {"timeout": 30_000}
 
 
@@ -40,9 +57,9 @@ pytestmark = pytest.mark.slow
 def page(request, run_in_lab):
     if colab := request.param == "colab":
         request.getfixturevalue("colab_python")
-    sources = [(ANY_VERSION + 'assert ipywidgets.__version__ < "8"\n') * colab + IMPORTS, *CALLS]
+    sources = [(ANY_VERSION + 'assert ipywidgets.__version__ < "8"\n') * colab + IMPORTS, *CALLS, SCRIPTLESS]
     page = run_in_lab([nbformat.v4.new_code_cell(source) for source in sources], request.param)
-    expect(page.locator(".live-says")).to_have_count(len(CALLS), **SOON)
+    expect(page.locator(".live-says")).to_have_count(len(CALLS) + 1, **SOON)
     yield page
     assert errors(page) == []
     page.close()
@@ -68,6 +85,28 @@ def press(widget, name):
 
 def handle(widget, label):
     return widget.locator(".widget-hslider", has_text=label).get_by_role("slider")
+
+
+def readout(widget, label):
+    return widget.locator(".widget-hslider", has_text=label).locator(".widget-readout")
+
+
+def click_bar(widget, label, share):
+    bar = widget.locator(".widget-hslider", has_text=label).locator(".slider")
+    bar.click(position={"x": share * bar.bounding_box()["width"], "y": 2})
+
+
+@contextmanager
+def far_from_the_kernel(page):
+    """Every message arrives late, as in Colab."""
+    page.evaluate("""() => {
+      const send = (window.sendNow = WebSocket.prototype.send);
+      WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 250) };
+    }""")
+    try:
+        yield
+    finally:
+        page.evaluate("() => { WebSocket.prototype.send = sendNow }")
 
 
 def test_playground(page):
@@ -106,8 +145,48 @@ def test_playground(page):
     widget.get_by_role("combobox").select_option(label="all 150")
     expect(widget.locator("table")).to_contain_text("row 77", **SOON)
     says(widget, "(5.1, 1.75)")
-    clipped = "columns => columns.filter(column => column.scrollWidth > column.clientWidth).length"
-    assert widget.locator(".live-column").evaluate_all(clipped) == 0
+
+
+def test_a_quick_drag_far_from_the_kernel_ends_with_sliders_and_picture_together(page):
+    widget = panel(page, "KNN playground")
+    widget.get_by_label("Zoom in").uncheck()
+    area = widget.locator("[data-spans^='0.7 ']")
+    area.hover()
+    box = area.bounding_box()
+    with far_from_the_kernel(page):
+        page.mouse.down()
+        for length, width in [(2, 0.5), (6.3, 2.3), (5.86, 1.69)]:
+            x, y = (length - 0.7) / 6.6, (3 - width) / 3.3
+            page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=8)
+        page.mouse.up()
+        says(widget, "(5.85, 1.7)")
+        press(widget, "Rewind")  # its answer comes after all that the drag sent
+        says(widget, "No neighbour has voted")
+    handle(widget, re.compile("^K")).press("ArrowRight")
+    says(widget, "(5.85, 1.7)")
+    assert readout(widget, "Petal").all_inner_texts() == ["5.85", "1.70"]
+
+
+def test_all_but_dragging_works_if_the_script_never_runs(page):
+    widget = panel(page, "Scriptless")
+    handle(widget, "Petal width").press("ArrowRight")
+    says(widget, "(4.7, 1.75)")
+    expect(widget.get_by_text("drag it")).to_be_hidden()
+    expect(panel(page, "KNN playground").get_by_text("drag it")).to_be_visible()
+
+
+def test_keys_go_to_the_control_that_was_clicked(page):
+    widget = panel(page, "KNN playground")
+    click_bar(widget, "Petal length", 0.25)
+    clicked = float(readout(widget, "Petal length").inner_text())
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    says(widget, f"({clicked - 0.1:g}, ")
+    flowers = widget.get_by_role("combobox")
+    flowers.select_option(label="all 150")
+    flowers.press("ArrowUp")
+    expect(widget.locator("table")).to_contain_text("F1", **SOON)
+    expect(flowers).to_be_focused()
 
 
 @pytest.mark.parametrize(
@@ -123,6 +202,14 @@ def test_replay(page, title, label, words):
     press(widget, "Play")
     says(widget, re.compile(words.format(r"([5-9]|\d\d)")))
     expect(widget.get_by_role("button", name="Pause", exact=True)).to_be_visible()
+    with far_from_the_kernel(page):
+        click_bar(widget, label, 0.8)
+        expect(widget.get_by_role("button", name="Play", exact=True)).to_be_visible(**SOON)
+        paused = int(readout(widget, label).inner_text())
+        assert paused == pytest.approx(
+            0.8 * float(handle(widget, label).get_attribute("aria-valuemax")), abs=2
+        )
+        says(widget, words.format(paused))
     press(widget, "Rewind")
     says(widget, words.format(1))
 
@@ -130,12 +217,28 @@ def test_replay(page, title, label, words):
 def test_scaling(page):
     widget = panel(page, "Scaling explorer")
     says(widget, "collie, by the vote of Fly, Skye and Moss")
-    handle(widget, "Weigh in").drag_to(widget.get_by_text("Weigh in"))
+    widget.get_by_role("combobox").select_option(label="tonnes")
     says(widget, "whippet")
     widget.get_by_label("Scale the features").check()
     says(widget, "tonnes, scaling on and K = 3, the new dog is predicted to be a collie, by the vote of Fly")
     handle(widget, re.compile("^K")).press("End")
     says(widget, "K = 7")
+
+
+@pytest.mark.parametrize("unit", ["grams", "tonnes"])
+def test_stays_readable_in_a_narrow_window(page, unit):
+    dogs, size = panel(page, "Scaling explorer"), page.viewport_size
+    dogs.get_by_role("combobox").select_option(label=unit)
+    dogs.get_by_label("Scale the features").uncheck()
+    says(dogs, f"{unit}, scaling off")
+    try:
+        for width in (420, 500, 683, 900, 1280):  # 420 is what the file list leaves of 683
+            page.set_viewport_size(size | {"width": width})
+            page.wait_for_function("document.querySelector('.jp-Notebook').offsetWidth > innerWidth - 99")
+            page.wait_for_function("document.querySelector('.jp-Notebook').offsetWidth < innerWidth")
+            assert [flaw for title in TITLES for flaw in panel(page, title).evaluate(FLAWS)] == [], width
+    finally:
+        page.set_viewport_size(size)
 
 
 @pytest.mark.parametrize("title", TITLES)
@@ -158,3 +261,17 @@ def test_follows_the_theme(page):
         for title in TITLES:
             ink, paper = (int(re.search(r"\d+", rgb)[0]) for rgb in panel(page, title).evaluate(colours))
             assert sign * (ink - paper) > 200
+
+
+def test_the_elbows_curves_stand_out_in_the_dark(page):
+    curves = """w => [...w.querySelectorAll('.live-ahead path')]
+      .map(curve => [getComputedStyle(curve).stroke, getComputedStyle(curve.parentNode).opacity])"""
+    set_theme(page, "JupyterLab Dark")
+    try:
+        training, test = panel(page, "Elbow replay").evaluate(curves)
+    finally:
+        set_theme(page, "JupyterLab Light")
+    for stroke, opacity in (training, test):
+        seen = 17 + float(opacity) * (np.array(re.findall(r"\d+", stroke), float) - 17)
+        luminance = (seen / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722)
+        assert (luminance + 0.05) / 0.056 > 3, "WCAG's least contrast for a graphic, on #111"

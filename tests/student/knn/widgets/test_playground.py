@@ -1,8 +1,8 @@
-import sys
 from base64 import b64decode
 from functools import cache
 from io import BytesIO
 
+import ipywidgets
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -39,6 +39,7 @@ def test_lists_the_lessons_distances_and_shows_f4_and_f9_as_tied():
     assert [float(square) for square in squares] == [0.01, 0.02, 0.05, 0.08, 0.09, 0.13, 0.17, 0.17, 13.14]
     assert [rank for rank in ranks if "tie" in rank] == ["7 tie", "8 tie"]
     assert "tie in distance between F4 and F9" in panel.sentence
+    assert "scikit-learn may take another" in panel.sentence
     assert "tie" not in choose(panel, k=5).sentence
 
 
@@ -58,20 +59,28 @@ def test_agrees_with_scikit_learn(length, width, k):
     assert f"predicted to be {knn.predict([query])[0]}" in playground(query, k, "all").sentence
 
 
-@pytest.mark.parametrize(("flowers", "k"), [("nine", 1), ("nine", 4), ("all", 1), ("all", 50)])
-def test_regions_are_scikit_learns_predictions(flowers, k):
-    panel, knn = playground(k=k, flowers=flowers, regions=True), model(flowers, k)
+@pytest.mark.parametrize("close_to", [None, (4.7, 1.7), (2.8, 0.8)])
+@pytest.mark.parametrize(
+    ("flowers", "k"), [("nine", 1), ("nine", 4), ("nine", 9), ("all", 1), ("all", 2), ("all", 50)]
+)
+def test_regions_are_scikit_learns_predictions(flowers, k, close_to):
+    panel = choose(playground(close_to or (1, 1), k, flowers, regions=True), zoom=bool(close_to))
+    knn = model(flowers, k)
     png = picture(panel).find(".//image").get("href").partition(",")[2]
-    pixels = np.array(Image.open(BytesIO(b64decode(png))).convert("RGBA"))[:, :, :3]
+    pixels = np.array(Image.open(BytesIO(b64decode(png))).convert("RGBA"))
     left, right, bottom, top, *_ = areas(panel)[0]
     down, across = np.indices(pixels.shape[:2]).reshape(2, -1)[:, ::7]
     xs = left + (across + 0.5) / pixels.shape[1] * (right - left)
     ys = top - (down + 0.5) / pixels.shape[0] * (top - bottom)
     spots = np.column_stack([xs, ys])
-    clear = np.diff(knn.kneighbors(spots, k + 1)[0])[:, -1] > 1e-7
-    expected = np.array([ImageColor.getrgb(colour) for colour in COLOURS])[knn.predict_proba(spots).argmax(1)]
-    assert clear.mean() > 0.5
-    assert (pixels[down, across] == expected)[clear].all()
+    distances = knn.kneighbors(spots, knn.n_samples_fit_)[0]
+    clear = np.diff(distances, append=np.inf)[:, k - 1] > 1e-7
+    shares = knn.predict_proba(spots)
+    expected = np.array([ImageColor.getrgb(colour) for colour in COLOURS])[shares.argmax(1)]
+    tied = (shares == shares.max(1, keepdims=True)).sum(1) > 1
+    assert clear.mean() > 0.3
+    assert (pixels[down, across, :3] == expected)[clear].all()
+    assert ((pixels[down, across, 3] < 50) == tied)[clear].all()
     assert picture(choose(panel, regions=False)).find(".//image") is None
 
 
@@ -102,20 +111,45 @@ def test_the_new_flower_stays_in_view_and_scales_stay_equal():
         assert has_equal_scales(area)
 
 
-def test_a_drag_snaps_to_the_sliders_steps_and_draws_once():
-    panel, drawn = playground(), []
-    panel.picture.observe(drawn.append, "value")
-    panel.controls["pointer"].at = [5.11, 1.738, 0]
-    assert "(5.1, 1.75)" in panel.sentence
-    assert len(drawn) == 1
+def test_zooming_in_goes_to_the_flower_and_does_not_move_it():
+    panel = choose(playground((1.5, 0.4)), zoom=True)
+    assert "(1.5, 0.4)" in panel.sentence
+    assert areas(panel)[0][:4].tolist() == [0.9, 2.1, 0, 0.8]
+    assert areas(choose(panel, length=2.0))[0][:4].tolist() == [0.9, 2.1, 0, 0.8], "still, under a drag"
 
 
-def test_all_but_dragging_works_without_anywidget(monkeypatch):
-    monkeypatch.setitem(sys.modules, "anywidget", None)
-    panel = choose(playground(), length=5.1, width=1.75, k=5, regions=True)
-    assert "predicted to be virginica" in panel.sentence
-    assert "pointer" not in panel.controls
-    assert "Drag" not in panel.children[0].value
+def test_late_and_re_rounded_values_leave_the_picture_where_the_sliders_are(monkeypatch):
+    panel, sent = playground(flowers="all"), []
+    length, width, zoom = (panel.controls[name] for name in ("length", "width", "zoom"))
+    for slider in (length, width):
+        monkeypatch.setattr(slider, "send_state", lambda key=None: sent.append(key))
+    length.set_state({"value": 6.3})
+    zoom.set_state({"value": True})
+    for slider, value in [
+        (width, 1.7),
+        (length, 5.85),
+        (width, 1.6999999999999997),
+        (length, 5.8500000000000005),
+    ]:
+        slider.set_state({"value": value})
+    exact = playground((5.85, 1.7), flowers="all")
+    assert (panel.sentence, table(panel)) == (exact.sentence, table(exact))
+    assert sent == [], "a slider could send it back after the star has moved on"
+
+
+def test_needs_no_widget_that_colab_would_have_to_fetch():
+    def modules(widget):
+        return {widget._model_module}.union(*map(modules, getattr(widget, "children", ())))
+
+    assert modules(playground()) == {ipywidgets.Button()._model_module}
+
+
+def test_a_tick_of_play_that_comes_after_k_has_moved_is_dropped():
+    panel = playground()
+    panel.controls["shown"].set_state({"playing": True, "value": 0})
+    panel.controls["k"].set_state({"value": 7})
+    panel.controls["shown"].set_state({"value": 1})
+    assert "With K = 7" in panel.sentence
 
 
 @pytest.mark.parametrize(

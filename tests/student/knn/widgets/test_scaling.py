@@ -4,7 +4,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
 from course_utils.student.knn.widgets.scaling import MAX_K, PER_KILOGRAM, scaling_data, scaling_explorer
-from tests.student.knn.widgets.reading import areas, choose, has_equal_scales, table
+from tests.student.knn.widgets.reading import areas, choose, has_equal_scales, picture, table
 
 
 @pytest.mark.parametrize("scaled", [False, True])
@@ -32,3 +32,17 @@ def test_the_unit_changes_the_answer_and_scaling_brings_the_neighbours_back():
     for unit, breed in {"kilograms": "collie", "grams": "bulldog", "tonnes": "whippet"}.items():
         assert f"to be a {breed}" in choose(panel, unit=unit, scaled=False).sentence
         assert [row[1] for row in table(choose(panel, scaled=True))] == first
+
+
+@pytest.mark.parametrize("unit", PER_KILOGRAM)
+def test_each_name_is_nearest_to_its_own_dog(unit):
+    dogs, panel = scaling_data(unit)[0], choose(scaling_explorer(), unit=unit)
+    left, right, bottom, top, width, height = areas(panel)[0]
+    spots = (dogs.to_numpy() - (left, top)) * (width / (right - left), height / (bottom - top))
+    for k in range(1, MAX_K + 1):
+        labels = picture(choose(panel, k=k)).findall(".//text[@class='live-label']")
+        assert len(labels) == k
+        for label in labels:
+            middle, half = (float(label.get("x")), float(label.get("y")) - 5), (4 * len(label.text), 7)
+            gaps = np.linalg.norm(np.maximum(abs(spots - middle) - half, 0), axis=1)
+            assert dogs.index[gaps.argmin()] == label.text

@@ -16,7 +16,7 @@ from shipped.knn.widgets.condensing import condensing_replay
 from shipped.knn.widgets.elbow import elbow_replay
 from shipped.knn.widgets.playground import playground
 from shipped.knn.widgets.scaling import scaling_explorer
-assert not {"anywidget", "matplotlib"} & set(sys.modules)
+assert "matplotlib" not in sys.modules
 
 for panel, control, value in [
     (playground(regions=True), "k", 7),
@@ -44,5 +44,5 @@ def test_every_widget_runs_from_a_zip_on_colabs_versions(colab_python, tmp_path)
     ):
         plain, sentence = line.split("|")
         assert len(plain) < 110, "ipywidgets cuts text/plain short there"
-        assert "interactive" in plain
+        assert "run the cells from the top" in plain
         assert words in sentence
