@@ -181,7 +181,7 @@ class Chart:
             f'<svg role="img" aria-label="{escape(description)}">'
             f'<g class="live-ticks">{below}</g><g class="live-ticks">{beside}</g>'
             f'<text class="live-axis" x="50%" y="100%" dy="2.6em">{escape(axes[0])}</text>'
-            f'<svg y="50%" overflow="visible"><text class="live-axis" transform="rotate(-90)" '
+            f'<svg y="50%" style="overflow:visible"><text class="live-axis" transform="rotate(-90)" '
             f'dy="-{gutter:.1f}em">{escape(axes[1])}</text></svg>'
             f'<svg viewBox="0 0 {width} {height}"><path class="live-grid" d="{grid}"/>{drawing}'
             f'<rect class="live-area" width="{width}" height="{height}"{drag} '

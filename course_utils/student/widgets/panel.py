@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from importlib.resources import files
+from itertools import chain
 from typing import Any
 
 import ipywidgets as widgets
@@ -77,6 +78,9 @@ class Panel(widgets.VBox):
         self.add_class("live-panel")
         for control in controls.values():
             control.observe(self._redraw, "value")
+        for control in chain.from_iterable(rows):
+            if isinstance(control, widgets.SelectionSlider):
+                control.add_class("live-choice")
         self._redraw()
 
     def __repr__(self) -> str:

@@ -36,6 +36,12 @@ header = broken.children[0]
 header.value = header.value.replace("onload=", "data-never=").replace("KNN playground", "Scriptless")
 broken
 """
+CHOICE = """\
+from ipywidgets import SelectionSlider
+from course_utils.student.widgets.panel import Panel
+size = SelectionSlider(options=["small", "large"], description="Size")
+Panel("Choice", "", [[size]], {"size": size}, lambda: ("", size.value))
+"""
 # What a reader would trip over: anything cut off, and axis numbers that are tiny or touch.
 FLAWS = """panel => {
   const cut = [...panel.querySelectorAll('.live-column, .live-below, .live-controls')]
@@ -57,9 +63,14 @@ pytestmark = pytest.mark.slow
 def page(request, run_in_lab):
     if colab := request.param == "colab":
         request.getfixturevalue("colab_python")
-    sources = [(ANY_VERSION + 'assert ipywidgets.__version__ < "8"\n') * colab + IMPORTS, *CALLS, SCRIPTLESS]
+    sources = [
+        (ANY_VERSION + 'assert ipywidgets.__version__ < "8"\n') * colab + IMPORTS,
+        *CALLS,
+        SCRIPTLESS,
+        CHOICE,
+    ]
     page = run_in_lab([nbformat.v4.new_code_cell(source) for source in sources], request.param)
-    expect(page.locator(".live-says")).to_have_count(len(CALLS) + 1, **SOON)
+    expect(page.locator(".live-says")).to_have_count(len(sources) - 1, **SOON)
     yield page
     assert errors(page) == []
     page.close()
@@ -173,6 +184,13 @@ def test_all_but_dragging_works_if_the_script_never_runs(page):
     says(widget, "(4.7, 1.75)")
     expect(widget.get_by_text("drag it")).to_be_hidden()
     expect(panel(page, "KNN playground").get_by_text("drag it")).to_be_visible()
+
+
+def test_a_box_that_would_ignore_text_takes_none(page):
+    box = readout(panel(page, "Choice"), "Size")
+    box.click(force=True)
+    expect(box).not_to_be_focused()
+    expect(box).to_have_text("small")
 
 
 def test_keys_go_to_the_control_that_was_clicked(page):
