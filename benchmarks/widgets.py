@@ -144,7 +144,7 @@ def measure() -> str:
         )
     lines += [
         "",
-        f"{ROUNDS * STEPS_A_ROUND} steps each. Regions are forgotten every {STEPS_A_ROUND} steps, and voted on again.",
+        f"{ROUNDS * STEPS_A_ROUND} steps each. Regions are voted on afresh every {STEPS_A_ROUND} steps.",
     ]
     lines += ["", "| Widget | Making it (ms) |", "|---|--:|"]
     return "\n".join(lines + [f"| {widget} | {1000 * taken:.0f} |" for widget, taken in making.items()])
