@@ -5,8 +5,8 @@ from pathlib import Path
 
 from .errors import CourseError
 from .folder import Course
-from .master import read_master
-from .paths import CONFIG, PACKAGE, TEMPLATE, key_file
+from .master import key_file, read_master
+from .paths import CONFIG, PACKAGE, TEMPLATE
 from .storage import write_whole
 from .version import record_version
 

@@ -13,6 +13,8 @@ from typing import Any
 
 from . import numbering
 from .errors import CourseError
+from .key_numbers import filled_in, read_numbers
+from .paths import key_beside
 
 SETUP_SIGN = "from course_utils.notebook import"
 IDENTITY = "identity"
@@ -68,7 +70,7 @@ class Cell:
 class Master:
     assignment: str
     path: Path
-    cells: tuple[Cell, ...]  # with the exercises' numbers and points filled in
+    cells: tuple[Cell, ...]  # with the key's numbers, and the exercises' numbers and points, filled in
     as_written: tuple[Cell, ...]
     headings: list[numbering.Heading]
     writes: list[str]  # patterns for the files that running it leaves behind
@@ -132,6 +134,10 @@ class Master:
         ]
 
 
+def key_file(master: Master) -> Path:
+    return key_beside(master.path)
+
+
 def text_id(source: str) -> str:
     """The id of a released cell that has no grade id. It shows whether the cell has been edited since."""
     return "c" + hashlib.sha256("".join(source.split()).encode(errors="replace")).hexdigest()[:11]
@@ -151,15 +157,19 @@ def parse_master(path: Path, content: bytes) -> Master:
         writes = list(notebook.get("metadata", {}).get("course", {}).get("writes", []))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CourseError(f"{path} is not a readable notebook ({error}).") from error
+    numbers = read_numbers(key_beside(path))
+    filled = [
+        replace(c, source=filled_in(c.source, c.cell_type == "code", numbers, path.name)) for c in written
+    ]
     headings = [
         heading
-        for at, cell in enumerate(written)
+        for at, cell in enumerate(filled)
         for heading in (numbering.headings_in(at, cell.source) if cell.role is Role.TEXT else ())
     ]
     as_written = _under_headings(written, headings)
     for cell in as_written:
         _require_id_and_points(path, cell)
-    cells = _under_headings(_with_ids(path, _numbered(written, headings)), headings)
+    cells = _under_headings(_with_ids(path, _numbered(filled, headings)), headings)
     return Master(path.parent.name, path, cells, as_written, headings, writes)
 
 

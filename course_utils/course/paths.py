@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from .errors import CourseError
-from .master import Master
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the masters and the settings inside the package; a checkout has them beside it.
@@ -11,9 +10,9 @@ TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.
 CONFIG = "nbgrader_config.py"
 
 
-def key_file(master: Master) -> Path:
-    """The one in the course folder's `exercises/`, unless only the package has one."""
-    own, packaged = (root / "exercises" / f"{master.assignment}.py" for root in (master.course_root, PACKAGE))
+def key_beside(master: Path) -> Path:
+    """A master's key: the one in the course folder's `exercises/`, unless only the package has one."""
+    own, packaged = (root / "exercises" / f"{master.parent.name}.py" for root in (master.parents[2], PACKAGE))
     return packaged if packaged.is_file() and not own.is_file() else own
 
 

@@ -10,8 +10,8 @@ from . import version_1
 from .create import packaged_lesson
 from .errors import CourseError
 from .folder import Course
-from .master import Master
-from .paths import TEMPLATE, key_file
+from .master import Master, key_file
+from .paths import TEMPLATE
 from .storage import write_whole
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..course.errors import CourseError
-from ..course.master import Master
+from ..course.master import Master, key_file
 from ..course.own_code import make_importable
-from ..course.paths import key_file
 from ..student.checks.forms import WrongForm
 from ..student.checks.json_values import pack_input
 from ..student.checks.observe import observe

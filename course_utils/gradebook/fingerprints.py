@@ -6,9 +6,9 @@ from functools import cache
 
 from ..course import supporting_files
 from ..course.folder import Course
-from ..course.master import Master, Role
+from ..course.master import Master, Role, key_file
 from ..course.own_code import files_needed
-from ..course.paths import PACKAGE, key_file
+from ..course.paths import PACKAGE
 from ..intake import receipt
 from ..intake.find_notebook import first_bytes, submitted_files
 

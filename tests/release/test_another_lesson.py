@@ -13,7 +13,7 @@ from course_utils.cli import main
 from course_utils.course.create import init_course, new_assignment
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
-from course_utils.course.paths import key_file
+from course_utils.course.master import key_file
 from course_utils.course.supporting_files import for_grading
 from course_utils.gradebook.standing import Status
 from course_utils.grading.whole_class import grade_class

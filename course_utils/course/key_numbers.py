@@ -1,0 +1,57 @@
+"""A question's numbers are written once, in its key's `NUMBERS`, and a master takes them from there.
+
+With `NUMBERS = {"point": (3, 4), "times": [9, 12, 15]}` in the key:
+prose that says `{{point}}`, `{{times}}` or `{{times[0] + 1}}` is released as `(3, 4)`, `9, 12 and 15` or `10`;
+code that says `NUMBERS["times"]` is released as `[9, 12, 15]`.
+"""
+
+import ast
+import re
+from pathlib import Path
+from typing import Any
+
+from ..student.words import listed
+from .errors import CourseError
+
+_IN_PROSE = re.compile(r"\{\{ *([A-Za-z_][^{}\n]*?) *\}\}")
+_IN_CODE = re.compile(r"""\bNUMBERS\[["']\w+["']\](?:\[-?\d+\])*""")
+
+
+def read_numbers(key: Path) -> dict[str, Any]:
+    """Without running the key, which takes seconds."""
+    text = key.read_text("utf-8", "replace") if key.is_file() else ""
+    if not (found := re.search(r"(?m)^NUMBERS(?::.*)? = (\{.*\}[^{}\n]*$|\{(?s:.*?)^\})", text)):
+        return {}
+    try:
+        return dict(ast.literal_eval(found[1]))
+    except (ValueError, SyntaxError, TypeError):
+        raise CourseError(
+            f"{key}: NUMBERS may hold only numbers, text, lists and tuples, written out."
+        ) from None
+
+
+def filled_in(source: str, is_code: bool, numbers: dict[str, Any], where: str) -> str:
+    def value(expression: str) -> Any:
+        try:
+            return eval(expression, {**numbers, "NUMBERS": numbers})
+        except Exception as error:
+            raise CourseError(f"{where}: `{expression}` is not among the key's NUMBERS ({error}).") from None
+
+    if not numbers:
+        return source
+    if is_code:
+        return _IN_CODE.sub(lambda found: _as_code(value(found[0])), source)
+    return _IN_PROSE.sub(lambda found: _as_words(value(found[1])), source)
+
+
+def _as_code(value: Any) -> str:
+    text = repr(value)
+    return text if '"' in text or "\\" in text else text.replace("'", '"')
+
+
+def _as_words(value: Any) -> str:
+    if isinstance(value, list):
+        return listed([*map(_as_words, value)])
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_as_words, value))})"
+    return f"{value:.10g}" if isinstance(value, float) else str(value)
