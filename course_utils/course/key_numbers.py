@@ -1,8 +1,8 @@
 """A question's numbers are written once, in its key's `NUMBERS`, and a master takes them from there.
 
 With `NUMBERS = {"point": (3, 4), "times": [9, 12, 15]}` in the key:
-prose that says `{{point}}`, `{{times}}` or `{{times[0] + 1}}` is released as `(3, 4)`, `9, 12 and 15` or `10`;
-code that says `NUMBERS["times"]` is released as `[9, 12, 15]`.
+`{{point}}`, `{{times}}` and `{{times[0] + 1}}` in prose are released as `(3, 4)`, `9, 12 and 15` and `10`;
+`NUMBERS["times"]` in code is released as `[9, 12, 15]`.
 """
 
 import ast

@@ -1,0 +1,248 @@
+"""The week's three calculations, as questions on each student's own numbers.
+
+The methods are plain arithmetic: release tries each of them on thousands of draws.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from random import Random
+from statistics import fmean, median
+from typing import Any
+
+from ..student.checks.forms import Labels, Number, Numbers
+from .declare import Follows, Method, Mistake, OwnNumbers, Value
+from .shared import known
+
+Rows = Sequence[Sequence[Any]]
+FARTHEST = "That starts from the farthest rows. The nearest have the *smallest* distances."
+KS = (1, 3, 5)
+
+# Distances, a ranking and votes. The numbers are a table of two features and a label, and a query.
+
+
+def basket(names: str, kinds: tuple[str, str], columns: Sequence[str], low: int, called: Sequence[str]) -> tuple[OwnNumbers, Callable[..., list[Value]]]:
+    """`names` has a letter for each row, and `called` is what the notebook calls the table and the query."""
+
+    def draw(random: Random) -> dict[str, Any] | None:
+        query = (random.randint(low + 10, low + 25), random.randint(low + 10, low + 25))
+        steps = [step for step in range(-9, 10) if step]
+        rows = [[x + random.choice(steps) for x in query] + [random.choice(kinds)] for _ in names]
+        # K must matter, or there is nothing to count.
+        return dict(zip(called, (rows, query), strict=True)) if len(set(votes(ranking(rows, query), rows))) > 1 else None
+
+    def ranked_by(distances: Sequence[float]) -> list[str]:
+        return [name for _, name in sorted(zip(distances, names, strict=True))]
+
+    def ranking(rows: Rows, query: Sequence[int]) -> list[str]:
+        return ranked_by(_sums(rows, query, _square))
+
+    def kinds_of(ranked: Sequence[str], rows: Rows) -> list[str]:
+        return [rows[names.index(name.upper())][-1] for name in ranked]
+
+    def votes(ranked: Sequence[str], rows: Rows) -> list[str]:
+        return [Counter(kinds_of(ranked[:k], rows)).most_common(1)[0][0] for k in KS]
+
+    def working(rows: Rows, query: Sequence[int]) -> list[str]:
+        ranked = ranking(rows, query)
+        lines = [
+            f"{name}: ({row[0]} − {query[0]})² + ({row[1]} − {query[1]})² = {total}."
+            for name, row, total in zip(names, rows, _sums(rows, query, _square), strict=True)
+        ]
+        lines.append(f"Nearest first: {', '.join(f'{n} ({kind})' for n, kind in zip(ranked, kinds_of(ranked, rows), strict=True))}.")
+        for k in KS:
+            winner, count = Counter(kinds_of(ranked[:k], rows)).most_common(1)[0]
+            lines.append(f"K = {k}: {winner}, by {count} to {k - count}.")
+        return lines
+
+    def parts(squared: str, ranked: str, predictions: str) -> list[Value]:
+        return [
+            Value(
+                squared,
+                Numbers(decimals=2),
+                oracle=lambda rows, query: _sums(rows, query, _square),
+                mistakes=SQUARED_MISTAKES,
+                weight=3,
+            ),
+            Value(
+                ranked,
+                Labels(tuple(names)),
+                oracle=ranking,
+                mistakes=[Mistake("farthest", FARTHEST, lambda *numbers: ranking(*numbers)[::-1])],
+                follows=Follows([squared], lambda distances, *_: ranked_by(distances)),
+                weight=1.5,
+            ),
+            Value(
+                predictions,
+                Labels(kinds),
+                oracle=lambda rows, query: votes(ranking(rows, query), rows),
+                mistakes=[
+                    Mistake(
+                        "k_ignored",
+                        "You gave the nearest row's label for every K. Count afresh among the nearest K.",
+                        lambda rows, query: kinds_of(ranking(rows, query)[:1], rows) * len(KS),
+                    )
+                ],
+                follows=Follows([ranked], lambda order, rows, _: votes(order, rows)),
+                weight=1.5,
+            ),
+        ]
+
+    return OwnNumbers(draw, working, tables={called[0]: (names, columns)}), parts
+
+
+def _square(gap: float) -> float:
+    return gap * gap
+
+
+def _sums(rows: Rows, query: Sequence[int], of_gap: Callable[[float], float]) -> list[float]:
+    return [sum(of_gap(value - x) for value, x in zip(row, query, strict=False)) for row in rows]
+
+
+SQUARED_MISTAKES = [
+    Mistake(
+        "root_taken",
+        "You took the square root. The question asks for the *squared* distance, so stop one step earlier.",
+        lambda rows, query: [math.sqrt(total) for total in _sums(rows, query, _square)],
+    ),
+    known("no_squaring", lambda rows, query: _sums(rows, query, abs)),
+    known("last_feature_missed", lambda rows, query: _sums(rows, query[:-1], _square)),
+    Mistake(
+        "sum_squared",
+        "You added the differences and then squared the sum. Square each one before you add.",
+        lambda rows, query: [_square(total) for total in _sums(rows, query, float)],
+    ),
+    Mistake(
+        "negative_square",
+        "A square is never negative. Python reads `-3**2` as minus 9, so write `(-3)**2`.",
+        lambda rows, query: _sums(rows, query, lambda gap: gap * abs(gap)),
+    ),
+]
+
+# Metrics. The numbers are one confusion matrix.
+
+
+def matrix(called: str, classes: Sequence[str], asked: dict[str, tuple[str, int]]) -> tuple[OwnNumbers, list[Value]]:
+    """`asked` has, for each answer's name, a metric and the number of the class that it is of."""
+
+    def draw(random: Random) -> dict[str, Any]:
+        places = range(len(classes))
+        return {called: [[random.randint(*((30, 95) if i == j else (3, 28))) for j in places] for i in places]}
+
+    def working(counts: Rows) -> list[str]:
+        lines = []
+        for metric, label in asked.values():
+            top, bottom = _CELLS[metric](counts, label)
+            title = metric if metric in ("accuracy", "error rate") else f"{metric} of {classes[label]}"
+            lines.append(f"The {title}: {_summed(top)} ÷ {_summed(bottom)} = {sum(top) / sum(bottom):.3f}.")
+        return lines
+
+    headings = [f"truly {name}" for name in classes], [f"predicted {name}" for name in classes]
+    parts = [_metric(name, metric, label, len(classes)) for name, (metric, label) in asked.items()]
+    return OwnNumbers(draw, working, tables={called: headings}), parts
+
+
+def _all(counts: Rows, keep: Callable[[int, int], bool] = lambda i, j: True) -> list[int]:
+    return [count for i, row in enumerate(counts) for j, count in enumerate(row) if keep(i, j)]
+
+
+# The cells above the line, and those below it.
+_CELLS: dict[str, Callable[[Rows, int], tuple[list[int], list[int]]]] = {
+    "accuracy": lambda counts, _: (_all(counts, lambda i, j: i == j), _all(counts)),
+    "error rate": lambda counts, _: (_all(counts, lambda i, j: i != j), _all(counts)),
+    "precision": lambda counts, label: ([counts[label][label]], [row[label] for row in counts]),
+    "recall": lambda counts, label: ([counts[label][label]], list(counts[label])),
+}
+_CONFUSED_WITH = {
+    "accuracy": ("error_for_accuracy", "error rate"),
+    "error rate": ("accuracy_for_error", "accuracy"),
+    "precision": ("recall_for_precision", "recall"),
+    "recall": ("precision_for_recall", "precision"),
+}
+
+
+def _share(metric: str, label: int) -> Method:
+    def share(counts: Rows) -> float:
+        top, bottom = _CELLS[metric](counts, label)
+        return sum(top) / sum(bottom)
+
+    return share
+
+
+def _metric(name: str, metric: str, label: int, classes: int) -> Value:
+    oracle, (mistake, other) = _share(metric, label), _CONFUSED_WITH[metric]
+    mistakes = [known(mistake, _share(other, label)), known("percent", lambda counts: 100 * oracle(counts))]
+    if metric in ("precision", "recall"):
+        mistakes += [known("other_class", _share(metric, each)) for each in range(classes) if each != label]
+        over_all = "You divided by the whole matrix. Precision divides by one column, and recall by one row."
+        mistakes.append(Mistake("divided_by_all", over_all, lambda c: c[label][label] / sum(_all(c))))
+    return Value(name, Number(decimals=3), oracle=oracle, mistakes=mistakes)
+
+
+def _summed(counts: Sequence[int]) -> str:
+    return f"({' + '.join(map(str, counts))})" if len(counts) > 1 else str(counts[0])
+
+
+# Z-scores. The numbers are five values with a whole mean.
+
+
+def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, list[Value]]:
+    def draw(random: Random) -> dict[str, Any] | None:
+        values = sorted(random.sample(range(10, 60), 5))
+        # A student who rounds the standard deviation on the way is still right.
+        kind = [round(z, 2) for z in _z(values)] == [round(z, 2) for z in _z(values, round(_std(values), 2))]
+        return {called: values} if kind and sum(values) % 5 == 0 else None
+
+    def working(values: list[int]) -> list[str]:
+        gaps = [value - fmean(values) for value in values]
+        return [
+            f"The mean: {_summed(values)} ÷ 5 = {fmean(values):g}.",
+            f"Each value minus the mean: {', '.join(f'{gap:g}' for gap in gaps)}.",
+            f"The variance: {_summed([round(gap * gap) for gap in gaps])} ÷ 5 = {_std(values) ** 2:g}.",
+            f"The standard deviation is its root: {_std(values):.2f}.",
+            f"Each gap divided by that: {', '.join(f'{score:.2f}' for score in _z(values))}.",
+        ]
+
+    middle = Mistake("median_for_mean", "That is the middle value. For the mean, add all and divide by n.", median)
+    return OwnNumbers(draw, working), [
+        Value(mean, Number(decimals=2), oracle=fmean, mistakes=[middle], weight=0.5),
+        Value(
+            std,
+            Number(decimals=2),
+            oracle=_std,
+            mistakes=[
+                known("sample_std", lambda values: _std(values) * math.sqrt(5 / 4)),
+                known("variance_for_std", lambda values: _std(values) ** 2),
+            ],
+            follows=Follows([mean], lambda centre, values: math.sqrt(fmean(_square(v - centre) for v in values))),
+            weight=1.5,
+        ),
+        Value(
+            z,
+            Numbers(decimals=2),
+            oracle=_z,
+            mistakes=[
+                known("sample_std", lambda values: _z(values, _std(values) * math.sqrt(5 / 4))),
+                known("variance_for_std", lambda values: _z(values, _std(values) ** 2)),
+                known("not_divided", lambda values: _z(values, 1)),
+                known("sign_flipped", lambda values: _z(values, -_std(values))),
+                Mistake(
+                    "signs_dropped",
+                    "The minus signs are missing. A value below the mean has a negative z-score.",
+                    lambda values: [*map(abs, _z(values))],
+                ),
+            ],
+            follows=Follows([mean, std], lambda centre, spread, values: [(v - centre) / spread for v in values]),
+            weight=2,
+        ),
+    ]
+
+
+def _std(values: Sequence[float]) -> float:
+    mean = fmean(values)
+    return math.sqrt(fmean(_square(value - mean) for value in values))
+
+
+def _z(values: Sequence[float], spread: float = 0) -> list[float]:
+    mean, spread = fmean(values), spread or _std(values)
+    return [(value - mean) / spread for value in values]

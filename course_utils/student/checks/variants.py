@@ -1,0 +1,79 @@
+"""A question's numbers for each student, which follow from their ID. No answer is here."""
+
+import hashlib
+import unicodedata
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from .cards import Card
+
+NEEDS_ID = Card(
+    "Your numbers need your student ID",
+    ["Type it between the quotes after `student_id`, near the top, and run that cell. Then run this one again."],
+    "#E69F00",
+)
+_CELL = 'style="padding:.15em .9em;text-align:right;border-bottom:1px solid #8886"'
+
+
+def plain_id(typed: Any) -> str:
+    """` S 100 ` and `s100` are one ID."""
+    return "".join(unicodedata.normalize("NFKC", "" if typed in (None, ...) else str(typed)).casefold().split())
+
+
+@dataclass(frozen=True)
+class Variants:
+    names: list[str]
+    tables: dict[str, list[list[str]]]  # for a name that holds rows: the names of its rows, and of its columns
+    salt: str  # each question has its own, so that two students who share one variant do not share the next
+    drawn: list[list[Any]]  # for each variant, a value for each name
+
+    def place_of(self, student_id: str) -> int:
+        digest = hashlib.sha256(f"{self.salt} {plain_id(student_id)}".encode(errors="replace")).digest()
+        return int.from_bytes(digest) % len(self.drawn)
+
+    def values(self, numbers: list[Any]) -> Any:
+        """What `own_numbers` hands to the notebook: one value, or several to unpack."""
+        values = list(map(self._value, self.names, numbers))
+        return values[0] if len(values) == 1 else tuple(values)
+
+    def card(self, student_id: str) -> "NumbersCard":
+        numbers = self.drawn[self.place_of(student_id)]
+        named = dict(zip(self.names, map(self._value, self.names, numbers), strict=True))
+        tables = {name: named.pop(name) for name in self.tables}
+        lines = [f"`{name}` is {value}" for name, value in named.items()]
+        return NumbersCard(f"Your numbers, for the ID {plain_id(student_id)}", lines, tables=tables)
+
+    def _value(self, name: str, value: Any) -> Any:
+        if name in self.tables and value is not ...:
+            return pd.DataFrame(value, *self.tables[name])
+        return list(value) if isinstance(value, list) else value
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class NumbersCard(Card):
+    tables: dict[str, pd.DataFrame]
+
+    def __repr__(self) -> str:
+        return "\n".join([self.heading, *self.in_words()])
+
+    def in_words(self) -> list[str]:
+        return [*(f"`{name}` is\n{table.to_string()}" for name, table in self.tables.items()), *self.lines]
+
+    def _repr_html_(self) -> str:
+        start, strong, rest = super()._repr_html_().partition("</strong>")
+        return start + strong + "".join(map(_table_html, self.tables, self.tables.values())) + rest
+
+
+def _table_html(name: str, table: pd.DataFrame) -> str:
+    head = "".join(f'<th scope="col" {_CELL}>{escape(column)}</th>' for column in table.columns)
+    rows = "".join(
+        f'<tr><th scope="row" {_CELL}>{escape(row)}</th>'
+        + "".join(f"<td {_CELL}>{escape(str(cell))}</td>" for cell in cells)
+        + "</tr>"
+        for row, *cells in table.itertuples()
+    )
+    corner = f"<td {_CELL}><code>{escape(name)}</code></td>"
+    return f'<table style="border-collapse:collapse;margin:.4em 0"><tr>{corner}{head}</tr>{rows}</table>'
