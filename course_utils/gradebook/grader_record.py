@@ -26,6 +26,7 @@ class Scored:
     doubt: str = ""  # why the automatic score is held for a person; it may quote the student's run
     builds_on: list[str] = field(default_factory=list)  # if marks were lost, the other answers that it uses
     work: str = ""  # like `digest`, but without the points; empty in what version 1 stored
+    fits: list[str] = field(default_factory=list)  # if wrong on their own numbers, whose it is right for
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Record:
     flags: list[str] = field(default_factory=list)
     problem: str = ""
     try_again: bool = False  # this machine was at fault, so the next run grades it again
+    own_cell_ids: list[str] = field(default_factory=list)  # the random ids of cells that they added
 
     @classmethod
     def from_json(cls, stored: str, whose: str = "a submission") -> "Record":

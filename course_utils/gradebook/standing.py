@@ -50,6 +50,7 @@ class Standing:
     receipt: Receipt = field(default_factory=Receipt)
     person: Person | None = None  # in the roster
     typed_id: str = ""
+    own_cell_ids: list[str] = field(default_factory=list)  # the random ids of cells that they added
     team: str = ""  # in team work only
     team_senders: list[str] = field(default_factory=list)  # the team's ids under submitted/
     marked_under: str = ""  # for team work, the id in Formgrader, if it is not the student's own

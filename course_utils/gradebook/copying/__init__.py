@@ -1,0 +1,1 @@
+"""Evidence of copying, weighed by how rare it is in the class. It is for a person, and changes no score."""

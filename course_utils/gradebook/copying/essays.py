@@ -1,0 +1,79 @@
+"""Written answers that are much more like each other than like the rest, even after light rewording."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from math import fsum, sqrt
+
+from ..standing import Item
+from .clues import ENOUGH, Clue, Kind, rarity
+from .handed_out import HandedOut
+from .likely_pairs import likely_pairs
+from .linked import linked
+from .phrases import Phrase, compared_text, plain, prose_phrases
+
+# benchmarks/copying.py measures these on real essays. A word starts three phrases.
+MIN_LEAD = 0.25  # in likeness, from 0 to 1, over what is usual for the two essays
+USUAL_RANK = 3  # an essay's likeness to its third closest is what is usual for it
+MIN_WEIGHT = 12  # about six words in a row that nobody else has
+MIN_EXCLUSIVE = 0.12  # of the shared phrases are in no other essay; two who recite a slide have none
+DAMPING = 8  # added to each essay's weight, as short ones are alike by chance
+NEAR_COPY = 0.45  # of the longer essay's phrases, however common
+NEAR_COPY_PHRASES = 50
+
+Texts = Mapping[str, frozenset[Phrase]]
+
+
+def essay_clues(answers: Mapping[str, Item], ours: HandedOut) -> Iterator[Clue]:
+    """`answers` are those to one question, by student."""
+    texts = {student: prose_phrases(compared_text(item.answer)) for student, item in answers.items()}
+    quoted = {phrase for phrase in set[Phrase]().union(*texts.values()) if plain(phrase) in ours.prose}
+    texts = {student: phrases - quoted for student, phrases in texts.items()}
+    pairs = likely_pairs(texts)
+    near_copies = linked(pair for pair in pairs if _are_near_copies(*map(texts.__getitem__, pair)))
+    weights = _weights(texts, near_copies)
+
+    def weight(phrases: frozenset[Phrase]) -> float:
+        return fsum(map(weights.__getitem__, phrases))
+
+    totals = {student: weight(phrases) for student, phrases in texts.items()}
+
+    def likeness(one: str, other: str) -> float:
+        return weight(texts[one] & texts[other]) / (sqrt(totals[one] * totals[other]) + DAMPING)
+
+    usual = _usual_likeness(texts, near_copies, likeness)
+    exclusive = rarity(2, len(texts))
+    for one, other in pairs:
+        if (lead := likeness(one, other) - (usual[one] + usual[other]) / 2) >= MIN_LEAD:
+            shared = texts[one] & texts[other]
+            theirs_alone = sum(weights[phrase] >= exclusive for phrase in shared)
+            if weight(shared) >= MIN_WEIGHT and theirs_alone >= MIN_EXCLUSIVE * len(shared):
+                yield Clue(Kind.ESSAY, (one, other), ENOUGH + lead, answers[one].id, shared)
+
+
+def _are_near_copies(one: frozenset[Phrase], other: frozenset[Phrase]) -> bool:
+    return len(one & other) >= max(NEAR_COPY * len(one), NEAR_COPY * len(other), NEAR_COPY_PHRASES)
+
+
+def _weights(texts: Texts, near_copies: list[list[str]]) -> dict[Phrase, float]:
+    """Near copies count as two, however many they are: thirty copies do not make an essay a commonplace."""
+    grouped = {student for group in near_copies for student in group}
+    holders = Counter(phrase for student in texts if student not in grouped for phrase in texts[student])
+    for group in near_copies:
+        within = Counter(phrase for student in group for phrase in texts[student])
+        holders.update({phrase: min(count, 2) for phrase, count in within.items()})
+    return {phrase: rarity(count, len(texts)) for phrase, count in holders.items()}
+
+
+def _usual_likeness(
+    texts: Texts, near_copies: list[list[str]], likeness: Callable[[str, str], float]
+) -> dict[str, float]:
+    """High for an essay that recites a lecture, as others then come close to it too; near 0 for most."""
+    first_of = {student: group[0] for group in near_copies for student in group}
+    distinct = {student: text for student, text in texts.items() if first_of.get(student, student) == student}
+    scores: dict[str, list[float]] = defaultdict(lambda: [0.0] * USUAL_RANK)
+    for one, other in likely_pairs(distinct):
+        scores[one].append(score := likeness(one, other))
+        scores[other].append(score)
+    # The closest may be the source, unless that is already among its near copies.
+    usual = {student: sorted(scores[student])[(student in first_of) - USUAL_RANK] for student in distinct}
+    return {student: usual[first_of.get(student, student)] for student in texts}
