@@ -122,7 +122,7 @@ def release(assignment: str | None, to: Path | None) -> None:
 @click.argument("path", type=EXISTING)
 def collect(assignment: str, path: Path) -> None:
     """Sort an LMS zip or a folder into submitted/, without grading it."""
-    course = _course()
+    course = _course_with_class()
     _collect(course, course.assignment(assignment), path)
 
 
@@ -135,11 +135,12 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
     """Collect PATH (an LMS zip or a folder) if given, and grade what is new."""
     from dataclasses import replace
 
+    from .gradebook.database import advice_for_formgrader
     from .gradebook.final_standings import final_standings
     from .gradebook.standing import Status
     from .grading.whole_class import grade_class
 
-    course = _course()
+    course = _course_with_class()
     assignment = course.assignment(assignment)
     if no_sandbox:
         course.limits = replace(course.limits, sandbox=False)
@@ -156,6 +157,8 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
     for standing in everyone:
         for note in [standing.reason] if standing.status is Status.NEEDS_ATTENTION else standing.flags:
             _say(f"  {standing.student_id}: {note}")
+    if advice := advice_for_formgrader(course):
+        _say(advice)
     marking = (
         "mark in Formgrader (`jupyter lab`, then the Nbgrader menu), then "
         if counts[Status.NEEDS_MARKING]
@@ -172,9 +175,10 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
 def feedback(assignment: str, archive: Path | None) -> None:
     """Write each student's feedback page, and the class report."""
     from .export.feedback_zip import zip_feedback
+    from .gradebook.standing import not_graded_yet
     from .reports.write import write_feedback
 
-    course = _course()
+    course = _course_with_class()
     assignment = course.assignment(assignment)
     if not course.students(assignment):
         raise CourseError(f"Nothing has been handed in yet. Start with `course grade {assignment} DOWNLOAD`.")
@@ -186,6 +190,8 @@ def feedback(assignment: str, archive: Path | None) -> None:
     if archive:
         summary = zip_feedback(course, assignment, archive)
         _report(summary, f"Packed {summary.written} pages into {archive}.", "These need your hand:")
+    elif written.stale:
+        _say(f"Some pages were not written. {not_graded_yet(assignment, written.stale)}")
 
 
 @main.command()
@@ -203,7 +209,7 @@ def export(assignment: str | None, into: Path | None, column: str, output: Path)
 
     if column and not into:
         raise CourseError("--column goes with --into.")
-    course = _course()
+    course = _course_with_class()
     names = [course.assignment(assignment)] if assignment else course.handed_in_assignments()
     summary = (
         export_into(course, names, into, output, column) if into else export_plain(course, names, output)
@@ -224,10 +230,22 @@ def _course() -> "Course":
     return Course(Path.cwd())
 
 
+def _course_with_class() -> "Course":
+    """For the commands that use the roster."""
+    from .people.roster import how_roster_was_read
+
+    course = _course()
+    if note := how_roster_was_read(course):
+        _say(note)
+    return course
+
+
 def _collect(course: "Course", assignment: str, path: Path) -> None:
-    from .intake.collect import collect
+    from .intake.collect import collect, unrecorded_download
     from .intake.ledger import Fate
 
+    if (stopped := unrecorded_download(course, assignment)) not in (None, path.resolve()):
+        _say(f"Collecting {stopped} was stopped earlier. If you still want it, give it again.")
     entries = collect(course, assignment, path)
     counts = Counter(entry.fate for entry in entries)
     fates = _tally(

@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
-from nbgrader.converters import NbGraderException
+from nbgrader.converters import BaseConverter, NbGraderException
 from nbgrader.plugins import ExportPlugin
+from traitlets.config import Config
 
 from .course.errors import CourseError
-from .course.folder import Course
+from .course.folder import Course, load_config
+from .course.paths import CONFIG
 
 
 class _TakeOver(NotebookExporter):
@@ -26,22 +28,42 @@ class _TakeOver(NotebookExporter):
     def _convert(self) -> None:
         wanted = self._converter.coursedir
         try:
-            course = Course(Path(wanted.root), self._converter.config)
-            for assignment in course.assignments:
-                if fnmatchcase(assignment, wanted.assignment_id):
-                    students = {
-                        student
-                        for student in course.students(assignment)
-                        if (student == wanted.student_id or fnmatchcase(student, wanted.student_id))
-                        and student not in wanted.student_id_exclude.split(",")
-                    }
-                    self._converter.log.info(self.convert(course, assignment, students))
+            course = _course_now(self._converter, Path(wanted.root))
+            names = [name for name in course.assignments if fnmatchcase(name, wanted.assignment_id)]
+            for assignment in names or [course.assignment(wanted.assignment_id)]:
+                students = {
+                    student
+                    for student in course.students(assignment)
+                    if (student == wanted.student_id or fnmatchcase(student, wanted.student_id))
+                    and student not in wanted.student_id_exclude.split(",")
+                }
+                self._converter.log.info(self.convert(course, assignment, students))
         except CourseError as error:
             self._converter.log.error(str(error))
             raise NbGraderException(str(error)) from error
 
     def convert(self, course: Course, assignment: str, students: set[str]) -> str:
         raise NotImplementedError
+
+
+def _look_for_notebooks(converter: Any, stock: Any = BaseConverter.init_notebooks) -> None:
+    if not issubclass(converter.exporter_class, _TakeOver):
+        stock(converter)
+
+
+# Before it builds the exporter, nbgrader gives up on a folder with no notebook, which is just where we have
+# a cause to tell. No setting reaches that step, but reading `exporter_class` imports this module in time.
+BaseConverter.init_notebooks = _look_for_notebooks
+
+
+def _course_now(caller: Any, root: Path) -> Course:
+    """Formgrader never forgets a setting that it has once read, so ours are read afresh, as `course` does."""
+    if not (root / CONFIG).is_file():
+        return Course(root, caller.config)
+    config = load_config(root)
+    config.merge(Config(CourseDirectory=caller.config.CourseDirectory))
+    config.merge(getattr(caller.parent, "cli_config", Config()))
+    return Course(root, config)
 
 
 class Release(_TakeOver):
@@ -59,17 +81,22 @@ class Grade(_TakeOver):
 
         summary = grade_class(course, assignment, students=students, force=self._converter.force)
         for standing in final_standings(course, assignment):
-            if standing.status is Status.NEEDS_ATTENTION and standing.student_id in students:
+            if standing.status is Status.NEEDS_ATTENTION and standing.ids & students:
                 self._converter.log.warning("%s needs attention: %s", standing.student_id, standing.reason)
         return f"{assignment}: {summary.graded} graded, {summary.unchanged} unchanged"
 
 
 class Feedback(_TakeOver):
     def convert(self, course: Course, assignment: str, students: set[str]) -> str:
+        from .gradebook.standing import not_graded_yet
         from .reports.write import write_feedback
 
+        if not students:
+            raise CourseError(f"No such work has been handed in for {assignment}.")
         everyone = students == set(course.students(assignment))
         written = write_feedback(course, assignment, None if everyone else students)
+        if written.stale:
+            self._converter.log.warning(not_graded_yet(assignment, written.stale))
         return f"{assignment}: {written.pages} feedback pages, and the class report {written.report}"
 
 
@@ -82,7 +109,7 @@ class Export(ExportPlugin):
         try:
             if self.student:
                 raise CourseError("--student is not supported here: export everyone, and filter the file.")
-            course = Course(Path(self.parent.coursedir.root), self.config)
+            course = _course_now(self, Path(self.parent.coursedir.root))
             names = [
                 course.assignment(str(name)) for name in self.assignment
             ] or course.handed_in_assignments()

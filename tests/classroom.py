@@ -3,11 +3,13 @@
 import json
 import tempfile
 import zipfile
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import pytest
+from sqlalchemy.orm import Session
 
 from course_utils.course.folder import Course
 from course_utils.gradebook.fingerprints import Stamper
@@ -118,6 +120,29 @@ def snapshot(root):
         for path in root.rglob("*")
         if path.is_file() and path.name != ".course.lock"
     }
+
+
+class Killed(BaseException):
+    pass
+
+
+@contextmanager
+def killed_at(write):
+    """Nothing is written from that write on, as after a real kill."""
+    writes = iter(range(write))
+
+    def mortal(real):
+        def call(*arguments, **options):
+            if next(writes, None) is None:
+                raise Killed
+            return real(*arguments, **options)
+
+        return call
+
+    with pytest.MonkeyPatch.context() as patch, suppress(Killed):
+        for owner, name in ((Path, "replace"), (Path, "unlink"), (Session, "commit")):
+            patch.setattr(owner, name, mortal(getattr(owner, name)))
+        yield
 
 
 @pytest.fixture

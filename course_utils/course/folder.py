@@ -17,22 +17,24 @@ from .master import Master, read_master
 from .paths import CONFIG
 from .settings import Limits, Policy, read_section
 
+GRADEBOOK = "gradebook.db"
+
 
 class Course:
     def __init__(self, root: Path, config: Config | None = None, *, to_upgrade: bool = False) -> None:
         self.root = root.resolve()
-        config = _load_config(self.root) if config is None else config
+        config = load_config(self.root) if config is None else config
         self.policy = read_section(Policy, "Course", dict(config.get("Course", {})))
         self.limits = read_section(Limits, "Limits", dict(config.get("Limits", {})))
         self._nbgrader: dict[str, Any] = dict(config.get("CourseDirectory", {}))
         self.course_id: str = self._nbgrader.get("course_id") or "default_course"
-        self.db_url: str = self._nbgrader.get("db_url") or f"sqlite:///{self.root / 'gradebook.db'}"
+        self.db_url: str = self._nbgrader.get("db_url") or ""  # empty for GRADEBOOK in this folder
         self._lock = FileLock(self.root / ".course.lock")
         self._masters: dict[str, Master] = {}
         self.timezone = _timezone(self.policy.timezone)
         if self.policy.late_penalty_per_day > 1:
             raise CourseError(f"{CONFIG}: c.Course.late_penalty_per_day is a share; for 10% write 0.1.")
-        has_gradebook = "db_url" in self._nbgrader or (self.root / "gradebook.db").exists()
+        has_gradebook = "db_url" in self._nbgrader or (self.root / GRADEBOOK).exists()
         self.version = version.version_of(self.root, has_gradebook and self.folder("submitted").exists())
         if self.version > version.VERSION:
             raise CourseError("This folder belongs to a newer release of the course tools. Install that one.")
@@ -92,7 +94,9 @@ class Course:
         return names
 
     def is_team_work(self, assignment: str) -> bool:
-        return any(assignment.startswith(prefix) for prefix in self.policy.team_assignments)
+        default = Policy().team_assignments  # it names an assignment that this course may lack
+        names = [name if name in default else self.assignment(name) for name in self.policy.team_assignments]
+        return assignment in names
 
     def moment(self, text: str) -> datetime:
         """A time from the settings, in UTC. A date alone means the end of that day."""
@@ -118,7 +122,7 @@ def _timezone(name: str) -> ZoneInfo:
         raise CourseError(f"{CONFIG}: c.Course.timezone should be a name such as Europe/London.") from None
 
 
-def _load_config(root: Path) -> Config:
+def load_config(root: Path) -> Config:
     if not (root / CONFIG).is_file():
         if above := next((folder for folder in root.parents if (folder / CONFIG).is_file()), None):
             raise CourseError(f"Run this in the course folder itself: {above}")

@@ -7,6 +7,7 @@ from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.storage import drafted
 from ..gradebook.final_standings import final_standings
+from ..gradebook.standing import Status, not_graded_yet
 from ..intake.ledger import Attempt, Basis, read_ledger
 from ..people.names import BRIGHTSPACE, CANVAS, MOODLE
 from .summary import Summary
@@ -19,6 +20,9 @@ _WHERE = {
 
 
 def zip_feedback(course: Course, assignment: str, output: Path) -> Summary:
+    standings = final_standings(course, assignment)
+    if stale := [each.student_id for each in standings if each.status is Status.NOT_GRADED]:
+        raise CourseError(f"Nothing was packed. {not_graded_yet(assignment, stale)}")
     page_name = f"{course.master(assignment).path.stem}.html"
     pages = {
         path.parts[-3]: path for path in sorted(course.folder("feedback").glob(f"*/{assignment}/{page_name}"))
@@ -31,7 +35,7 @@ def zip_feedback(course: Course, assignment: str, output: Path) -> Summary:
     latest = {attempt.student_id: attempt for attempt in sorted(sent, key=lambda attempt: attempt.order)}
     listed = set(pages)
     if course.is_team_work(assignment):  # a group's own number takes one page to all its members
-        for standing in final_standings(course, assignment):
+        for standing in standings:
             member, group = standing.student_id, standing.marked_under
             if group in latest and group not in listed and member in pages:
                 pages.setdefault(group, pages.pop(member))

@@ -1,7 +1,8 @@
 """The one place where grades are worked out. Feedback, the class report and export all start here."""
 
+from ..course.errors import CourseError
 from ..course.folder import Course
-from ..intake.ledger import read_ledger
+from ..intake.ledger import read_ledger, unfinished_path
 from .lateness import due_date, with_extensions, with_penalties
 from .match_people import with_people
 from .reading import stored
@@ -12,6 +13,10 @@ from .teams import with_teams
 
 def final_standings(course: Course, assignment: str) -> list[Standing]:
     """One for each student who handed in, is on the roster or is in a team that handed in; by id."""
+    if unfinished_path(course, assignment).exists():
+        raise CourseError(
+            f"A download is only partly collected. Run `course grade {assignment}` to finish it."
+        )
     ledger = read_ledger(course, assignment)
     with stored(course, assignment) as rows:
         due = due_date(course, assignment, rows.due_date())

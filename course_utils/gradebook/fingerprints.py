@@ -3,17 +3,20 @@
 import hashlib
 from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 
 from ..course import supporting_files
 from ..course.folder import Course
-from ..course.master import Master, Role
+from ..course.master import Master
 from ..course.own_code import files_needed
 from ..course.paths import PACKAGE, key_file
 from ..intake import receipt
 from ..intake.find_notebook import first_bytes, submitted_files
+from .deciding_code import deciding_cells, without_prose
 
 _DECLARING = ("course_utils/exercises/__init__.py", "course_utils/exercises/declare.py")
 NO_NOTEBOOK = ":none"  # ends the stamp of a file that could not be read, so has nothing in autograded/
+TRY_AGAIN = ":again"  # ends a stamp that must never pass for unchanged
 
 
 class Stamper:
@@ -23,8 +26,10 @@ class Stamper:
         """`tests` stands in for the fingerprint of today's master and key."""
         self._course, self._assignment = course, assignment
         master = course.master(assignment)
-        self._tests = tests or _what_decides_scores(master)
-        self._prose = digest(cell.source for cell in master.cells)
+        key, files = _key_files(master), supporting_files.for_solutions(master).values()
+        self._tests = tests or _what_decides_scores(master, key)
+        texts = [cell.source for cell in master.cells]
+        self._prose = digest([*texts, *(path.read_bytes() for path in (*key, *files))])
 
     def content(self, student: str) -> str:
         folder = self._course.folder("submitted", student, self._assignment)
@@ -38,34 +43,39 @@ class Stamper:
         return f"{self.content(student)}:{digest(details)}"
 
 
-def _what_decides_scores(master: Master) -> str:
-    """The code and points, the key with the oracles that it imports, and the files that they use."""
+def content_of(stamp: str) -> str:
+    return stamp.partition(":")[0]
+
+
+def _what_decides_scores(master: Master, key: list[Path]) -> str:
+    """The code and points, the key, and the files that the code uses."""
+    code = "\n".join(cell.source for cell in master.cells if cell.cell_type == "code")
+    used = master.files_named_in(code)
+    files = [
+        path
+        for name, path in supporting_files.for_grading(master).items()
+        if path in used or name.startswith("helpers/")
+    ]
+    contents = (
+        without_prose(path.read_text("utf-8", "replace")) if path.suffix == ".py" else path.read_bytes()
+        for path in (*key, *files)
+    )
+    return digest([*deciding_cells(master), *contents])
+
+
+def _key_files(master: Master) -> list[Path]:
+    """The key, and the oracles that it imports."""
 
     def holds_oracles(name: str) -> bool:
         return (
             name.startswith(("exercises/", "helpers/", "course_utils/exercises/")) and name not in _DECLARING
         )
 
-    cells = [
-        repr(
-            (
-                cell.grade_id,
-                cell.role.value,
-                cell.points,
-                cell.locked,
-                cell.source * (cell.cell_type == "code"),
-            )
-        )
-        for cell in master.as_written
-        if cell.role is not Role.TEXT
-    ]
     key = [path for path in [key_file(master)] if path.is_file()]
     imported = files_needed(
         [path.read_text("utf-8", "replace") for path in key], master.course_root, holds_oracles
     )
-    paths = [*key, *(path for name, path in imported.items() if holds_oracles(name))]
-    paths += supporting_files.for_solutions(master).values()
-    return digest([*cells, *(path.read_bytes() for path in paths)])
+    return [*key, *(path for name, path in imported.items() if holds_oracles(name))]
 
 
 @cache

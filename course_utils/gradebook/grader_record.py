@@ -1,10 +1,13 @@
 """What the grader found in one submission. It is stored beside the scores, in the same transaction."""
 
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from ..course.errors import CourseError
 from ..course.storage import from_json
 from ..student.checks.verdict import Verdict
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,12 @@ class Record:
 
     @classmethod
     def from_json(cls, stored: str, whose: str = "a submission") -> "Record":
-        name = f"The gradebook's record of {whose}"
-        try:
-            return from_json(cls, stored, name)
-        except ValueError:
-            raise CourseError(f"{name} is damaged. Restore the gradebook from a backup.") from None
+        return from_gradebook(cls, stored, whose)
+
+
+def from_gradebook(kind: type[T], stored: str, whose: str) -> T:
+    name = f"The gradebook's record of {whose}"
+    try:
+        return from_json(kind, stored, name)
+    except ValueError:
+        raise CourseError(f"{name} is damaged. Restore the gradebook from a backup.") from None

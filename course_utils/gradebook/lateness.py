@@ -1,11 +1,12 @@
 """When work was handed in, when it was due, and what the difference costs."""
 
+import re
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from dateutil import parser
+from dateutil import parser, tz
 
 from ..course.errors import CourseError
 from ..course.folder import Course
@@ -15,12 +16,15 @@ from .standing import Standing, Status
 
 
 def submitted_at(folder: Path, receipt: Receipt) -> datetime | None:
-    """From our receipt, or else from nbgrader's `timestamp.txt`."""
+    """From our receipt, or else from nbgrader's `timestamp.txt`, which may end in the name of a time zone."""
     try:
-        time = parser.parse(receipt.submitted_at or (folder / "timestamp.txt").read_text()[:100])
+        text = receipt.submitted_at or (folder / "timestamp.txt").read_text()[:100].strip()
+        named = re.fullmatch(r"(.*:.*) (?![AP]M$)([A-Z][\w/+-]*)", text, re.IGNORECASE)
+        time = parser.parse(named[1] if named else text)
+        zone = time.tzinfo or (tz.gettz(named[2]) if named and named[2] != "Z" else UTC)
     except (OSError, ValueError, OverflowError):
         return None
-    return time.replace(tzinfo=time.tzinfo or UTC)
+    return time.replace(tzinfo=zone) if zone else None  # a guess at an unknown zone could cost a day
 
 
 def due_date(course: Course, assignment: str, in_formgrader: datetime | None) -> datetime | None:
@@ -64,7 +68,7 @@ def _extensions(
         raise CourseError(
             'nbgrader_config.py: write c.Course.extensions as {"02": {"student id": "2027-01-31"}}.'
         )
-    by_id = {sender: s for s in standings for sender in (s.student_id, *s.team_senders)}
+    by_id = {sender: s for s in standings for sender in s.ids}
     by_team = {s.team: s for s in standings if s.team}
     by_person = {Person(s.name, (s.student_id, *(s.person.ids if s.person else ()))): s for s in standings}
     people = Directory(by_person)

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, create_engine, inspect, make_url, text
+from sqlalchemy import Connection, create_engine, inspect, text
 from sqlalchemy.exc import DatabaseError
 
-from ..course.errors import CourseError
 from ..course.folder import Course
-from .grader_record import Record
+from .database import gradebook_file, is_new, unusable, url_of
+from .decisions import Decision, Earlier
+from .grader_record import Record, from_gradebook
 
 _SUBMISSIONS = """
     submitted_assignment AS handed JOIN assignment ON assignment.id = handed.assignment_id
@@ -22,11 +22,6 @@ _OF_CELLS = """
     JOIN {0} AS entry ON entry.notebook_id = notebook.id JOIN base_cell AS cell ON cell.id = entry.cell_id
     WHERE assignment.name = :assignment
 """
-
-
-def gradebook_file(course: Course) -> Path | None:
-    url = make_url(course.db_url)
-    return course.root / url.database if url.get_backend_name() == "sqlite" and url.database else None
 
 
 class Stored:
@@ -69,20 +64,28 @@ class Stored:
         rows = self._rows(f"SELECT {columns} FROM {_SUBMISSIONS} {_OF_CELLS.format('comment')}")
         return {(row.student_id, row.name): row.manual_comment for row in rows if row.manual_comment}
 
-    def earlier_marks(self) -> defaultdict[str, list[tuple[str, str]]]:
-        marks = defaultdict(list)
-        for row in self._rows("SELECT * FROM course_earlier_mark WHERE assignment = :assignment"):
-            marks[row.student].append((row.cell, row.note))
-        return marks
+    def earlier(self) -> defaultdict[str, list[Decision]]:
+        """What has been set aside, by student. Version 1's notes join the new table when that is written."""
+        found = defaultdict(list)
+        for row in self._all_of("course_earlier_mark"):
+            found[row.student].append(Decision(row.cell, note=row.note))
+        for row in self._all_of("course_set_aside"):
+            whose = f"{row.student}'s earlier marks in {self._assignment}"
+            found[row.student] = from_gradebook(Earlier, row.record, whose).decisions
+        return found
+
+    def _all_of(self, table: str) -> Any:
+        exists = self._connection and inspect(self._connection).has_table(table)
+        return self._rows(f"SELECT * FROM {table} WHERE assignment = :assignment") if exists else []
 
 
 @contextmanager
 def stored(course: Course, assignment: str) -> Iterator[Stored]:
     file = gradebook_file(course)
-    if file and not file.exists():
+    if is_new(course):
         yield Stored(None, assignment)
         return
-    engine = create_engine(f"sqlite:///{file}?timeout=60" if file else course.db_url)
+    engine = create_engine(url_of(file) if file else course.db_url)
     try:
         with engine.connect() as connection:
             yield Stored(connection if inspect(connection).has_table("course_result") else None, assignment)
@@ -90,7 +93,3 @@ def stored(course: Course, assignment: str) -> Iterator[Stored]:
         raise unusable(error) from error
     finally:
         engine.dispose()
-
-
-def unusable(error: DatabaseError) -> CourseError:
-    return CourseError(f"The gradebook cannot be used: {error.orig}.")

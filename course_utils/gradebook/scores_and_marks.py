@@ -9,12 +9,12 @@ from ..intake.find_notebook import first_bytes, submitted_files
 from ..intake.ledger import Attempt, Fate, Kind, Ledger
 from ..intake.receipt import read_receipt
 from ..intake.submission import read_cells
-from ..student.words import counted
+from .decisions import earlier_marks
 from .fingerprints import Stamper
 from .grader_record import Record, Scored
 from .lateness import submitted_at
 from .reading import Stored
-from .standing import Item, Standing, Status
+from .standing import Item, Standing, Status, with_items
 
 
 def graders_scores(course: Course, assignment: str, rows: Stored, ledger: Ledger) -> list[Standing]:
@@ -54,7 +54,7 @@ def graders_scores(course: Course, assignment: str, rows: Stored, ledger: Ledger
 
 
 def with_marks(standings: list[Standing], rows: Stored) -> list[Standing]:
-    grades, comments, earlier = rows.grades(), rows.comments(), rows.earlier_marks()
+    grades, comments, earlier = rows.grades(), rows.comments(), rows.earlier()
 
     def marked_item(student: str, item: Item) -> Item:
         grade = grades[student, item.id]
@@ -65,17 +65,19 @@ def with_marks(standings: list[Standing], rows: Stored) -> list[Standing]:
             comment="\n\n".join(filter(None, (comments.get((student, cell)) for cell in item.commented))),
             needs_marking=score is None or bool(grade.needs_manual_grade),
             doubt=item.doubt if grade.needs_manual_grade else "",
-            earlier_marks=[note for cell, note in earlier[student] if cell in (item.id, *item.commented)],
+            earlier_marks=earlier_marks(earlier[student], item),
+            by_person=grade.manual_score is not None,
         )
 
     def marked(standing: Standing) -> Standing:
         items = [marked_item(standing.student_id, item) for item in standing.items]
-        cells = {cell for item in items for cell in (item.id, *item.commented)}
-        removed = [f"{cell}: {note}" for cell, note in earlier[standing.student_id] if cell not in cells]
-        if waiting := sum(item.needs_marking for item in items):
-            reason = f"{counted(waiting, 'answer')} to mark in Formgrader"
-            standing = replace(standing, status=Status.NEEDS_MARKING, reason=reason)
-        return replace(standing, items=items, repairs=standing.repairs + removed)
+        removed = [
+            f"{decision.cell}: {line} (the cell has left the master)"
+            for decision in earlier[standing.student_id]
+            if not any(map(decision.concerns, items))
+            for line in decision.in_words()
+        ]
+        return with_items(replace(standing, repairs=standing.repairs + removed), items)
 
     return [marked(standing) if standing.status is Status.GRADED else standing for standing in standings]
 

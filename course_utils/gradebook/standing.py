@@ -1,7 +1,7 @@
 """Where a student stands in an assignment: what feedback, the class report and export are made from."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
@@ -27,7 +27,8 @@ class Item(Scored):
     score: float | None = None  # with any manual mark and extra credit; None until a written answer is marked
     comment: str = ""
     needs_marking: bool = False
-    earlier_marks: list[str] = field(default_factory=list)  # manual marks on answers since changed
+    earlier_marks: list[str] = field(default_factory=list)  # from before the answer or its points changed
+    by_person: bool = False  # `score` was typed by a marker
 
     @property
     def outcome(self) -> Outcome | None:
@@ -59,6 +60,11 @@ class Standing:
     penalty: float = 0  # points taken for lateness
 
     @property
+    def ids(self) -> set[str]:
+        """Their own, and those under which their team handed in."""
+        return {self.student_id, *self.team_senders}
+
+    @property
     def earned(self) -> float:
         return sum(item.score or 0 for item in self.items)
 
@@ -88,3 +94,18 @@ class Standing:
         if self.days_late is None:
             return "late by an unknown time" if self.marked_late else "time unknown" if self.due else ""
         return f"{counted(self.days_late, 'day')} late" if self.days_late else "on time"
+
+
+def with_items(standing: Standing, items: list[Item]) -> Standing:
+    if waiting := sum(item.needs_marking for item in items):
+        reason = f"{counted(waiting, 'answer')} to mark in Formgrader"
+        standing = replace(standing, status=Status.NEEDS_MARKING, reason=reason)
+    return replace(standing, items=items)
+
+
+def not_graded_yet(assignment: str, students: list[str]) -> str:
+    some = ", ".join(students[:5]) + ", ..." * (len(students) > 5)
+    return (
+        f"The work of {counted(len(students), 'student')} ({some}) is new, or it or the tests have changed. "
+        f"Run `course grade {assignment}` first."
+    )

@@ -8,7 +8,7 @@ from ..intake.counting_attempt import how_to_choose
 from ..intake.ledger import Attempt, Basis, Ledger
 from ..intake.receipt import Receipt
 from ..people.names import Directory, squashed
-from .standing import Standing, Status
+from .standing import Item, Standing, Status, with_items
 
 
 def with_teams(standings: list[Standing], ledger: Ledger) -> list[Standing]:
@@ -90,6 +90,20 @@ def _team_standing(handed_in: list[Standing], counting: dict[str, Attempt]) -> S
     first = min(copies, key=lambda s: (s.receipt.marked_late, s.receipt.submitted_at))
     chosen = first if first in marked or not marked else marked[0]
     chosen = replace(chosen, submitted_at=first.submitted_at, marked_late=first.marked_late)
-    unused = [standing.student_id for standing in handed_in if standing not in copies]
-    notes = [f"what {', '.join(unused)} handed in for the same team was not used"] if unused else []
-    return replace(chosen, flags=chosen.flags + notes)
+    if not (unused := [standing for standing in handed_in if standing not in copies]):
+        return chosen
+    note = f"what {', '.join(s.student_id for s in unused)} handed in for the same team was not used"
+    items = [_held_for_marks_on(unused, item) for item in chosen.items]
+    return with_items(replace(chosen, flags=[*chosen.flags, note]), items)
+
+
+def _held_for_marks_on(unused: list[Standing], item: Item) -> Item:
+    """A resubmission by another member must not shake off a mark, any more than the sender's own does."""
+    lines = []
+    for standing in [] if item.by_person else unused:
+        for old in (each for each in standing.items if each.id == item.id):
+            marks = [f"Mark: {old.score:g}"] if old.by_person else old.earlier_marks * old.needs_marking
+            marks += [f"Comment: {old.comment}"] if old.comment else []
+            if marks:
+                lines += [f"On what {standing.student_id} handed in (type a score to settle it):", *marks]
+    return replace(item, needs_marking=True, earlier_marks=item.earlier_marks + lines) if lines else item

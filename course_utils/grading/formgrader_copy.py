@@ -12,9 +12,15 @@ from ..recovery.rebuild import Block, Rebuilt
 from ..student.checks.answer_line import ANSWER_LINE
 from ..student.checks.cards import label
 from .evidence import Evidence
-from .harmless_output import inert_markdown, picture_outputs, saved_outputs, text_output
+from .harmless_output import inert_markdown, inert_text, picture_outputs, saved_outputs, text_output
 
 Node = dict[str, Any]
+
+# Resolve saves the score field as it is, so an empty one accepts the automatic score (the placeholder) with
+# no overrule. Formgrader itself shows the button only beside a typed score.
+_SHOW_RESOLVE = (
+    "<style>.nbgrader_cell:has(.needs_manual_grade[placeholder]) .mark-graded { display: block }</style>"
+)
 
 
 def formgrader_copy(
@@ -37,7 +43,7 @@ def formgrader_copy(
                 _notice("Rubric (students never see this)", [*map(key.master.with_numbers, written.rubric)])
             )
         if scored and scored.doubt:
-            cells.append(_notice("Please look at this score", [scored.doubt]))
+            cells.append(_hold("Please look at this score", [scored.doubt]))
         cells.append(_node(block, scored, evidence, most_text))
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"
@@ -51,9 +57,30 @@ def formgrader_copy(
     )
 
 
+def with_earlier_marks(notebook: str, earlier: dict[str, list[str]]) -> str:
+    """Put them above the cells that they were given for."""
+    if not earlier:
+        return notebook
+    parsed, cells = json.loads(notebook), []
+    for cell in parsed["cells"]:
+        if lines := earlier.get(cell["metadata"].get("nbgrader", {}).get("grade_id")):
+            notice = _hold("Marked before the answer or its points changed", lines)
+            cells.append({**notice, "id": f"{cell['id']}-earlier"})
+        cells.append(cell)
+    return json.dumps({**parsed, "cells": cells}, indent=1) + "\n"
+
+
 def _notice(heading: str, lines: list[str]) -> Node:
-    body = inert_markdown("\n".join(f"- {line}" for line in lines))
-    source = f'<div class="alert alert-info"><strong>{html.escape(heading)}</strong>{body}</div>'
+    return _alert("info", heading, inert_markdown("\n".join(f"- {line}" for line in lines)))
+
+
+def _hold(heading: str, lines: list[str]) -> Node:
+    how = "<p><em>Type a score below. Where there is an automatic one, Resolve accepts it.</em></p>"
+    return _alert("warning", heading, "".join(map(inert_text, lines)) + how + _SHOW_RESOLVE)
+
+
+def _alert(kind: str, heading: str, body: str) -> Node:
+    source = f'<div class="alert alert-{kind}"><strong>{html.escape(heading)}</strong>{body}</div>'
     return {"cell_type": "markdown", "metadata": {}, "source": source}
 
 

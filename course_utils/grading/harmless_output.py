@@ -3,25 +3,29 @@
 import base64
 import binascii
 import re
+from html import escape
 from typing import Any
 
-from markdown_it import MarkdownIt
-
 from ..intake.submission import as_text
+from .inert_html import inert_html
 
 MAX_PICTURE_CHARACTERS = 2_000_000
 MAX_SAVED_OUTPUTS = 30
 MAX_MARKDOWN_CHARACTERS = 50_000
 
-# Emphasis, lists, tables and code, but no HTML, links or pictures.
-_markdown = MarkdownIt("zero", {"breaks": True}).enable(
-    ["backticks", "blockquote", "code", "emphasis", "escape", "fence", "list", "newline", "table"]
-)
-
 
 def inert_markdown(text: str) -> str:
-    """One line of HTML, which a Markdown renderer passes through and MathJax leaves alone."""
-    html = _markdown.render(text[:MAX_MARKDOWN_CHARACTERS])
+    return _on_one_line(inert_html(text[:MAX_MARKDOWN_CHARACTERS]), text)
+
+
+def inert_text(text: str) -> str:
+    """Every character as it is, for what quotes code or a run."""
+    shown = escape(text[:MAX_MARKDOWN_CHARACTERS])
+    return _on_one_line(f'<span style="white-space: pre-wrap">{shown}</span>', text)
+
+
+def _on_one_line(html: str, text: str) -> str:
+    """So that a Markdown renderer passes it through, and MathJax leaves it alone."""
     html = re.sub(r"[\n\r$\\`\[\u2028\u2029\x0b\x0c\x85]", lambda found: f"&#{ord(found[0])};", html)
     cut = "<p>[The rest is left out.]</p>" if len(text) > MAX_MARKDOWN_CHARACTERS else ""
     return f'<div class="tex2jax_ignore mathjax_ignore">{html}{cut}</div>'

@@ -9,6 +9,7 @@ from ..course.folder import Course
 from ..course.progress_bar import Progress, silent
 from ..gradebook.fingerprints import NO_NOTEBOOK, Stamper
 from ..gradebook.reading import stored
+from ..intake.collect import finish_collecting
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ def grade_class(
     progress: Progress = silent,
 ) -> Summary:
     with course.locked():
+        finish_collecting(course, assignment)
         everyone = [
             student for student in course.students(assignment) if students is None or student in students
         ]

@@ -18,6 +18,7 @@ from ..gradebook.writing import Writer, open_gradebook
 from ..intake.find_notebook import pick_notebook
 from ..intake.receipt import read_receipt
 from ..sandbox.launcher import Launcher
+from .formgrader_copy import with_earlier_marks
 from .grader import Grader
 from .pipeline import Graded, grade_cells
 from .self_test import require_full_marks
@@ -40,19 +41,20 @@ def grade_and_store(
             except CourseError:
                 raise
             except Exception as error:  # one odd file must not stop the class, nor become a zero
-                return student, Graded(Record(problem=f"the grader failed on it ({type(error).__name__})"))
+                problem = f"the grader failed on it ({type(error).__name__})"
+                return student, Graded(Record(problem=problem, try_again=True))
 
         workers = course.policy.workers or _cores()
         for student, graded in progress(_in_parallel(grade, stamps, workers), len(stamps), "Grading"):
-            # A kill from here to the commit leaves the old stamp, so the next run does this one again.
+            # Formgrader's copy goes first and comes back last, so after a kill the next run sees what is due.
             folder = course.folder("autograded", student, assignment)
             shutil.rmtree(folder, ignore_errors=True)
-            if graded.notebook:
-                write_whole(folder / master.path.name, graded.notebook)
             handed = course.folder("submitted", student, assignment)
             stamp = stamps[student] + ("" if graded.notebook else NO_NOTEBOOK)
             receipt = read_receipt(handed)
-            writer.write(student, stamp, graded.record, receipt, submitted_at(handed, receipt))
+            earlier = writer.write(student, stamp, graded.record, receipt, submitted_at(handed, receipt))
+            if graded.notebook:
+                write_whole(folder / master.path.name, with_earlier_marks(graded.notebook, earlier))
 
 
 def _in_parallel(

@@ -4,17 +4,30 @@ Originals are written first, then the ledger, and `submitted/` is then made to a
 So a kill at any moment loses nothing, and the next run finishes the job.
 """
 
+import os
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..course.storage import write_record
+from ..course.storage import read_record, write_record
 from ..student.words import counted
 from .counting_attempt import decide_what_counts
 from .download import members
-from .ledger import Attempt, Basis, Entry, File, Kind, Ledger, ledger_path, read_ledger
+from .ledger import (
+    Attempt,
+    Basis,
+    Entry,
+    File,
+    Kind,
+    Ledger,
+    Unfinished,
+    ledger_path,
+    read_ledger,
+    unfinished_path,
+)
 from .originals import Originals, digest
 from .owners import Owners
 from .submitted_folder import found_by_hand, update_submitted
@@ -27,30 +40,79 @@ def collect(course: Course, assignment: str, path: Path) -> list[Entry]:
         if course.folder(step).is_relative_to(path.resolve()):
             raise CourseError(f"{path} holds the course's own {step}/ folder. Give the download itself.")
     with course.locked():
-        ledger = read_ledger(course, assignment)
-        owners = Owners(course, assignment, ledger)
-        originals = Originals(course, assignment, ledger)
-        # A student's own folder, or one from Moodle, may be given by itself.
-        around = (path.resolve().name,) if owners.stands_for_somebody(path) else ()
-        found = [(m.parts and around + m.parts, originals.keep(m)) for m in members(path)]
-        _refuse_other_assignment([file for _, file in found], assignment, path)
-        arrivals = owners.attempts(found, alone=path.is_file() and [path.name] == [f.name for _, f in found])
-
+        note = unfinished_path(course, assignment)
+        was_settled = not note.exists()
+        write_record(note, Unfinished(str(path.resolve())))
+        try:
+            ledger = read_ledger(course, assignment)
+            owners, originals = Owners(course, assignment, ledger), Originals(course, assignment, ledger)
+            arrivals = _arrivals(path, assignment, owners, originals)
+        except CourseError:  # nothing of a refused download is left to finish
+            if was_settled:
+                note.unlink()
+                with suppress(OSError):
+                    os.removedirs(note.parent)  # only those that were made for the note are empty
+            else:
+                write_record(note, Unfinished())
+            raise
         students = {attempt.student_id for attempt in ledger.attempts + arrivals} - {""}
         ledger.attempts += found_by_hand(course, assignment, ledger, students, originals)
         recorded = _record(ledger, arrivals)
-        for attempt in ledger.attempts:
-            originals.set_spares_aside(attempt)
-        receipts = decide_what_counts(ledger, assignment, course.is_team_work(assignment))
         owners.register.save()
-        write_record(ledger_path(course, assignment), ledger)
-        update_submitted(course, assignment, ledger, receipts)
+        _settle(course, assignment, ledger, originals, Unfinished(str(path.resolve()), in_ledger=True))
     found_entries = [
         Entry(file.name, kept.fate, attempt.student_id, kept.cause)
         for arrival, attempt in zip(arrivals, recorded, strict=True)
         for file, kept in zip(arrival.files, attempt.files, strict=True)
     ]
     return sorted(found_entries, key=lambda entry: entry.file)
+
+
+def unrecorded_download(course: Course, assignment: str) -> Path | None:
+    """The one whose collection was stopped before the ledger had it."""
+    stopped = read_record(Unfinished, unfinished_path(course, assignment))
+    return Path(stopped.download) if stopped.download and not stopped.in_ledger else None
+
+
+def finish_collecting(course: Course, assignment: str) -> None:
+    """Do what a stopped `collect` left undone, if anything."""
+    with course.locked():
+        download = unrecorded_download(course, assignment)
+        if download and download.exists():
+            collect(course, assignment, download)
+        elif unfinished_path(course, assignment).exists():
+            _settle_again(course, assignment)
+            if download:
+                raise CourseError(
+                    f"Collecting {download} was stopped, and it is gone. Give the download again."
+                )
+
+
+def _arrivals(path: Path, assignment: str, owners: Owners, originals: Originals) -> list[Attempt]:
+    # A student's own folder, or one from Moodle, may be given by itself.
+    around = (path.resolve().name,) if owners.stands_for_somebody(path) else ()
+    found = [(m.parts and around + m.parts, originals.keep(m)) for m in members(path)]
+    _refuse_other_assignment([file for _, file in found], assignment, path)
+    return owners.attempts(found, alone=path.is_file() and [path.name] == [f.name for _, f in found])
+
+
+def _settle(course: Course, assignment: str, ledger: Ledger, originals: Originals, note: Unfinished) -> None:
+    for attempt in ledger.attempts:
+        originals.set_spares_aside(attempt)
+    receipts = decide_what_counts(ledger, assignment, course.is_team_work(assignment))
+    write_record(ledger_path(course, assignment), ledger)
+    write_record(unfinished_path(course, assignment), note)
+    update_submitted(course, assignment, ledger, receipts)
+    unfinished_path(course, assignment).unlink()
+
+
+def _settle_again(course: Course, assignment: str) -> None:
+    ledger = read_ledger(course, assignment)
+    originals = Originals(course, assignment, ledger)
+    ledger.attempts += found_by_hand(course, assignment, ledger, ledger.by_student().keys() - {""}, originals)
+    _settle(
+        course, assignment, ledger, originals, read_record(Unfinished, unfinished_path(course, assignment))
+    )
 
 
 def _record(ledger: Ledger, arrivals: list[Attempt]) -> list[Attempt]:

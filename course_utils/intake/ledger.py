@@ -110,3 +110,15 @@ def read_ledger(course: Course, assignment: str) -> Ledger:
 
 def ledger_path(course: Course, assignment: str) -> Path:
     return course.folder("originals", assignment, "ledger.json")
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """On disk for as long as a download is being collected, so that it outlasts a kill."""
+
+    download: str = ""
+    in_ledger: bool = False
+
+
+def unfinished_path(course: Course, assignment: str) -> Path:
+    return course.folder("originals", assignment, "unfinished.json")

@@ -27,7 +27,7 @@ class Table:
             self._read = list(self._file.rows())
         except NotATable as error:
             raise CourseError(f"{path} {error}") from None
-        self.separator = self._file.separator
+        self.separator, self.encoding = self._file.separator, self._file.encoding
         self.rows: list[Row] = [[_trimmed(cell) for cell in row or [""]] for _, row in self._read]
 
     def header(self, accepts: Callable[[Row], bool]) -> int | None:

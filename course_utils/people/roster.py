@@ -1,5 +1,6 @@
 """Read people from a table: the instructor's roster, or the rows of an LMS's gradebook."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,11 @@ _LAST_NAMES = "lastname surname familyname last nachname nom apellidos"
 _TEAMS = "team teamname projectteam teamid teamnumber group groupname projectgroup groups gruppe groupe grupo"
 _NO_VALUE = {"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan", "?", "tbd"}
 _NOT_PEOPLE = {"pointspossible", "studenttest", "teststudent"}  # rows that Canvas adds
+_SUMMARY = re.compile(
+    r"(grand|sub|class)?(totals?|totale|average|median|count|gesamt|summe|number)"
+    r"(count|number)?(of)?\d*(students?|enrolled)?\d*"
+)
+MAX_NAMES_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,9 @@ class Columns:
         ids = tuple(filter(None, (value(column).lstrip("#'") for column in self.ids)))
         lms_ids = {lms: value(column) for lms, column in self.lms_ids.items() if value(column)}
         added_by_canvas = CANVAS in self.lms_ids and (squashed(name) in _NOT_PEOPLE or not ids)
-        is_somebody = squashed(name + "".join(ids)) and not added_by_canvas
+        said = "".join(table.cell(row, column) for column in sorted({*self.ids, *self.names}))
+        is_summary = _SUMMARY.fullmatch(squashed(said))  # `Total, 24`, but not `24, Total` or `Count, Ada`
+        is_somebody = squashed(name + "".join(ids)) and not (added_by_canvas or is_summary)
         return Person(name, ids, value(self.team), lms_ids) if is_somebody else None
 
 
@@ -89,6 +97,24 @@ def people_in(table: Table, header: int, columns: Columns) -> dict[int, Person]:
 
 def roster_path(course: Course) -> Path:
     return course.root / (course.policy.roster or "roster.csv")
+
+
+def how_roster_was_read(course: Course) -> str:
+    """Empty unless it was a guess: nothing in a file tells Windows-1252's £ from Windows-1250's Ł."""
+    path = roster_path(course)
+    if not path.is_file() or Table(path).encoding.startswith("utf"):
+        return ""
+    texts = (
+        text for person in read_roster(course).people for text in (person.name, person.team, *person.ids)
+    )
+    if not (accented := list(dict.fromkeys(text for text in texts if not text.isascii()))):
+        return ""
+    more = f" and {len(accented) - MAX_NAMES_SHOWN} more" if accented[MAX_NAMES_SHOWN:] else ""
+    return (
+        f"{path.name} is not UTF-8, so it was read as Windows-1252 (Western European), which gives: "
+        f"{'; '.join(accented[:MAX_NAMES_SHOWN])}{more}. If any of these is wrong, open it in your "
+        'spreadsheet and save it as "CSV UTF-8".'
+    )
 
 
 def read_roster(course: Course) -> Directory:

@@ -38,7 +38,8 @@ def release(
         course.locked(),
         closing(launcher_for(course.limits, course.private_folders, trusted=True)) as launcher,
     ):
-        from ..gradebook.writing import open_gradebook, register
+        from ..gradebook.master_cells import register
+        from ..gradebook.writing import open_gradebook
 
         masters = [course.master(assignment) for assignment in assignments]
         notebooks = [

@@ -4,9 +4,10 @@ It is made from their `Standing` alone, and shows no output, traceback or verdic
 each of those can carry a hidden input. Nor does it show the `reason`, which can name a classmate or a path.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from ..gradebook.standing import Item, Standing, Status
+from ..gradebook.standing import Item, Standing
 from ..student.checks.verdict import Outcome
 from .outcomes import Result, needs_another_look, result_of, result_of_outcome
 from .pages import render
@@ -25,10 +26,12 @@ class Remark:
     message: str
 
 
-def feedback_page(title: str, standing: Standing) -> str:
+def feedback_page(title: str, standing: Standing, code_cells: Collection[str] = ()) -> str:
+    """A written answer in one of `code_cells` is shown as code, not as Markdown."""
     if not standing.items:
-        waiting, cause = standing.status is Status.NOT_GRADED, standing.cause or ASK_THE_INSTRUCTOR
-        return render("ungraded.html", title=title, standing=standing, waiting=waiting, cause=cause)
+        return render(
+            "ungraded.html", title=title, standing=standing, cause=standing.cause or ASK_THE_INSTRUCTOR
+        )
     waiting_items = [item for item in standing.items if result_of(item) is Result.WAITING]
     return render(
         "feedback.html",
@@ -37,6 +40,7 @@ def feedback_page(title: str, standing: Standing) -> str:
         right=sum(result_of(item) is Result.RIGHT for item in standing.items),
         waiting=waiting_items,
         reread=_sections_to_reread(standing.items),
+        code_cells=code_cells,
         remarks=_remarks,
         needs_another_look=needs_another_look,
     )

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from ..grading.inert_html import inert_html
 from ..student.checks.answer_line import ANSWER_LINE
 from ..student.checks.cards import inline_html
 from ..student.words import counted
@@ -51,6 +52,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(
         inline=lambda text: Markup(inline_html(text)),
+        markdown=lambda text: Markup(inert_html(text)),
         percent=lambda share: f"{share:.0%}",
         commands=commands,
         number=number,

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,7 +10,7 @@ from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.storage import write_whole
 from ..gradebook.final_standings import final_standings
-from ..gradebook.standing import Status
+from ..gradebook.standing import Standing, Status, not_graded_yet
 from ..intake.ledger import entries
 from .class_report import class_report
 from .feedback import feedback_page
@@ -20,6 +20,7 @@ from .feedback import feedback_page
 class Written:
     pages: int
     report: Path
+    stale: list[str] = field(default_factory=list)  # not graded yet, so any page of theirs was left as it was
 
 
 def page_path(course: Course, assignment: str, student_id: str) -> Path:
@@ -31,10 +32,11 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
     """A page for each student who handed in, or only for `students`. The report is always of everyone."""
     with course.locked():
         standings = final_standings(course, assignment)
-        everyone = {standing.student_id for standing in standings}
-        chosen = everyone if students is None else set(students)
-        if unknown := sorted(chosen - everyone):
-            raise CourseError(f"No student in {assignment} has the id {', '.join(map(repr, unknown))}.")
+        chosen = standings if students is None else _chosen(standings, assignment, set(students))
+        stale = [each.student_id for each in chosen if each.status is Status.NOT_GRADED]
+        to_write = [each for each in chosen if each.status not in (Status.NOT_GRADED, Status.NOT_SUBMITTED)]
+        if stale and not any(each.items for each in to_write):
+            raise CourseError(f"No page was written. {not_graded_yet(assignment, stale)}")
         pages = {
             standing.student_id: page_path(course, assignment, standing.student_id)
             for standing in standings
@@ -43,9 +45,9 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
         _remove_other_pages(course, assignment, set(pages.values()))
 
         title = _title(course, assignment)
-        to_write = [each for each in standings if each.student_id in chosen and each.student_id in pages]
+        code_cells = {cell.id for cell in course.master(assignment).cells if cell.cell_type == "code"}
         for standing in to_write:
-            write_whole(pages[standing.student_id], feedback_page(title, standing))
+            write_whole(pages[standing.student_id], feedback_page(title, standing, code_cells))
 
         report = course.folder("reports", f"{assignment}.html")
         links = {
@@ -54,7 +56,14 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
             if page.is_file()
         }
         write_whole(report, class_report(title, standings, entries(course, assignment), links))
-    return Written(len(to_write), report)
+    return Written(len(to_write), report, stale)
+
+
+def _chosen(standings: list[Standing], assignment: str, students: set[str]) -> list[Standing]:
+    """Whoever handed in for a team stands for all its members."""
+    if unknown := sorted(students - {name for each in standings for name in each.ids}):
+        raise CourseError(f"No student in {assignment} has the id {', '.join(map(repr, unknown))}.")
+    return [each for each in standings if students & each.ids]
 
 
 def _remove_other_pages(course: Course, assignment: str, pages: set[Path]) -> None:

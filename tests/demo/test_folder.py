@@ -6,6 +6,7 @@ from course_utils.course import create as scaffold
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import CONFIG
 from course_utils.demo.folder import fresh_course
+from course_utils.gradebook.database import gradebook_file
 from tests.conftest import ROOT
 
 
@@ -38,5 +39,5 @@ def test_the_instructors_settings_cannot_lead_the_demo_to_their_gradebook(tmp_pa
     (checkout / CONFIG).write_text((ROOT / CONFIG).read_text() + own)
     monkeypatch.setattr(scaffold, "TEMPLATE", checkout)
     course = fresh_course(tmp_path / "demo")
-    assert course.db_url == f"sqlite:///{course.root / 'gradebook.db'}"
+    assert gradebook_file(course) == course.root / "gradebook.db"
     assert "nbgrader_hooks.Grade" in (course.root / CONFIG).read_text()

@@ -2,13 +2,16 @@
 
 import csv
 import io
+import re
 import tempfile
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+from course_utils.cli import main
 from course_utils.course.errors import CourseError
 from course_utils.export.lms_grade_file import Gradebook
 from course_utils.people.csv_file import Table
@@ -100,3 +103,24 @@ def test_any_gradebook_is_read_or_explained(rows):
             assert all((book.maximum(column) or 1) > 0 for column in book.columns)
         except CourseError as error:
             assert "book.csv" in str(error)
+
+
+@pytest.mark.parametrize("row", ["Total,2,", ",TOTAL:,2", "Total: 2 students,,", "Number of students,2,"])
+def test_a_total_is_nobody(course, row):
+    assert people(course, f"{CLEAN}{row}\n") == people(course, CLEAN)
+
+
+def test_a_student_may_be_called_like_a_total(course):
+    assert len(people(course, f"{CLEAN}9,Total,\n10,Count Basie,\n")) == 4
+
+
+def test_a_guessed_encoding_is_owned_up_to(course, monkeypatch):
+    roster = "student_id,name\n1,Łukasz Wójcik\n2,Bob Wu\n"
+    monkeypatch.chdir(course.root)
+
+    def said(encoding):
+        people(course, roster.encode(encoding))
+        return CliRunner().invoke(main, ["export", "02", "-o", "grades.csv"]).output
+
+    assert re.search(r'roster.csv .* Windows-1252 .*: £ukasz Wójcik\. .*"CSV UTF-8"', said("cp1250"))
+    assert "Windows" not in said("utf-8") + said("utf-16")

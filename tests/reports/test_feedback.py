@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-from course_utils.gradebook.standing import Status
 from course_utils.reports.feedback import feedback_page
 from course_utils.student.checks.verdict import Outcome, Verdict
 from tests.reports.made_up import BLANK, NO_ROOT, RIGHT, TWO_DAYS_LATE, WRONG, Page, essay, exercise, student
@@ -67,8 +66,3 @@ def test_what_is_for_the_instructor_or_may_hold_a_hidden_input_is_left_out():
 def test_a_huge_answer_is_cut_and_says_so():
     text = page_of(student(1, essay(3, "x" * 1_000_000))).text
     assert len(text) < 12_000 and "990,000 more characters are not shown" in text
-
-
-def test_work_that_waits_for_the_grader_is_not_called_faulty():
-    text = page_of(student(1, status=Status.NOT_GRADED, reason="run course grade")).text
-    assert "has not been graded yet" in text and "course grade" not in text

@@ -4,6 +4,7 @@ from urllib.parse import quote
 import pytest
 
 from course_utils.course.errors import CourseError
+from course_utils.export.feedback_zip import zip_feedback
 from course_utils.gradebook.grader_record import Record
 from course_utils.reports.write import Written, write_feedback
 from tests.classroom import LAB, PROJECT, notebook, project, record_of, store
@@ -105,3 +106,24 @@ def test_the_graders_words_on_a_file_never_reach_the_page(course, content, shown
     store(course, {"sim001": Record(problem="Bob Wu.ipynb: move it out of submitted/sim001")})
     write_feedback(course, LAB)
     assert reason_on(pages_in(course)["sim001"]).startswith(shown)
+
+
+def test_a_good_page_is_never_replaced_or_packed_while_its_grade_is_stale(course, graded, tmp_path):
+    write_feedback(course, LAB)
+    good = pages_in(course)
+    put(course, "sim001", notebook(2))
+    assert write_feedback(course, LAB).stale == ["sim001"]
+    with pytest.raises(CourseError, match=r"Nothing was packed.*\(sim001\).*course grade"):
+        zip_feedback(course, LAB, tmp_path / "pages.zip")
+    put(course, "no #2", notebook(2))
+    with pytest.raises(CourseError, match="No page was written"):
+        write_feedback(course, LAB)
+    assert pages_in(course) == good and not (tmp_path / "pages.zip").exists()
+
+
+@pytest.mark.usefixtures("marked")
+@pytest.mark.parametrize(("sender", "row"), [("team1_12", "team1-12"), ("wubob_12", "wubob-12")])
+def test_a_teams_row_gives_every_members_page(course, hand_in, sender, row):
+    (course.root / "roster.csv").write_text("name,team\nAda King,Team 1\nBob Wu,Team 1\nCy Ode,Team 2\n")
+    hand_in({f"{sender}_5_x.ipynb": project(3), "odecy_13_6_x.ipynb": project(5)}, PROJECT)
+    assert write_feedback(course, PROJECT, [row]).pages == len(pages_in(course, PROJECT)) == 2
