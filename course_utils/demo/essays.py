@@ -2,56 +2,110 @@
 
 from dataclasses import dataclass
 
+WORDINGS = 5  # of each point; a prime, for the sake of `Essay.text`
+MIN_LIKENESS = 0.4
+
 
 @dataclass(frozen=True)
 class Essay:
-    text: str
+    points: list[list[str]]  # for each sentence, its wordings
     share: float  # of the points
     comment: str
 
+    def text(self, seed: int) -> str:
+        """Two of the seeds 0 to 24 share at most one sentence, so honest work does not look copied."""
+        step, first = divmod(seed, WORDINGS)
+        return " ".join(point[(first + step * at) % len(point)] for at, point in enumerate(self.points))
+
+
+ONE_ROW = [
+    "No. 0.002 of 500 test rows is one row, so another split could put a different K on top.",
+    "The gap is a single test row, which is luck.",
+    "It is only better by one row out of 500, so I don't think that means much.",
+    "That's 23 mistakes against 24, and a reshuffle might easily reverse them.",
+    "Just one prediction separates these two models: far too little to crown a winner.",
+]
+TOO_HOPEFUL = [
+    "We also picked 24 by looking at the test rows, so its error is too hopeful.",
+    "Once the test set has chosen K it is no longer a fair test, so new data would do a bit worse.",
+    "Quoting the minimum of many tries flatters us, because we kept whichever got lucky.",
+    "As for 4.6%, expect more than that in practice, since those very rows decided the contest.",
+    "Their estimate is optimistic too: tuning and scoring were done on identical data.",
+]
+CROSS_VALIDATE = [
+    "I would cross-validate on the training rows and use the test rows once, at the end.",
+    "Better to average over five folds, and leave the held-out part alone until we have decided.",
+    "My plan: tune with cross-validation, then report one final score.",
+    "A separate validation set should do the choosing instead.",
+    "They ought to compare candidates across several folds before touching any test data.",
+]
+ODD_AND_FLAT = [
+    "I'd take an odd K from the flat part, so that votes can't tie.",
+    "I would choose 11 because it is odd and the curve is already flat there.",
+    "An odd K near it, where the curve is flat, would be safer.",
+    "Anything odd along the plateau will do, say 13.",
+    "Let's go with some odd value after the elbow levels off.",
+]
+EVEN = [
+    "24 is even so there could be ties.",
+    "With two classes, 24 voters can split evenly.",
+    "A 12-12 draw worries me.",
+    "Even numbers risk a deadlock.",
+    "What if the vote comes out level?",
+]
+LOWEST = [
+    "Yes, K = 24 has the lowest error on the plot, so it is the best one.",
+    "I agree, since 0.046 is smaller than 0.048.",
+    "Looks right to me: nothing beats 24.",
+    "The graph bottoms out there, so they are correct.",
+    "Less error wins, so keep 24.",
+]
 
 # By the written answer's cell.
 ESSAYS = {
     "defend_k": [
+        Essay([ONE_ROW, TOO_HOPEFUL, CROSS_VALIDATE], 1, "All three points are here, and clearly put."),
         Essay(
-            "No. 0.002 of 500 test rows is one row, so another split could put a different K on top. We also "
-            "picked 24 by looking at the test rows, so its error is too hopeful. I would cross-validate on "
-            "the training rows and use the test rows once, at the end.",
-            1,
-            "All three points are here, and clearly put.",
-        ),
-        Essay(
-            "The gap is a single test row, which is luck. And once the test set has chosen K it is no longer "
-            "a fair test, so new data would do a bit worse. I'd take an odd K from the flat part, so that "
-            "votes can't tie.",
+            [ONE_ROW, TOO_HOPEFUL, ODD_AND_FLAT],
             1,
             "Good: you turned the gap into rows, and saw why the lowest error flatters.",
         ),
         Essay(
-            "It is only better by one row out of 500, so I don't think that means much. I would choose 11 "
-            "because it is odd and the curve is already flat there.",
+            [ONE_ROW, ODD_AND_FLAT],
             2 / 3,
             "A sound choice. Which rows were used to pick K, and what does that do to the error you quote?",
         ),
         Essay(
-            "24 is even so there could be ties. An odd K near it, where the curve is flat, would be safer.",
+            [EVEN, ODD_AND_FLAT],
             1 / 3,
             "True about ties. Now work out how many test rows the gap between the two errors is.",
         ),
         Essay(
-            "Yes, K = 24 has the lowest error on the plot, so it is the best one.",
+            [LOWEST],
             0,
             "It is the lowest on this one split. By how many rows, and would another split agree?",
         ),
     ]
 }
 GENERIC = [
-    Essay("A simulated answer that makes its claim and gives a reason from the results.", 1, "Complete."),
-    Essay("A simulated answer that makes its claim, with no reason.", 0.5, "Say why, as well as what."),
-    Essay("A simulated answer that misses the question.", 0, "Read the question again."),
+    Essay([["A simulated answer that makes its claim and gives a reason from the results."]], 1, "Complete."),
+    Essay([["A simulated answer that makes its claim, with no reason."]], 0.5, "Say why, as well as what."),
+    Essay([["A simulated answer that misses the question."]], 0, "Read the question again."),
 ]
 
 
 def essays_for(cell_id: str) -> list[Essay]:
     """The best first."""
     return ESSAYS.get(cell_id, GENERIC)
+
+
+def essay_behind(cell_id: str, answer: str) -> Essay | None:
+    """The one with most words in common, so that a reworded copy is marked like its source."""
+    given = set(answer.split())
+
+    def likeness(essay: Essay) -> float:
+        wordings = (set(essay.text(seed).split()) for seed in range(WORDINGS**2))
+        return max(len(given & words) / len(given | words) for words in wordings)
+
+    closest = max(essays_for(cell_id), key=likeness)
+    return closest if likeness(closest) >= MIN_LIKENESS else None

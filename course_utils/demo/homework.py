@@ -49,7 +49,7 @@ def worked(release: bytes, master: Master, seed: int, damage: bool = False, fini
             node["source"] = _signed(node["source"], seed)
         elif cell and cell.role in (Role.ANSWER, Role.WRITTEN):
             gives_up = random.random() < BLANK_RATE * weakness * depth
-            answer = _answer(master.assignment, cell, weakness, random)
+            answer = _answer(master.assignment, cell, weakness, random, seed)
             if depth <= finished and not gives_up:
                 marker = ANSWER_LINE.match(node["source"])
                 node["source"] = (marker[0] if marker else "") + answer
@@ -64,10 +64,11 @@ def _signed(source: str, seed: int) -> str:
     return re.sub(r'(student_name|student_id) = ""', lambda line: f'{line[1]} = "{typed[line[1]]}"', source)
 
 
-def _answer(assignment: str, cell: Cell, weakness: float, random: Random) -> str:
+def _answer(assignment: str, cell: Cell, weakness: float, random: Random, seed: int) -> str:
     if cell.cell_type != "code":
         essays = essays_for(cell.id)
-        return random.choices(essays, [(0.3 + weakness / 2) ** rank for rank in range(len(essays))])[0].text
+        [essay] = random.choices(essays, [(0.3 + weakness / 2) ** rank for rank in range(len(essays))])
+        return essay.text(seed)
     source, luck = solved_source(cell), random.random()
     for slip in slips_for(assignment, cell):
         luck -= slip.rate * weakness

@@ -3,7 +3,7 @@
 from ..course.folder import Course
 from ..gradebook.final_standings import final_standings
 from ..gradebook.writing import give_mark, open_gradebook
-from .essays import essays_for
+from .essays import essay_behind
 
 LEFT_UNMARKED = 3
 
@@ -15,8 +15,7 @@ def mark_most_essays(course: Course, assignment: str) -> tuple[int, int]:
             (standing.student_id, item, essay)
             for standing in final_standings(course, assignment)
             for item in standing.items
-            for essay in essays_for(item.id)
-            if item.needs_marking and essay.text in item.answer
+            if item.needs_marking and (essay := essay_behind(item.id, item.answer))
         ]
         chosen = waiting[:-LEFT_UNMARKED]
         with open_gradebook(course) as gradebook:

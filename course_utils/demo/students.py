@@ -8,11 +8,12 @@ from pathlib import Path
 
 from ..course.folder import Course
 from ..course.master import Master
+from .copier import copied
 from .homework import id_of, name_of, released, worked
 
 # With damage, these things befall one student in every CYCLE, by the student's number.
 CYCLE = 24
-RESUBMITS, LATE, CUT_SHORT, SENDS_PDF, ABSENT = 3, 5, 8, 10, 12
+RESUBMITS, LATE, CUT_SHORT, SENDS_PDF, ABSENT, COPIES = 3, 5, 8, 10, 12, 19
 CANVAS_POINTS = 100
 
 
@@ -57,6 +58,8 @@ def _attempts(release: bytes, master: Master, number: int, damage: bool) -> Iter
     """The files that one student uploads, the earliest first."""
     stem, notebook = master.path.stem, worked(release, master, number, damage)
     event = number % CYCLE if damage else None
+    if event == COPIES:
+        notebook = copied(worked(release, master, number - 1, damage), master, number - 1, number)
     if event == RESUBMITS:
         yield f"{stem}.ipynb", worked(release, master, number, damage, finished=0.5)
         yield f"{stem}-1.ipynb", notebook

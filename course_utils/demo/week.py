@@ -17,8 +17,9 @@ from ..release.pipeline import release
 from ..reports.outcomes import named_mistakes
 from ..reports.write import page_path, write_feedback
 from .folder import fresh_course
+from .homework import name_of
 from .marker import mark_most_essays
-from .students import simulated_download
+from .students import COPIES, simulated_download
 
 ASSIGNMENT = "02"
 CLASS_SIZE = 24
@@ -46,6 +47,7 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
     written = write_feedback(course, assignment)
     zip_feedback(course, assignment, course.root / "feedback.zip")
     say(f"   Wrote {written.pages} feedback pages and the class report.")
+    say(f"   {name_of(COPIES)} handed in a classmate's notebook: see “Similar work” in the class report.")
 
     say(f"\n4. course export --into {download.gradebook.relative_to(course.root)} -o upload.csv")
     summary = export_into(course, [assignment], download.gradebook, course.root / "upload.csv")

@@ -9,6 +9,9 @@ from pathlib import Path
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.storage import write_whole
+from ..gradebook.copying.groups import similar_work
+from ..gradebook.copying.handed_out import handed_out
+from ..gradebook.copying.similar_to import similar_to
 from ..gradebook.final_standings import final_standings
 from ..gradebook.lateness import unused_extensions
 from ..gradebook.match_people import candidates
@@ -22,7 +25,7 @@ from .summary import Summary
 
 HEADINGS = [
     "student_id", "name", "assignment", "score", "max_score", "status",
-    "so_far", "penalty", "submitted_at", "lateness", "note",
+    "so_far", "penalty", "submitted_at", "lateness", "note", "similar_to",
 ]  # fmt: skip
 _EXCUSED = {"ex", "excused", "exempt"}
 
@@ -35,7 +38,8 @@ def export_plain(course: Course, assignments: Sequence[str], output: Path) -> Su
     writer = csv.writer(text)
     writer.writerow(HEADINGS)
     for assignment, standings in _standings(course, assignments, summary).items():
-        writer.writerows(_plain_row(standing) for standing in standings)
+        similar = similar_to(similar_work(standings, handed_out(course.master(assignment))))
+        writer.writerows(_plain_row(each, similar.get(each.student_id, [])) for each in standings)
         unfinished = [standing for standing in standings if standing.score is None]
         final, maximum = len(standings) - len(unfinished), _number(course.master(assignment).max_score)
         summary.written += final
@@ -207,13 +211,21 @@ def _fill(
     return cells
 
 
-def _plain_row(standing: Standing) -> list[str]:
+def _plain_row(standing: Standing, similar: list[str]) -> list[str]:
     time = standing.submitted_at.isoformat(" ", "seconds") if standing.submitted_at else ""
     note = "; ".join(filter(None, [standing.reason, *standing.flags]))
     who = [_as_text(text) for text in (standing.student_id, standing.name, standing.assignment)]
     result = [_number(standing.score), _number(standing.max_score), standing.status, _number(standing.so_far)]
     penalty = _number(standing.penalty if standing.items else None)
-    return [*who, *result, penalty, time, _as_text(standing.lateness), _as_text(note)]
+    return [
+        *who,
+        *result,
+        penalty,
+        time,
+        _as_text(standing.lateness),
+        _as_text(note),
+        _as_text("; ".join(similar)),
+    ]
 
 
 def _as_text(text: str) -> str:

@@ -48,6 +48,7 @@ def graders_scores(course: Course, assignment: str, rows: Stored, ledger: Ledger
             why = changed if student in submissions else "it was only collected"
             return replace(base, reason=f"{why}; run `course grade {assignment}`")
         items, flags = [_item(scored) for scored in record.items], record.flags + base.flags
+        base = replace(base, own_cell_ids=record.own_cell_ids)
         return replace(base, status=Status.GRADED, items=items, repairs=record.repairs, flags=flags)
 
     return [standing(student) for student in course.students(assignment)]

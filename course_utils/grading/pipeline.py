@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..gradebook.copying.cell_ids import random_ids
 from ..gradebook.grader_record import Record
 from ..intake.submission import SubmittedCell
 from ..recovery.answers import find_answers
@@ -32,7 +33,8 @@ def grade_cells(grader: Grader, cells: list[SubmittedCell], repairs: tuple[str, 
     _run_as_written(grader, scorer, plan)
     items = [scorer.score(cell, answers[cell.id]) for cell in rebuilt.master.cells if cell.id in answers]
     notes = list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:MAX_REPAIRS]
-    record = Record(items, notes, try_again=ran_out_of_space(scorer.repaired))
+    own = random_ids(label for cell, slot in rebuilt.in_order if slot is None for label in cell.labels)
+    record = Record(items, notes, try_again=ran_out_of_space(scorer.repaired), own_cell_ids=own)
     notebook = formgrader_copy(
         grader.key, rebuilt, answers, scorer.repaired, record, grader.limits.output_kb * 1000
     )

@@ -1,18 +1,24 @@
 """The instructor's page: what to reteach, what is left to do, and the figures behind both."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean, median
 
+from ..gradebook.copying.groups import Group
 from ..gradebook.standing import Standing, Status
 from ..intake.ledger import Entry, Fate
 from . import tally
 from .pages import render
+from .side_by_side import side_by_side
 
 
 def class_report(
-    title: str, standings: list[Standing], entries: list[Entry], links: Mapping[str, str] | None = None
+    title: str,
+    standings: list[Standing],
+    entries: list[Entry],
+    links: Mapping[str, str] | None = None,
+    similar: Sequence[Group] = (),
 ) -> str:
     """`links` holds the address of each student's feedback page, by student id."""
     standings = sorted(
@@ -46,6 +52,7 @@ def class_report(
         flags=_alike([(flag, each) for each in standings for flag in each.flags]),
         late=_alike([(each.lateness, each) for each in standings if each.is_late]),
         repairs=_alike([(repair, each) for each in standings for repair in each.repairs]),
+        similar=side_by_side(similar, _names(standings)),
         entries=entries,
         fates=Counter(entry.fate for entry in entries),
         loose_files=_loose_files(entries, groups[Status.NEEDS_ATTENTION]),

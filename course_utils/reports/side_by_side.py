@@ -1,5 +1,6 @@
 """Similar work as the class report shows it: reasons in words, and answers with shared passages marked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -37,7 +38,7 @@ class Shown:
     compared_all: bool  # every member, or their team, is in a comparison
 
 
-def side_by_side(groups: list[Group], names: dict[str, str]) -> list[Shown]:
+def side_by_side(groups: Sequence[Group], names: dict[str, str]) -> list[Shown]:
     shown = []
     for at, group in enumerate(groups):
         pairs, left_out = _telling_pairs(group, PAIRS_SHOWN if at < GROUPS_WITH_ANSWERS else 1)
@@ -79,7 +80,9 @@ def _comparison(pair: Pair, names: dict[str, str], room: int) -> Comparison:
 def _reason(clues: list[Clue], items: dict[str, Item], names: dict[str, str]) -> str:
     """`clues` are all of one kind."""
     titles = [f"“{items[clue.item].title}”" for clue in clues if clue.item]
-    where = listed(titles if len(titles) <= 3 else [*titles[:2], counted(len(titles) - 2, "more answer")])
+    if len(titles) > 3:
+        titles[2:] = [counted(len(titles) - 2, "more answer")]
+    where = listed(titles) if titles else ""
     others = max(clue.others for clue in clues)
     rest = f"at most {counted(others, 'other notebook')}" if others else "no other notebook"
     match clues[0].kind:
@@ -91,8 +94,8 @@ def _reason(clues: list[Clue], items: dict[str, Item], names: dict[str, str]) ->
             return f"Both give the same wrong answer to {where}. It is no known mistake, and is in {rest}."
         case Kind.CELL_ID:
             return (
-                f"A cell that was added after release has the same random id in both, and in {rest}. "
-                "That happens when one file is made from the other, or both from a third."
+                f"A cell has the same random id in both, and in {rest}. Editors make up such ids, so "
+                "one file probably began as the other, or both as a third."
             )
         case Kind.FIT:
             giver, owner = (names[student] for student in clues[0].between)

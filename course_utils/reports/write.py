@@ -9,6 +9,8 @@ from urllib.parse import quote
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.storage import write_whole
+from ..gradebook.copying.groups import similar_work
+from ..gradebook.copying.handed_out import handed_out
 from ..gradebook.final_standings import final_standings
 from ..gradebook.standing import Standing, Status, not_graded_yet
 from ..intake.ledger import entries
@@ -55,7 +57,8 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
             for student, page in pages.items()
             if page.is_file()
         }
-        write_whole(report, class_report(title, standings, entries(course, assignment), links))
+        similar = similar_work(standings, handed_out(course.master(assignment)))
+        write_whole(report, class_report(title, standings, entries(course, assignment), links, similar))
     return Written(len(to_write), report, stale)
 
 

@@ -11,7 +11,7 @@ from course_utils.course.errors import Unreadable
 from course_utils.course.folder import Course
 from course_utils.course.master import Role
 from course_utils.course.released_text import released_source, solved_source
-from course_utils.demo.essays import ESSAYS
+from course_utils.demo.essays import ESSAYS, essay_behind
 from course_utils.demo.homework import released, worked
 from course_utils.demo.slips import SLIPS, slips_for
 from course_utils.demo.students import simulated_download, simulated_notebook
@@ -54,6 +54,12 @@ def test_a_slip_is_given_the_mistake_that_it_stands_for(name, cell, slip):
 def test_the_essays_answer_questions_that_exist():
     written = {cell.id for name in NAMES for cell in key_of(name).master.cells if cell.role is Role.WRITTEN}
     assert set(ESSAYS) <= written
+
+
+def test_the_marker_knows_every_wording_of_an_essay_and_no_other_text():
+    for cell, essays in ESSAYS.items():
+        assert all(essay_behind(cell, essay.text(seed)) is essay for essay in essays for seed in range(25))
+        assert essay_behind(cell, "Something else entirely.") is None
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -14,6 +14,9 @@ from course_utils.course.released_text import solved_source
 from course_utils.demo.homework import released
 from course_utils.demo.slips import slips_for
 from course_utils.demo.week import run_demo
+from course_utils.gradebook.copying.clues import Kind
+from course_utils.gradebook.copying.groups import similar_work
+from course_utils.gradebook.copying.handed_out import handed_out
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.standing import Status
 from course_utils.grading.whole_class import grade_class
@@ -57,6 +60,15 @@ def test_through_all_the_damage_each_answer_gets_what_it_deserves(week):
             assert {each.mistake for each in item.verdicts} - {""} == {made[0].mistake} - {""}
         else:
             assert item.score == (item.max_score if item.answer.endswith(right) else 0), item
+
+
+def test_the_report_shows_the_planted_copy_and_no_one_else(week):
+    course, said, standings = week
+    [group] = similar_work(list(standings.values()), handed_out(course.master(TWO)))
+    assert group.members == [standings["18"], standings["19"]] and "Similar work" in said
+    assert {clue.kind for clue in group.pairs[0].clues} == {Kind.ESSAY, Kind.CELL_ID}
+    essays = [next(item for item in each.items if item.written) for each in group.members]
+    assert essays[0].answer != essays[1].answer and essays[0].score == essays[1].score > 0
 
 
 def test_it_releases_every_notebook(week):

@@ -15,6 +15,7 @@ from .phrases import Phrase, comments_of, compared_text, in_code
 # Set by judgement: no real students' code was at hand. Each word, number or operator starts one phrase.
 MIN_SHARE = 0.6  # of the unusual phrases of whoever has fewer, by weight
 ENOUGH_WEIGHT = 30  # four or five lines that nobody else has; half of it supports other clues
+COMMENT_WEIGHT = 2  # there are more ways to word a comment than to write the code
 
 
 def code_clues(work: Mapping[str, Standing], ours: HandedOut) -> Iterator[Clue]:
@@ -24,7 +25,13 @@ def code_clues(work: Mapping[str, Standing], ours: HandedOut) -> Iterator[Clue]:
     }
     whole = {student: frozenset[Phrase]().union(*items.values()) for student, items in answers.items()}
     holders, limit = Counter(phrase for phrases in whole.values() for phrase in phrases), few(len(work))
-    weights = {phrase: rarity(count, len(work)) for phrase, count in holders.items() if count <= limit}
+    items = (item for standing in work.values() for item in standing.items if not item.written)
+    comments = frozenset[Phrase]().union(*map(_in_comments, items))
+    weights = {
+        phrase: rarity(count, len(work)) * (COMMENT_WEIGHT if phrase in comments else 1)
+        for phrase, count in holders.items()
+        if count <= limit
+    }
     unusual = {student: frozenset(filter(weights.get, phrases)) for student, phrases in whole.items()}
 
     def weight(phrases: frozenset[Phrase]) -> float:
@@ -50,8 +57,12 @@ def code_clues(work: Mapping[str, Standing], ours: HandedOut) -> Iterator[Clue]:
 
 def _own_phrases(item: Item, ours: HandedOut) -> frozenset[Phrase]:
     """Many make a named mistake unaided, and in much the same code, so there only the comments count."""
-    text = compared_text(item.answer)
-    return _phrases("\n".join(comments_of(text)) if item.outcome is Outcome.MISTAKE else text) - ours.code
+    named = item.outcome is Outcome.MISTAKE
+    return (_in_comments(item) if named else _phrases(compared_text(item.answer))) - ours.code
+
+
+def _in_comments(item: Item) -> frozenset[Phrase]:
+    return _phrases("\n".join(comments_of(compared_text(item.answer))))
 
 
 @lru_cache(maxsize=1024)  # most right answers are the same

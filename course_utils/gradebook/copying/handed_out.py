@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ...course.master import Master, Role
-from ...course.paths import key_file
+from ...course.master import Master, Role, key_file
 from ...course.released_text import released_source, solved_source
 from .phrases import Phrase, in_code, plain, prose_phrases
 

@@ -1,0 +1,22 @@
+"""A simulated student hands in a classmate's notebook, with the name changed and the essay reworded."""
+
+import json
+from random import Random
+
+from ..course.master import Master, Role
+from ..student.checks.answer_line import ANSWER_LINE
+from .homework import id_of, name_of
+from .rewording import reworded
+
+
+def copied(original: bytes, master: Master, author: int, copier: int) -> bytes:
+    notebook, random = json.loads(original), Random(copier)
+    essays = {cell.id for cell in master.cells if cell.role is Role.WRITTEN and cell.cell_type != "code"}
+    for cell in notebook["cells"]:
+        source = cell["source"]
+        if (line := ANSWER_LINE.match(source)) and line[1] in essays:
+            source = line[0] + reworded(source[line.end() :], random)
+        for typed in (name_of, id_of):
+            source = source.replace(f'"{typed(author)}"', f'"{typed(copier)}"')
+        cell["source"] = source
+    return json.dumps(notebook, indent=1).encode()
