@@ -90,17 +90,17 @@ def _team_standing(handed_in: list[Standing], counting: dict[str, Attempt]) -> S
     first = min(copies, key=lambda s: (s.receipt.marked_late, s.receipt.submitted_at))
     chosen = first if first in marked or not marked else marked[0]
     chosen = replace(chosen, submitted_at=first.submitted_at, marked_late=first.marked_late)
-    if not (unused := [standing for standing in handed_in if standing not in copies]):
-        return chosen
-    note = f"what {', '.join(s.student_id for s in unused)} handed in for the same team was not used"
-    items = [_held_for_marks_on(unused, item) for item in chosen.items]
-    return with_items(replace(chosen, flags=[*chosen.flags, note]), items)
+    unused = [standing.student_id for standing in handed_in if standing not in copies]
+    notes = [f"what {', '.join(unused)} handed in for the same team was not used"] if unused else []
+    others = [standing for standing in handed_in if standing.student_id != chosen.student_id]
+    items = [_held_for_marks_on(others, item) for item in chosen.items]
+    return with_items(replace(chosen, flags=chosen.flags + notes), items)
 
 
-def _held_for_marks_on(unused: list[Standing], item: Item) -> Item:
+def _held_for_marks_on(others: list[Standing], item: Item) -> Item:
     """A resubmission by another member must not shake off a mark, any more than the sender's own does."""
     lines = []
-    for standing in [] if item.by_person else unused:
+    for standing in [] if item.by_person else others:
         for old in (each for each in standing.items if each.id == item.id):
             marks = [f"Mark: {old.score:g}"] if old.by_person else old.earlier_marks * old.needs_marking
             marks += [f"Comment: {old.comment}"] if old.comment else []

@@ -122,7 +122,8 @@ def test_what_version_1_stored_shows_holds_and_is_restored(course, regrade):
 
 
 @pytest.mark.usefixtures("marked")
-def test_a_teammates_resubmission_does_not_shake_off_an_overrule(course, hand_in):
+@pytest.mark.parametrize("sends_again", [False, True])
+def test_a_teammates_resubmission_does_not_shake_off_an_overrule(course, hand_in, sends_again):
     (course.root / "roster.csv").write_text(ROSTER)
 
     def overrule(student, score):
@@ -135,6 +136,8 @@ def test_a_teammates_resubmission_does_not_shake_off_an_overrule(course, hand_in
     hand_in({"8-9 - Ada King - Jan 5, 2027 900 AM - x": project(8)}, PROJECT)
     overrule("ada-king-8", 0)
     hand_in({"7-9 - Bob Wu - Jan 6, 2027 900 AM - x": project(7)}, PROJECT)
-    assert [(each.score, each.items[0].earlier_marks[-1]) for each in team()] == [(None, "Mark: 0")] * 2
+    if sends_again:
+        hand_in({"8-9 - Ada King - Jan 7, 2027 900 AM - x": project(7)}, PROJECT)
+    assert [(each.score, each.items[0].earlier_marks[1][:7]) for each in team()] == [(None, "Mark: 0")] * 2
     overrule("bob-wu-7", 6)
     assert [each.score for each in team()] == [6, 6]
