@@ -5,7 +5,9 @@ import re
 from course_utils.course.paths import PACKAGE
 
 LESSONS_ROOMS = ("student/knn/", "demo/", "exercises/0", "course/version_1.py")
-SHARED_BY_ITS_KEYS = [f"exercises/{name}.py" for name in ("knn_week", "shared", "fitting", "workflow")]
+SHARED_BY_ITS_KEYS = [
+    f"exercises/{name}.py" for name in ("knn_week", "shared", "fitting", "workflow", "by_hand")
+]
 PRODUCT_NAMES = r"knn-course|knn_week`?\|?"  # the package's own, and that of version 1's packed code
 
 

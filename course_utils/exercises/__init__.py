@@ -1,11 +1,12 @@
 """The words in which a key is written. A key is a module named after its notebook, with a list `KEY`."""
 
 from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
-from .declare import AlsoRight, Exercise, Function, Lesson, Mistake, Value, Written
+from .declare import AlsoRight, Exercise, Follows, Function, Lesson, Mistake, OwnNumbers, Value, Written
 
 __all__ = [
     "AlsoRight",
     "Exercise",
+    "Follows",
     "Function",
     "Label",
     "Labels",
@@ -14,6 +15,7 @@ __all__ = [
     "Model",
     "Number",
     "Numbers",
+    "OwnNumbers",
     "Several",
     "Table",
     "Value",

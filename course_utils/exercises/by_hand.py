@@ -21,7 +21,9 @@ KS = (1, 3, 5)
 # Distances, a ranking and votes. The numbers are a table of two features and a label, and a query.
 
 
-def basket(names: str, kinds: tuple[str, str], columns: Sequence[str], low: int, called: Sequence[str]) -> tuple[OwnNumbers, Callable[..., list[Value]]]:
+def basket(
+    names: str, kinds: tuple[str, str], columns: Sequence[str], low: int, called: Sequence[str]
+) -> tuple[OwnNumbers, Callable[..., list[Value]]]:
     """`names` has a letter for each row, and `called` is what the notebook calls the table and the query."""
 
     def draw(random: Random) -> dict[str, Any] | None:
@@ -29,7 +31,11 @@ def basket(names: str, kinds: tuple[str, str], columns: Sequence[str], low: int,
         steps = [step for step in range(-9, 10) if step]
         rows = [[x + random.choice(steps) for x in query] + [random.choice(kinds)] for _ in names]
         # K must matter, or there is nothing to count.
-        return dict(zip(called, (rows, query), strict=True)) if len(set(votes(ranking(rows, query), rows))) > 1 else None
+        return (
+            dict(zip(called, (rows, query), strict=True))
+            if len(set(votes(ranking(rows, query), rows))) > 1
+            else None
+        )
 
     def ranked_by(distances: Sequence[float]) -> list[str]:
         return [name for _, name in sorted(zip(distances, names, strict=True))]
@@ -49,7 +55,9 @@ def basket(names: str, kinds: tuple[str, str], columns: Sequence[str], low: int,
             f"{name}: ({row[0]} − {query[0]})² + ({row[1]} − {query[1]})² = {total}."
             for name, row, total in zip(names, rows, _sums(rows, query, _square), strict=True)
         ]
-        lines.append(f"Nearest first: {', '.join(f'{n} ({kind})' for n, kind in zip(ranked, kinds_of(ranked, rows), strict=True))}.")
+        lines.append(
+            f"Nearest first: {', '.join(f'{n} ({kind})' for n, kind in zip(ranked, kinds_of(ranked, rows), strict=True))}."
+        )
         for k in KS:
             winner, count = Counter(kinds_of(ranked[:k], rows)).most_common(1)[0]
             lines.append(f"K = {k}: {winner}, by {count} to {k - count}.")
@@ -122,12 +130,16 @@ SQUARED_MISTAKES = [
 # Metrics. The numbers are one confusion matrix.
 
 
-def matrix(called: str, classes: Sequence[str], asked: dict[str, tuple[str, int]]) -> tuple[OwnNumbers, list[Value]]:
+def matrix(
+    called: str, classes: Sequence[str], asked: dict[str, tuple[str, int]]
+) -> tuple[OwnNumbers, list[Value]]:
     """`asked` has, for each answer's name, a metric and the number of the class that it is of."""
 
     def draw(random: Random) -> dict[str, Any]:
         places = range(len(classes))
-        return {called: [[random.randint(*((30, 95) if i == j else (3, 28))) for j in places] for i in places]}
+        return {
+            called: [[random.randint(*((30, 95) if i == j else (3, 28))) for j in places] for i in places]
+        }
 
     def working(counts: Rows) -> list[str]:
         lines = []
@@ -203,7 +215,9 @@ def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, l
             f"Each gap divided by that: {', '.join(f'{score:.2f}' for score in _z(values))}.",
         ]
 
-    middle = Mistake("median_for_mean", "That is the middle value. For the mean, add all and divide by n.", median)
+    middle = Mistake(
+        "median_for_mean", "That is the middle value. For the mean, add all and divide by n.", median
+    )
     return OwnNumbers(draw, working), [
         Value(mean, Number(decimals=2), oracle=fmean, mistakes=[middle], weight=0.5),
         Value(
@@ -214,7 +228,9 @@ def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, l
                 known("sample_std", lambda values: _std(values) * math.sqrt(5 / 4)),
                 known("variance_for_std", lambda values: _std(values) ** 2),
             ],
-            follows=Follows([mean], lambda centre, values: math.sqrt(fmean(_square(v - centre) for v in values))),
+            follows=Follows(
+                [mean], lambda centre, values: math.sqrt(fmean(_square(v - centre) for v in values))
+            ),
             weight=1.5,
         ),
         Value(
@@ -232,7 +248,9 @@ def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, l
                     lambda values: [*map(abs, _z(values))],
                 ),
             ],
-            follows=Follows([mean, std], lambda centre, spread, values: [(v - centre) / spread for v in values]),
+            follows=Follows(
+                [mean, std], lambda centre, spread, values: [(v - centre) / spread for v in values]
+            ),
             weight=2,
         ),
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from random import Random
 from typing import Any
 
 from ..student.checks.forms import Form, Parameters
@@ -47,6 +48,24 @@ class AlsoRight:
     note: str = ""
 
 
+@dataclass(frozen=True)
+class Follows:
+    """What an answer comes to from the student's own earlier ones: `method(*those answers, *numbers)`."""
+
+    names: Sequence[str]
+    method: Method
+
+
+@dataclass(frozen=True)
+class OwnNumbers:
+    """Numbers that follow from each student's ID. The exercise's methods get them, in order, as arguments."""
+
+    draw: Callable[[Random], dict[str, Any] | None]  # by their names in the notebook; None to draw again
+    working: Callable[..., Sequence[str]]  # the lines of a worked answer, for the feedback
+    # For a name that holds rows, the names of its rows and columns. The notebook gets it as a DataFrame.
+    tables: Mapping[str, tuple[Sequence[str], Sequence[str]]] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, kw_only=True)
 class _Answer:
     oracle: Method
@@ -62,6 +81,7 @@ class Value(_Answer):
     name: str
     form: Form
     inputs: tuple[Any, ...] = ()
+    follows: Follows | None = None  # on own numbers, so that one slip costs once
 
 
 @dataclass(frozen=True)
@@ -81,6 +101,7 @@ class Exercise:
     objective: int | str
     parts: Sequence[Value | Function]
     hints: Sequence[str]
+    own_numbers: OwnNumbers | None = None
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import combinations, count, islice
+from itertools import combinations
 from random import Random
 from typing import Any
 
@@ -77,7 +77,9 @@ class OwnQuestion:
             verdict, answer = judge(self._as_part(part, numbers, right), seen), _read(part, seen[0])
             if verdict.credit < 1 and answer is not None and self._follows(part, answer, sound, numbers):
                 verdict = Verdict(part.name, Outcome.RIGHT, FOLLOWS, credit=1)
-            if answer is not None and (verdict.credit == 1 or verdict.mistake or _mostly(part, answer, right)):
+            if answer is not None and (
+                verdict.credit == 1 or verdict.mistake or _mostly(part, answer, right)
+            ):
                 sound[part.name] = answer
             verdicts[at] = verdict
         return verdicts
@@ -104,7 +106,9 @@ class OwnQuestion:
         try:
             return part.form.read(to_plain(method(*numbers)), [])
         except Exception as error:
-            cause = f"it gives {error}" if isinstance(error, WrongForm) else f"{type(error).__name__}: {error}"
+            cause = (
+                f"it gives {error}" if isinstance(error, WrongForm) else f"{type(error).__name__}: {error}"
+            )
             raise CourseError(f"{self.id}, {part.name}: a method fails on {numbers}: {cause}.") from error
 
     def _draw(self, place: int, draw: int) -> dict[str, Any] | None:
@@ -120,7 +124,9 @@ class OwnQuestion:
             if not (fault := next(self._faults(numbers, effort), "")):
                 return draw, numbers
             faults[fault] += 1
-        raise CourseError(f"{self.id}: {MAX_DRAWS} draws gave no fair numbers. Mostly {faults.most_common(1)[0][0]}.")
+        raise CourseError(
+            f"{self.id}: {MAX_DRAWS} draws gave no fair numbers. Mostly {faults.most_common(1)[0][0]}."
+        )
 
     def _faults(self, numbers: dict[str, Any] | None, effort: Any) -> Iterator[str]:
         if numbers is None:
@@ -160,7 +166,9 @@ def _mostly(part: Value, answer: Any, right: Any) -> bool:
 def _effort(numbers: dict[str, Any]) -> Any:
     """`{"x": [7, 12.5], "k": 3}` gives how many numbers each name holds and the longest: `(2, 4), (1, 1)`."""
     entries = [list(leaves(to_plain(value))) for value in numbers.values()]
-    return [(len(each), max((len(str(n)) for n in each if not isinstance(n, str)), default=0)) for each in entries]
+    return [
+        (len(each), max((len(str(n)) for n in each if not isinstance(n, str)), default=0)) for each in entries
+    ]
 
 
 def _digest(numbers: list[Any]) -> str:

@@ -95,7 +95,7 @@ def test_a_mark_stands_while_its_answer_does(course):
 
     hand_in(course, "ann", Work(course, solved=False))
     regrade(course)
-    assert (auto_scores(course)["ann"], standing_of(course, "ann").score) == (NONE, 0)
+    assert (auto_scores(course)["ann"], standing_of(course, "ann").score) == (NONE, None)
 
 
 def test_tests_can_be_fixed_added_and_removed_after_grading(course):

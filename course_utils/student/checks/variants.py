@@ -12,7 +12,9 @@ from .cards import Card
 
 NEEDS_ID = Card(
     "Your numbers need your student ID",
-    ["Type it between the quotes after `student_id`, near the top, and run that cell. Then run this one again."],
+    [
+        "Type it between the quotes after `student_id`, near the top, and run that cell. Then run this one again."
+    ],
     "#E69F00",
 )
 _CELL = 'style="padding:.15em .9em;text-align:right;border-bottom:1px solid #8886"'
@@ -20,13 +22,17 @@ _CELL = 'style="padding:.15em .9em;text-align:right;border-bottom:1px solid #888
 
 def plain_id(typed: Any) -> str:
     """` S 100 ` and `s100` are one ID."""
-    return "".join(unicodedata.normalize("NFKC", "" if typed in (None, ...) else str(typed)).casefold().split())
+    return "".join(
+        unicodedata.normalize("NFKC", "" if typed in (None, ...) else str(typed)).casefold().split()
+    )
 
 
 @dataclass(frozen=True)
 class Variants:
     names: list[str]
-    tables: dict[str, list[list[str]]]  # for a name that holds rows: the names of its rows, and of its columns
+    tables: dict[
+        str, list[list[str]]
+    ]  # for a name that holds rows: the names of its rows, and of its columns
     salt: str  # each question has its own, so that two students who share one variant do not share the next
     drawn: list[list[Any]]  # for each variant, a value for each name
 
