@@ -104,14 +104,16 @@ def upgrade(new_masters: bool) -> None:
 @click.option(
     "--to", type=FOLDER, help="Also write the released notebooks, and nothing else, to this folder."
 )
-def release(assignment: str | None, to: Path | None) -> None:
+@click.option("--new-numbers", is_flag=True, help="Give every student other numbers, as for a new term.")
+def release(assignment: str | None, to: Path | None, new_numbers: bool) -> None:
     """Check the masters, then write the students' notebooks to release/."""
     from .release.pipeline import release
 
     course = _course()
     names = [course.assignment(assignment)] if assignment else course.assignments
-    for done in release(course, names, to=to, progress=bar):
+    for done in release(course, names, to=to, new_numbers=new_numbers, progress=bar):
         note = f", none for {', '.join(done.unpaid)}" if done.unpaid else ""
+        note = f", {counted(done.practice, 'practice exercise')}" * bool(done.practice) + note
         _say(f"Released {_near(done.notebook)} ({counted(done.points, 'point')}{note})")
         for name in done.kept_back:
             _say(f"  Kept back {name}: only a solution or a hidden test names it.")

@@ -114,4 +114,4 @@ def test_release_shows_points_that_were_left_at_zero(tmp_path, monkeypatch):
         c for c in cells if c.metadata.get("nbgrader", {}).get("grade_id") == "gap_test"
     ).metadata.nbgrader.update(points=0)
     write_master(tmp_path, NAME, cells)
-    assert "(7 points, none for gap_test)" in CliRunner().invoke(main, ["release", NAME]).output
+    assert "(7 points, 1 practice exercise)" in CliRunner().invoke(main, ["release", NAME]).output

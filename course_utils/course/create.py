@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from .drawn_numbers import FILE as DRAWN
 from .errors import CourseError
 from .folder import Course
 from .master import key_file, read_master
@@ -39,6 +40,8 @@ def init_course(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, original in {**packaged_lesson(), CONFIG: TEMPLATE / CONFIG}.items():
         write_whole(folder / name, original.read_bytes())
+    for drawn in TEMPLATE.glob(f"source/*/{DRAWN}"):  # vetted already, which takes a while
+        write_whole(folder / drawn.relative_to(TEMPLATE), drawn.read_bytes())
     ignore_in_git(folder)
     record_version(folder)
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from ..student.words import counted
 
-_POINTS = r" \((?:no|[\d.,]+) points?\)$"
+_POINTS = r" \((?:practice, no|[\d.,]+) points?\)$"
 _JOINT = r"(?:,| and| or| to)? "
 # What may differ between two releases of the same prose.
 CHANGEABLE = re.compile(rf"(?:(?<=[Ee]xercise)|(?<=[Ee]xercises))(?:{_JOINT}\d+)+|{_POINTS}", re.MULTILINE)
@@ -45,7 +45,7 @@ class Heading:
     def released(self) -> str:
         if self.points is None:
             return self.title
-        return f"{self.title} ({counted(self.points, 'point') if self.points else 'no points'})"
+        return f"{self.title} ({counted(self.points, 'point') if self.points else 'practice, no points'})"
 
 
 def headings_in(cell: int, text: str) -> list[Heading]:

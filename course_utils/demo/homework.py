@@ -4,6 +4,7 @@ import json
 import re
 from random import Random
 
+from ..course.drawn_numbers import asks_own_numbers
 from ..course.folder import Course
 from ..course.master import IDENTITY, Cell, Master, Role
 from ..course.released_text import solved_source
@@ -11,6 +12,7 @@ from ..intake.submission import as_text
 from ..student.checks.answer_line import ANSWER_LINE
 from .damage import DAMAGES
 from .essays import essays_for
+from .own_numbers import typed_answer
 from .slips import slips_for
 
 BLANK_RATE = 0.1  # of an average student at the end of the notebook; at its start nobody gives up
@@ -49,10 +51,10 @@ def worked(release: bytes, master: Master, seed: int, damage: bool = False, fini
             node["source"] = _signed(node["source"], seed)
         elif cell and cell.role in (Role.ANSWER, Role.WRITTEN):
             gives_up = random.random() < BLANK_RATE * weakness * depth
-            answer = _answer(master.assignment, cell, weakness, random, seed)
+            answer = _answer(master, cell, weakness, random, seed)
             if depth <= finished and not gives_up:
-                marker = ANSWER_LINE.match(node["source"])
-                node["source"] = (marker[0] if marker else "") + answer
+                line = ANSWER_LINE.match(node["source"])
+                node["source"] = (line[0] if line else "") + answer
     if damage:
         for mistreat in DAMAGES[seed % len(DAMAGES)]:
             mistreat(notebook, random)
@@ -64,13 +66,15 @@ def _signed(source: str, seed: int) -> str:
     return re.sub(r'(student_name|student_id) = ""', lambda line: f'{line[1]} = "{typed[line[1]]}"', source)
 
 
-def _answer(assignment: str, cell: Cell, weakness: float, random: Random, seed: int) -> str:
+def _answer(master: Master, cell: Cell, weakness: float, random: Random, seed: int) -> str:
     if cell.cell_type != "code":
         essays = essays_for(cell.id)
         [essay] = random.choices(essays, [(0.3 + weakness / 2) ** rank for rank in range(len(essays))])
         return essay.text(seed)
+    if asks_own_numbers(master) and (typed := typed_answer(master, cell, id_of(seed), weakness, random)):
+        return typed
     source, luck = solved_source(cell), random.random()
-    for slip in slips_for(assignment, cell):
+    for slip in slips_for(master.assignment, cell):
         luck -= slip.rate * weakness
         if luck < 0:
             return slip.applied_to(source)

@@ -59,14 +59,11 @@ SLIPS = {
             Slip("print_for_return", 0.04, "return model.predict(X_test)", "print(model.predict(X_test))"),
         ],
         "matrix_by_hand": [Slip("transposed", 0.22, "[[5, 3], [2, 4]]", "[[5, 2], [3, 4]]")],
-        "accuracy_and_error": [
-            Slip("percent", 0.07, "/ 127", "/ 127 * 100"),
-            Slip("decimal_comma", 0.04, "(59 + 44) / 127", "0,811"),
-        ],
         "precision_and_recall": [
             Slip("recall_for_precision", 0.25, "44 / (15 + 44)", "44 / (44 + 9)"),
             Slip("precision_for_recall", 0.12, "44 / (9 + 44)", "44 / (44 + 15)"),
             Slip("other_class", 0.05, "44 / (15 + 44)", "59 / (59 + 9)"),
+            Slip("decimal_comma", 0.04, "44 / (9 + 44)", "0,83"),
         ],
         "finish_report": [
             Slip("plain_mean_for_f1", 0.12, "2 * 0.4 * 0.3 / (0.4 + 0.3)", "(0.4 + 0.3) / 2"),

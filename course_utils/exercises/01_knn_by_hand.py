@@ -19,6 +19,7 @@ from course_utils.exercises import (
     Numbers,
     Value,
     Written,
+    by_hand,
 )
 from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import (
@@ -80,6 +81,10 @@ LAST_VOTER = Mistake(
     lambda kinds, ks: [kinds[k - 1] for k in ks],
 )
 FARTHEST_FIRST = "That starts from the farthest. The nearest is the one with the *smallest* distance."
+
+OWN_BASKET, basket_parts = by_hand.basket(
+    "ABCDE", ("lemon", "lime"), ("width", "height", "kind"), 40, ("my_basket", "my_mystery")
+)
 
 LESSON = KNN_WEEK
 KEY = [
@@ -195,31 +200,6 @@ KEY = [
         ],
     ),
     Exercise(
-        "three_features",
-        objective=2,
-        parts=[
-            Value(
-                "distance_with_depth",
-                Number(decimals=2),
-                inputs=((58, 71, 55), (49, 57, 49)),
-                oracle=distance.euclidean,
-                mistakes=[
-                    *DISTANCE_MISTAKES,
-                    HALVED,
-                    Mistake(
-                        "cube_root",
-                        "You took a cube root. However many features there are, it stays a square root.",
-                        lambda a, b: distance.sqeuclidean(a, b) ** (1 / 3),
-                    ),
-                ],
-            )
-        ],
-        hints=[
-            "Three features give three differences.",
-            "Add all three squares first, and take one square root at the very end.",
-        ],
-    ),
-    Exercise(
         "basket_distances",
         objective=2,
         parts=[
@@ -285,35 +265,6 @@ KEY = [
         hints=[
             "Copy your ranking, and write each fruit's kind under its letter.",
             "Cover all but the first K with your hand. Which kind can you see most often?",
-        ],
-    ),
-    Exercise(
-        "playground_neighbours",
-        objective=1,
-        parts=[
-            Value(
-                "five_nearest",
-                Labels(tuple(FLOWERS)),
-                inputs=(FLOWERS, (4.95, 1.45)),
-                oracle=lambda rows, query: ranked(rows, query)[:5],
-                mistakes=[
-                    Mistake(
-                        "query_not_moved",
-                        "Those are the neighbours in the worked example. Move the new flower first.",
-                        lambda rows, query: ranked(rows, (4.7, 1.7))[:5],
-                    ),
-                    Mistake(
-                        "not_ranked",
-                        "Those are the right flowers, in the order of their names. Put the nearest first.",
-                        lambda rows, query: sorted(ranked(rows, query)[:5]),
-                    ),
-                    Mistake("farthest", FARTHEST_FIRST, lambda rows, query: ranked(rows, query)[4::-1]),
-                ],
-            )
-        ],
-        hints=[
-            "Stay on the nine flowers. Click a slider, and the arrow keys move it one small step.",
-            "With both petal sliders and K in place, read the distance table from the top.",
         ],
     ),
     Exercise(
@@ -541,6 +492,13 @@ KEY = [
             "The two lists line up: a position in one is the same fruit in the other.",
             "Find the smallest distance with `min`, its position with `.index`, and use that in `kinds`.",
         ],
+    ),
+    Exercise(
+        "own_basket",
+        objective=2,
+        parts=basket_parts("my_squared", "my_ranking", "my_predictions"),
+        hints=by_hand.BASKET_HINTS,
+        own_numbers=OWN_BASKET,
     ),
     Written(
         "everyone_votes",

@@ -24,6 +24,7 @@ from course_utils.exercises import (
     Table,
     Value,
     Written,
+    by_hand,
 )
 from course_utils.exercises.fitting import (
     cut,
@@ -37,7 +38,6 @@ from course_utils.exercises.fitting import (
 )
 from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import (
-    ACCURACY_MISTAKES,
     ERROR_MISTAKES,
     PRECISION_MISTAKES,
     RECALL_MISTAKES,
@@ -159,6 +159,10 @@ def clearest_feature() -> str:
 
 MACRO_RECALL = partial(metrics.recall_score, average="macro")
 WEIGHTED_RECALL = partial(metrics.recall_score, average="weighted")
+
+OWN_MATRIX, MATRIX_PARTS = by_hand.matrix(
+    "my_matrix", ("sound", "damaged"), {"my_precision": ("precision", 1), "my_recall": ("recall", 1)}
+)
 
 LESSON = KNN_WEEK
 KEY = [
@@ -380,30 +384,6 @@ KEY = [
         hints=[
             "Take the plums that are truly 0. The top row counts how many were called 0, and how many 1.",
             "Do the same for those that are truly 1. Your four counts should add up to 14.",
-        ],
-    ),
-    Exercise(
-        "accuracy_and_error",
-        objective=4,
-        parts=[
-            Value(
-                "spam_accuracy",
-                Number(decimals=3),
-                SPAM,
-                oracle=metrics.accuracy_score,
-                mistakes=[*ACCURACY_MISTAKES, no_brackets(lambda *_: 59 + 44 / 127)],
-            ),
-            Value(
-                "spam_error",
-                Number(decimals=3),
-                SPAM,
-                oracle=error_rate,
-                mistakes=[*ERROR_MISTAKES, no_brackets(lambda *_: 15 + 9 / 127)],
-            ),
-        ],
-        hints=[
-            "The right predictions lie on the diagonal, from top left to bottom right.",
-            "Both figures divide by the number of all the messages: add up the four cells.",
         ],
     ),
     Exercise(
@@ -673,6 +653,7 @@ KEY = [
             "`cross_val_score` gives one *accuracy* for each fold. Turn those into one error rate.",
         ],
     ),
+    Exercise("own_matrix", 4, MATRIX_PARTS, by_hand.METRIC_HINTS, own_numbers=OWN_MATRIX),
     Written(
         "defend_k",
         objective=5,

@@ -25,6 +25,7 @@ from course_utils.exercises import (
     Numbers,
     Value,
     Written,
+    by_hand,
     shared,
 )
 from course_utils.exercises.declare import Method
@@ -36,7 +37,7 @@ Point = tuple[float, float]
 
 FLOWERS = nine_flowers()
 SPECIES = ("setosa", "versicolor", "virginica")
-PAGE_QUERY, NEW_QUERY, OLD_QUERY = (5.1, 1.75), (4.94, 1.58), (4.7, 1.7)
+PAGE_QUERY, OLD_QUERY = (5.1, 1.75), (4.7, 1.7)
 ONLY_MEAN_DIVIDED = "Python divides before it subtracts, so only the mean was divided. Use brackets."
 FARTHEST = "That starts from the farthest flowers. The nearest have the *smallest* distances."
 
@@ -234,20 +235,12 @@ def overall_parts(accuracy: str, error: str, matrix: list[list[int]]) -> list[Va
 
 
 PAGE_MATRIX = [[238, 12], [12, 238]]
-SPAM = [[152, 9], [23, 47]]
-BIRDS = [[31, 4, 2], [7, 22, 9], [1, 3, 18]]
 OVER_ALL = Mistake(
     "divided_by_all",
     "You divided by the whole matrix. Precision divides by one column, and recall by one row.",
     lambda y_true, y_pred, label: np.mean(np.equal(y_true, label) & np.equal(y_pred, label)),
 )
 PRECISION_MISTAKES = [*shared.PRECISION_MISTAKES, OVER_ALL]
-RECALL_MISTAKES = [*shared.RECALL_MISTAKES, OVER_ALL]
-METRIC_HINTS = [
-    "Write the total of each row and of each column round the edge of the matrix.",
-    "Precision and recall share a top number: the cell where the class's row meets its column.",
-    "Under it goes the column's total for precision, and the row's total for recall.",
-]
 
 # Iris
 
@@ -266,6 +259,28 @@ def scores_by_k() -> list[float]:
     return [model(k).score(X_TEST, Y_TEST) for k in range(1, 16)]
 
 
+# Their own numbers
+
+OWN_LEAVES, leaf_parts = by_hand.basket(
+    "ABCDEFG", ("beech", "birch"), ("length", "width", "tree"), 30, ("my_leaves", "my_query")
+)
+OWN_FILTER, FILTER_PARTS = by_hand.matrix(
+    "my_filter",
+    ("real", "spam"),
+    {
+        "spam_accuracy": ("accuracy", 1),
+        "spam_error": ("error rate", 1),
+        "spam_precision": ("precision", 1),
+        "spam_recall": ("recall", 1),
+    },
+)
+OWN_BIRDS, BIRD_PARTS = by_hand.matrix(
+    "my_birds",
+    ("blackbird", "robin", "wren"),
+    {"wren_precision": ("precision", 2), "robin_recall": ("recall", 1)},
+)
+OWN_JOURNEYS, JOURNEY_PARTS = by_hand.five_values("my_minutes", "my_mean", "my_std", "my_z")
+
 LESSON = KNN_WEEK
 KEY = [
     Exercise(
@@ -281,16 +296,11 @@ KEY = [
         hints=VOTE_HINTS,
     ),
     Exercise(
-        "twin_distances",
+        "own_neighbours",
         objective=2,
-        parts=[distances_part("twin_squared", NEW_QUERY, PAGE_QUERY)],
-        hints=DISTANCE_HINTS,
-    ),
-    Exercise(
-        "twin_votes",
-        objective=2,
-        parts=vote_parts("twin_nearest", "twin_predictions", NEW_QUERY, (1, 3, 5, 7)),
-        hints=VOTE_HINTS,
+        parts=leaf_parts("my_squared", "my_ranking", "my_predictions"),
+        hints=by_hand.BASKET_HINTS,
+        own_numbers=OWN_LEAVES,
     ),
     Exercise(
         "any_query",
@@ -321,7 +331,7 @@ KEY = [
                             f"Your function always measures from {fixed}. Use the `query` that it is given.",
                             lambda table, query, fixed=fixed: squared_distances(table, fixed),
                         )
-                        for name, fixed in [("fixed_query", NEW_QUERY), ("earlier_query", OLD_QUERY)]
+                        for name, fixed in [("fixed_query", PAGE_QUERY), ("earlier_query", OLD_QUERY)]
                     ),
                 ],
             )
@@ -339,27 +349,10 @@ KEY = [
             precision_part("page_precision", [shared.as_percent(shared.precision)], PAGE_MATRIX, 1),
             recall_part("page_recall", [shared.as_percent(shared.recall)], PAGE_MATRIX, 1),
         ],
-        hints=METRIC_HINTS,
+        hints=by_hand.METRIC_HINTS,
     ),
-    Exercise(
-        "twin_metrics",
-        objective=4,
-        parts=[
-            *overall_parts("spam_accuracy", "spam_error", SPAM),
-            precision_part("spam_precision", PRECISION_MISTAKES, SPAM, 1),
-            recall_part("spam_recall", RECALL_MISTAKES, SPAM, 1),
-        ],
-        hints=METRIC_HINTS,
-    ),
-    Exercise(
-        "three_classes",
-        objective=4,
-        parts=[
-            precision_part("wren_precision", PRECISION_MISTAKES, BIRDS, 2),
-            recall_part("robin_recall", RECALL_MISTAKES, BIRDS, 1),
-        ],
-        hints=METRIC_HINTS,
-    ),
+    Exercise("own_filter", 4, FILTER_PARTS, by_hand.METRIC_HINTS, own_numbers=OWN_FILTER),
+    Exercise("own_birds", 4, BIRD_PARTS, by_hand.METRIC_HINTS, own_numbers=OWN_BIRDS),
     Exercise(
         "any_matrix",
         objective=4,
@@ -394,12 +387,7 @@ KEY = [
         parts=z_parts("page_mean", "page_std", "page_z", [4, 6, 8, 10, 12]),
         hints=Z_HINTS,
     ),
-    Exercise(
-        "twin_z_scores",
-        objective=3,
-        parts=z_parts("twin_mean", "twin_std", "twin_z", [12, 15, 17, 26, 45]),
-        hints=Z_HINTS,
-    ),
+    Exercise("own_journeys", 3, JOURNEY_PARTS, Z_HINTS, own_numbers=OWN_JOURNEYS),
     Exercise(
         "any_value",
         objective=3,

@@ -17,6 +17,15 @@ from .shared import known
 Rows = Sequence[Sequence[Any]]
 FARTHEST = "That starts from the farthest rows. The nearest have the *smallest* distances."
 KS = (1, 3, 5)
+BASKET_HINTS = [
+    "For each row: subtract the query's two numbers from its two, square both differences, and add.",
+    "Rank from the smallest. Write each row's label beside its letter, and count among the first K only.",
+]
+METRIC_HINTS = [
+    "Write the total of each row and of each column round the edge of the matrix.",
+    "Precision and recall share a top number: the cell where the class's row meets its column.",
+    "Under it goes the column's total for precision, and the row's total for recall.",
+]
 
 # Distances, a ranking and votes. The numbers are a table of two features and a label, and a query.
 
@@ -55,9 +64,8 @@ def basket(
             f"{name}: ({row[0]} − {query[0]})² + ({row[1]} − {query[1]})² = {total}."
             for name, row, total in zip(names, rows, _sums(rows, query, _square), strict=True)
         ]
-        lines.append(
-            f"Nearest first: {', '.join(f'{n} ({kind})' for n, kind in zip(ranked, kinds_of(ranked, rows), strict=True))}."
-        )
+        listed = (f"{name} ({kind})" for name, kind in zip(ranked, kinds_of(ranked, rows), strict=True))
+        lines.append(f"Nearest first: {', '.join(listed)}.")
         for k in KS:
             winner, count = Counter(kinds_of(ranked[:k], rows)).most_common(1)[0]
             lines.append(f"K = {k}: {winner}, by {count} to {k - count}.")

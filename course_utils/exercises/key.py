@@ -2,22 +2,30 @@
 
 import runpy
 import traceback
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from ..course.drawn_numbers import read_drawn
 from ..course.errors import CourseError
 from ..course.master import Master, key_file
 from ..course.own_code import make_importable
-from ..student.checks.forms import WrongForm
+from ..student.checks.forms import Model, Numbers, Table, WrongForm
 from ..student.checks.json_values import pack_input
+from ..student.checks.judge import Result, judge
 from ..student.checks.observe import observe
 from ..student.checks.questions import Part, Question, Rival
-from ..student.checks.targets import Raises, Readable, Target, seal
-from .declare import Exercise, Function, Lesson, Method, Value, Written
+from ..student.checks.targets import Raises, Readable, Target, leaves, seal, shape_of
+from ..student.checks.verdict import Verdict
+from .declare import Exercise, Function, Lesson, Method, OwnNumbers, Value, Written
+from .own_numbers import OwnQuestion
 
-# A graded answer with no more possibilities than this could be found by trying them all.
-FEW_CHOICES = 30
+# What a check can confirm, a loop can find. So a typed answer with points is confirmed only if it is a
+# fitted model, or has at least this many numbers.
+UNGUESSABLE = 10
+AnswerT = TypeVar("AnswerT", bound=Value | Function)
+EXAMPLE_ID = "example"  # whose numbers a master is run on
 
 
 class Key:
@@ -33,6 +41,22 @@ class Key:
         self.exercises = {item.id: item for item in self.declarations if isinstance(item, Exercise)}
         self.written = {item.id: item for item in self.declarations if isinstance(item, Written)}
         self._questions: dict[tuple[str, bool], Question] = {}
+        self.numbers: dict[str, Any] = module.get("NUMBERS", {})
+        self.own = {name: self._own(e, e.own_numbers) for name, e in self.exercises.items() if e.own_numbers}
+
+    @property
+    def edition(self) -> str:
+        """It changes when anyone's own numbers do."""
+        return "-".join(own.drawn.digest[:6] for own in self.own.values())
+
+    def verdicts(
+        self, exercise: str, results: Mapping[int, list[Result]], student_id: str
+    ) -> dict[int, Verdict]:
+        """On what was observed of some or all of an exercise's parts, as the grader judges."""
+        if own := self.own.get(exercise):
+            return own.verdicts(own.variants.place_of(student_id), results)
+        parts = self.question(exercise, hidden=True).parts
+        return {at: judge(parts[at], seen) for at, seen in results.items()}
 
     def question(self, exercise: str, *, hidden: bool) -> Question:
         """As the grader sees it or, without `hidden`, as it may be released."""
@@ -40,17 +64,32 @@ class Key:
             raise CourseError(f"{self.path} declares no exercise {exercise!r}.")
         if (exercise, hidden) not in self._questions:
             declared, cell = self.exercises[exercise], self.master.tests[exercise]
-            parts = [self._part(exercise, answer, hidden) for answer in declared.parts]
+            if own := self.own.get(exercise):
+                shapes = map(shape_of, own.right(0))
+                parts = [Part(p.name, p.form, [], weight=p.weight, shape=next(shapes)) for p in own.parts]
+            else:
+                parts = [self._part(exercise, answer, hidden) for answer in declared.parts]
             hints = [self.master.with_numbers(hint) for hint in declared.hints]
-            self._questions[exercise, hidden] = Question(exercise, cell.title, cell.points, parts, hints)
+            self._questions[exercise, hidden] = Question(
+                exercise, cell.title, cell.points, parts, hints, own.variants if own else None
+            )
         return self._questions[exercise, hidden]
 
     def _part(self, exercise: str, answer: Value | Function, hidden: bool) -> Part:
-        lesson = self.lesson
-        answer = replace(answer, form=answer.form.in_lesson(lesson.label_prefixes, lesson.model_parameters))
-        part = _part(exercise, answer, hidden, graded=self.master.tests[exercise].points > 0)
+        part = _part(exercise, self._in_lesson(answer), hidden, graded=self.master.tests[exercise].points > 0)
         rivals = [replace(rival, message=self.master.with_numbers(rival.message)) for rival in part.rivals]
-        return replace(part, rivals=rivals, error_notes=dict(lesson.error_notes))
+        return replace(part, rivals=rivals, error_notes=dict(self.lesson.error_notes))
+
+    def _own(self, exercise: Exercise, declared: OwnNumbers) -> OwnQuestion:
+        parts = [self._in_lesson(part) for part in exercise.parts if isinstance(part, Value)]
+        if len(parts) < len(exercise.parts):
+            raise CourseError(f"{exercise.id}: on own numbers, every part is a Value.")
+        drawn = read_drawn(self.master)
+        return OwnQuestion(exercise.id, declared, parts, drawn.term, drawn.questions.get(exercise.id))
+
+    def _in_lesson(self, answer: AnswerT) -> AnswerT:
+        lesson = self.lesson
+        return replace(answer, form=answer.form.in_lesson(lesson.label_prefixes, lesson.model_parameters))
 
 
 def acting_as(answer: Value | Function, method: Method) -> Any:
@@ -95,11 +134,13 @@ def _part(exercise: str, answer: Value | Function, hidden: bool, graded: bool) -
 
     def targets(name: str, method: Method, raises: str | None = None) -> list[Target]:
         where = f"{exercise}, {answer.name}: {name}"
-        return _targets(where, answer, method, part.calls, raises)
+        return _targets(where, answer, method, part.calls, raises, whole=is_guarded)
 
+    is_guarded = isinstance(answer, Value) and graded and not hidden
     right = targets("the oracle", answer.oracle)
-    if isinstance(answer, Value) and graded and not hidden and _is_guessable(answer):
-        return part
+    if is_guarded and isinstance(answer, Value) and _is_guessable(answer):
+        tells_nothing = isinstance(answer.form, (Numbers, Table)) or getattr(answer.form, "ordered", False)
+        return replace(part, shape=getattr(right[0], "shape", ...) if tells_nothing else ...)
     rivals = [
         Rival("", other.note, 1, targets("another right way", other.method)) for other in answer.also_right
     ]
@@ -109,11 +150,20 @@ def _part(exercise: str, answer: Value | Function, hidden: bool, graded: bool) -
 
 def _is_guessable(answer: Value) -> bool:
     [result] = observe(acting_as(answer, answer.oracle), None)
-    return answer.form.choices(answer.form.read(result["value"], [])) <= FEW_CHOICES
+    if isinstance(answer.form, Model):
+        return not answer.form.fitted
+    return (
+        sum(isinstance(leaf, float) for leaf in leaves(answer.form.read(result["value"], []))) < UNGUESSABLE
+    )
 
 
 def _targets(
-    where: str, answer: Value | Function, method: Method, calls: list[list[Any]] | None, raises: str | None
+    where: str,
+    answer: Value | Function,
+    method: Method,
+    calls: list[list[Any]] | None,
+    raises: str | None,
+    whole: bool,
 ) -> list[Target]:
     results = observe(method, calls) if calls else observe(lambda: acting_as(answer, method), [[]])
     errors = [result for result in results if "error" in result]
@@ -129,5 +179,5 @@ def _targets(
         except WrongForm as problem:
             raise CourseError(f"{where} gives {problem}, not {answer.form.expects}.") from None
         decimals = answer.form.decimals
-        targets.append(Readable(value, decimals) if calls else seal(value, decimals, where))
+        targets.append(Readable(value, decimals) if calls else seal(value, decimals, where, whole))
     return targets

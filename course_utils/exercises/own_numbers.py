@@ -65,6 +65,12 @@ class OwnQuestion:
     def working(self, place: int) -> list[str]:
         return list(self.declared.working(*self.variants.drawn[place]))
 
+    def is_numeric(self, at: int) -> bool:
+        return self.numbers_in([at]) > 0
+
+    def numbers_in(self, parts: list[int]) -> int:
+        return sum(isinstance(leaf, float) for at in parts for leaf in leaves(self.right(0)[at]))
+
     def is_right(self, place: int, at: int, result: Result) -> bool:
         return _same(self.parts[at], _read(self.parts[at], result), self.right(place)[at])
 

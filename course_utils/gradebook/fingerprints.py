@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ..course import supporting_files
+from ..course.drawn_numbers import read_drawn
 from ..course.folder import Course
 from ..course.master import Master, key_file
 from ..course.own_code import files_needed
@@ -13,6 +14,7 @@ from ..course.paths import PACKAGE
 from ..intake import receipt
 from ..intake.find_notebook import first_bytes, submitted_files
 from .deciding_code import deciding_cells, without_prose
+from .typed_ids import id_claims
 
 _DECLARING = ("course_utils/exercises/__init__.py", "course_utils/exercises/declare.py")
 NO_NOTEBOOK = ":none"  # ends the stamp of a file that could not be read, so has nothing in autograded/
@@ -28,13 +30,15 @@ class Stamper:
         master = course.master(assignment)
         key, files = _key_files(master), supporting_files.for_solutions(master).values()
         self._tests = tests or _what_decides_scores(master, key)
+        self._claims = {} if tests else id_claims(course, assignment)
         texts = [cell.source for cell in master.cells]
         self._prose = digest([*texts, *(path.read_bytes() for path in (*key, *files))])
 
     def content(self, student: str) -> str:
         folder = self._course.folder("submitted", student, self._assignment)
         files = (digest([first_bytes(path)]) for path in submitted_files(folder))
-        return digest([self._tests, receipt.read_receipt(folder).problem, *files])
+        claim = [repr(self._claims[student])] if student in self._claims else []
+        return digest([self._tests, receipt.read_receipt(folder).problem, *files, *claim])
 
     def whole(self, student: str) -> str:
         folder = self._course.folder("submitted", student, self._assignment)
@@ -60,7 +64,7 @@ def _what_decides_scores(master: Master, key: list[Path]) -> str:
         without_prose(path.read_text("utf-8", "replace")) if path.suffix == ".py" else path.read_bytes()
         for path in (*key, *files)
     )
-    return digest([*deciding_cells(master), *contents])
+    return digest([*deciding_cells(master), *contents, str(read_drawn(master).term)])
 
 
 def _key_files(master: Master) -> list[Path]:

@@ -30,6 +30,8 @@ class Scored:
     builds_on: list[str] = field(default_factory=list)  # if marks were lost, the other answers that it uses
     work: str = ""  # like `digest`, but without the points; empty in what version 1 stored
     fits: list[str] = field(default_factory=list)  # if wrong on their own numbers, whose it is right for
+    numbers: list[str] = field(default_factory=list)  # their own, if the question has them
+    working: list[str] = field(default_factory=list)  # on those
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
+from ..course.drawn_numbers import asks_own_numbers
 from ..course.errors import Unreadable
 from ..course.folder import Course
-from ..intake.find_notebook import pick_notebook
+from ..intake.find_notebook import first_bytes, pick_notebook, submitted_files
 from ..intake.ledger import Fate, read_ledger
+from ..intake.originals import digest
 from ..intake.receipt import read_receipt
 from ..intake.submission import identity
 from ..people.names import Directory, id_key, same_name
@@ -38,6 +40,9 @@ class _Sender:
 
 
 def id_claims(course: Course, assignment: str) -> dict[str, Claim]:
+    """Empty if the assignment has no own numbers."""
+    if not asks_own_numbers(course.master(assignment)):
+        return {}
     roster = read_roster(course)
     senders = _senders(course, assignment, roster)
     users = defaultdict(list)
@@ -78,16 +83,20 @@ def _standing(sender: _Sender) -> tuple[bool, ...]:
 def _senders(course: Course, assignment: str, roster: Directory) -> dict[str, _Sender]:
     register = Register(course)
     graded = {
-        file.original: (file.typed_name, file.typed_id)
+        file.copy_digest: (file.typed_name, file.typed_id)
         for attempt in read_ledger(course, assignment).attempts
         for file in attempt.files
-        if file.fate == Fate.GRADED
+        if file.fate == Fate.GRADED and file.typed_id
     }
     senders = {}
     for student in course.students(assignment):
-        receipt = read_receipt(course.folder("submitted", student, assignment))
-        typed_name, typed = graded.get(receipt.original, ("", ""))
-        if receipt.original not in graded:  # put there by hand
+        folder = course.folder("submitted", student, assignment)
+        receipt, copies = (
+            read_receipt(folder),
+            [digest(first_bytes(path)) for path in submitted_files(folder)],
+        )
+        typed_name, typed = graded.get("".join(copies), ("", ""))
+        if not typed:  # the ledger does not know it, as it may have been put there or edited by hand
             with suppress(Unreadable):
                 typed_name, typed = identity(pick_notebook(course, assignment, student)[0])
         first_typed = register.students[student].typed_id

@@ -128,6 +128,7 @@ def _outputs(block: Block, scored: Scored | None, evidence: Evidence, most_text:
     lines = (
         [f"{label(v.outcome)}: {v.part}. {v.message} {v.detail}" for v in scored.verdicts] if scored else []
     )
+    lines += [*scored.numbers, *scored.working] if scored else []
     pictures = []
     if (reply := evidence.cells.get(block)) and (block.theirs or scored):
         stops = [f"Stopped: a line {cause}." for cause in reply.stops.values()]

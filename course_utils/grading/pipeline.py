@@ -13,9 +13,11 @@ from .evidence import Evidence, run_plan
 from .formgrader_copy import formgrader_copy
 from .grader import Grader
 from .holds import ran_out_of_space
+from .own_numbers import Sender, best_id, with_numbers_of
 from .score import Scorer
 
 MAX_REPAIRS = 50
+NOBODY = Sender()
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,16 @@ class Graded:
     evidence: Evidence | None = None
 
 
-def grade_cells(grader: Grader, cells: list[SubmittedCell], repairs: tuple[str, ...] = ()) -> Graded:
+def grade_cells(
+    grader: Grader, cells: list[SubmittedCell], repairs: tuple[str, ...] = (), sender: Sender = NOBODY
+) -> Graded:
     rebuilt = rebuild(grader.key.master, cells)
     answers = find_answers(rebuilt)
     plan = make_plan(rebuilt)
-    scorer = Scorer(grader.key, rebuilt, run_plan(grader, plan))
+    ids = sender.ids(cells)
+    grader = with_numbers_of(grader, ids[0])
+    repaired = run_plan(grader, plan)
+    scorer = Scorer(grader.key, rebuilt, repaired, sender, best_id(grader.key, repaired, ids))
     _run_as_written(grader, scorer, plan)
     items = [scorer.score(cell, answers[cell.id]) for cell in rebuilt.master.cells if cell.id in answers]
     notes = list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:MAX_REPAIRS]

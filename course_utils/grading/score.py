@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from nbformat import from_dict
 from nbgrader.utils import determine_grade
@@ -17,7 +18,7 @@ from ..sandbox.watch import Cause
 from ..student.checks.judge import judge, points_earned
 from ..student.checks.questions import Part
 from ..student.checks.verdict import Outcome, Verdict
-from . import holds
+from . import holds, own_numbers
 from .evidence import Evidence, Line, Sighting
 from .explain import explained
 
@@ -27,6 +28,8 @@ class Scorer:
     key: Key
     rebuilt: Rebuilt
     repaired: Evidence
+    sender: own_numbers.Sender
+    student_id: str  # whose numbers count
     as_written: Evidence | None = None  # None until it is known to matter; it may be `repaired` itself
     _judged: dict[Sighting, dict[int, Verdict]] = field(default_factory=dict)
 
@@ -77,8 +80,12 @@ class Scorer:
         lost = [at for at, verdict in enumerate(verdicts) if verdict.credit < 1]
         doubts = self._doubts(cell, exercise, run, counted, lost)
         needed = [line for at in lost for line in run.needed(counted.names[at], counted.position)]
-        points = points_earned(question, verdicts)
-        return replace(scored, auto_score=points, verdicts=verdicts, doubt=next(doubts, "")), needed
+        scored = replace(scored, auto_score=points_earned(question, verdicts), verdicts=verdicts)
+        if exercise in self.key.own:
+            cells, whose = [cell for cell, _ in self.rebuilt.in_order], (self.student_id, self.sender)
+            scored = own_numbers.completed(scored, self.key, exercise, counted, *whose)
+            doubts = chain(own_numbers.doubts(scored, self.key, cells, run, *whose), doubts)
+        return replace(scored, doubt=next(doubts, "")), needed
 
     def _counted(self, cell: Cell, exercise: str) -> tuple[Evidence, Sighting]:
         """Their last check. Where that is ours, as released, a repair may still bring more."""
@@ -129,7 +136,11 @@ class Scorer:
     def _verdicts(self, exercise: str, sighting: Sighting) -> list[Verdict]:
         if sighting not in self._judged:
             parts = self.key.question(exercise, hidden=True).parts
-            self._judged[sighting] = {at: _verdict(parts[at], seen) for at, seen in sighting.parts.items()}
+            results = {at: seen.results for at, seen in sighting.parts.items() if not seen.stopped}
+            judged = self.key.verdicts(exercise, results, self.student_id)
+            self._judged[sighting] = {
+                at: judged.get(at) or _verdict(parts[at], seen) for at, seen in sighting.parts.items()
+            }
         return list(self._judged[sighting].values())
 
     def _points(self, exercise: str, check: Sighting) -> float:

@@ -11,15 +11,18 @@ from ..course.folder import Course
 from ..course.progress_bar import Progress
 from ..course.storage import write_whole
 from ..exercises.key import Key
+from ..gradebook.answers_shown import answers_shown
 from ..gradebook.fingerprints import NO_NOTEBOOK
 from ..gradebook.grader_record import Record
 from ..gradebook.lateness import submitted_at
+from ..gradebook.typed_ids import id_claims
 from ..gradebook.writing import Writer, open_gradebook
 from ..intake.find_notebook import pick_notebook
 from ..intake.receipt import read_receipt
 from ..sandbox.launcher import Launcher
 from .formgrader_copy import with_earlier_marks
 from .grader import Grader
+from .own_numbers import Sender
 from .pipeline import Graded, grade_cells
 from .self_test import require_full_marks
 
@@ -32,10 +35,12 @@ def grade_and_store(
         grader = Grader.of(Key(master), launcher, course.limits)
         require_full_marks(grader)
         writer = Writer(gradebook, master)
+        claims, shown = id_claims(course, assignment), answers_shown(course, assignment)
 
         def grade(student: str) -> tuple[str, Graded]:
             try:
-                return student, grade_cells(grader, *pick_notebook(course, assignment, student))
+                sender = Sender(student, claims, shown.get(student, {}))
+                return student, grade_cells(grader, *pick_notebook(course, assignment, student), sender)
             except Unreadable as cause:
                 return student, Graded(Record(problem=str(cause)))
             except CourseError:

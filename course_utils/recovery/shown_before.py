@@ -22,8 +22,10 @@ def parts_shown_right(rebuilt: Rebuilt, test: Cell) -> set[str]:
     exercise, names = test.graded_call or ("", [])
     call = re.compile(rf"""\b(?:check|grade)\(\s*["']{re.escape(exercise)}["']""")
     cells = [cell for cell, _ in rebuilt.in_order if cell.outputs]
-    cards = next((_cards(cell) for cell in reversed(cells) if call.search(cell.source)), [])
-    listed = [line for cell in cells if "progress(" in cell.source for card in _cards(cell) for line in card]
+    cards = next((saved_cards(cell) for cell in reversed(cells) if call.search(cell.source)), [])
+    listed = [
+        line for cell in cells if "progress(" in cell.source for card in saved_cards(cell) for line in card
+    ]
     if any(card[0] == _RIGHT for card in cards) or without_numbers(f"{_RIGHT}: {test.title}") in map(
         without_numbers, listed
     ):
@@ -33,7 +35,7 @@ def parts_shown_right(rebuilt: Rebuilt, test: Cell) -> set[str]:
     }
 
 
-def _cards(cell: SubmittedCell) -> list[list[str]]:
+def saved_cards(cell: SubmittedCell) -> list[list[str]]:
     cards = []
     for output in cell.outputs:
         match output:

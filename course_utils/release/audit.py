@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..course.key_numbers import read_numbers
 from ..course.master import Role
 from ..course.numbering import reference_problems
 from ..exercises.declare import Exercise, Function, Value
@@ -24,7 +25,7 @@ _REGIONS = {
 def audit(key: Key) -> None:
     refuse(key, _cells_of_the_wrong_kind(key))
     require_fit(key)
-    refuse(key, [*_numbering_slips(key), *_rubrics_for_other_points(key)])
+    refuse(key, [*_numbering_slips(key), *_own_numbers_slips(key), *_rubrics_for_other_points(key)])
     refuse(key, (problem for exercise in key.exercises.values() for problem in _confusions(key, exercise)))
 
 
@@ -44,6 +45,17 @@ def _numbering_slips(key: Key) -> Iterator[str]:
     for exercise in key.exercises.values():
         texts += [*exercise.hints, *(m.message for part in exercise.parts for m in part.mistakes)]
     return reference_problems(key.master.headings, texts)
+
+
+def _own_numbers_slips(key: Key) -> Iterator[str]:
+    code = "\n".join(cell.source for cell in key.master.cells if cell.cell_type == "code")
+    for name in key.own:
+        if not re.search(rf"""own_numbers\(["']{name}["']\)""", code):
+            yield f'{name} is on own numbers, so a given cell must call own_numbers("{name}").'
+    if key.own and not re.search(r"(?m)^student_id = ", code):
+        yield 'own numbers follow from an ID, so the master needs a cell with student_id = "".'
+    if key.numbers != read_numbers(key.path):
+        yield f"write NUMBERS once in {key.path.name}, as a plain dict that starts a line."
 
 
 def _rubrics_for_other_points(key: Key) -> Iterator[str]:

@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterable
 
+from ..course.drawn_numbers import EDITION_SIGN
 from ..course.errors import CourseError
 from ..course.own_code import files_needed
 from ..course.released_text import PACKED_SIGN
@@ -50,6 +51,7 @@ def packed_setup(key: Key, setup: str, code: Iterable[str]) -> str:
         files.setdefault("helpers/__init__.py", b"")
     title, _, body = setup.partition("\n") if re.match("# ?@title", setup) else ("#@title Set-up", "", setup)
     title = title.replace("# @title", "#@title")
+    title += f"\n{EDITION_SIGN}{key.edition}" * bool(key.own)
     return f"{title}\n{_LOADER.format(sign=PACKED_SIGN, payload=_compress(files))}\n{body}"
 
 
@@ -69,7 +71,8 @@ def _questions_module(key: Key) -> str:
     forms = {type(form) for question in questions for part in question.parts for form in _within(part.form)}
     lines = ["from math import inf, nan"]
     lines += [
-        f"from course_utils.student.checks.{name} import *" for name in ("questions", "released", "targets")
+        f"from course_utils.student.checks.{name} import *"
+        for name in ("questions", "released", "targets", "variants")
     ]
     for form in sorted(forms, key=lambda form: form.__name__):
         if not _may_ship(f"{form.__module__.replace('.', '/')}/"):
@@ -79,7 +82,9 @@ def _questions_module(key: Key) -> str:
         lines.append(f"from {form.__module__} import {form.__name__}")
     lines.append(f"QUESTIONS = {questions!r}")
     lines.append(f"_released = Released(QUESTIONS, {key.shipped!r}, {dict(key.lesson.error_notes)!r})")
-    return "\n".join([*lines, "connect, shipped = _released.connect, _released.shipped", ""])
+    return "\n".join(
+        [*lines, *(f"{name} = _released.{name}" for name in ("connect", "own_numbers", "shipped")), ""]
+    )
 
 
 def _within(form: Form) -> list[Form]:

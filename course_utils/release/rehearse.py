@@ -1,5 +1,6 @@
 """Run a built notebook as a student with every answer right would: alone, in an empty folder."""
 
+import re
 from dataclasses import replace
 
 from nbformat import NotebookNode
@@ -8,6 +9,7 @@ from ..course import supporting_files
 from ..course.errors import CourseError, Unreadable
 from ..course.master import Cell, Role
 from ..course.released_text import solved_source
+from ..exercises.key import EXAMPLE_ID
 from ..grading.evidence import Evidence, Line, add_cell
 from ..grading.grader import Grader
 from ..recovery.rebuild import Block
@@ -62,6 +64,8 @@ def _works_for_students(line: Line) -> bool:
 def _solved(cell: Cell, released: str, has_key: bool) -> str:
     if cell.role in (Role.ANSWER, Role.WRITTEN):
         return solved_source(cell)
+    if re.search(r"(?m)^student_id = ", released):
+        return f"{released}\nstudent_id = {EXAMPLE_ID!r}"
     if has_key and cell.graded_call and "check(" in released:
         return released + _IS_DONE.format(cell.graded_call[0])
     return released

@@ -56,7 +56,13 @@ def _sections_to_reread(items: list[Item]) -> list[tuple[str, list[tuple[int, It
         section: sum(item.max_score - (item.score or 0) for _, item in missed)
         for section, missed in sections.items()
     }
-    return sorted(sections.items(), key=lambda entry: -lost[entry[0]])[:MAX_SECTIONS_TO_REREAD]
+    # One slip in a helper can fail every exercise that uses it, so its section gets their losses too.
+    blamed = dict(lost)
+    for section, missed in sections.items():
+        slips = {verdict.part for _, item in missed for verdict in item.verdicts if verdict.credit < 1}
+        others = (item for other in sections if other != section for _, item in sections[other])
+        blamed[section] += sum(lost[name] for name in {i.section for i in others if slips & set(i.builds_on)})
+    return sorted(sections.items(), key=lambda entry: -blamed[entry[0]])[:MAX_SECTIONS_TO_REREAD]
 
 
 def _remarks(item: Item) -> list[Remark]:

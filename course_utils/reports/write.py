@@ -9,6 +9,7 @@ from urllib.parse import quote
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.storage import write_whole
+from ..gradebook.answers_shown import record_shown
 from ..gradebook.copying.groups import similar_work
 from ..gradebook.copying.handed_out import handed_out
 from ..gradebook.final_standings import final_standings
@@ -48,6 +49,7 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
 
         title = _title(course, assignment)
         code_cells = {cell.id for cell in course.master(assignment).cells if cell.cell_type == "code"}
+        record_shown(course, assignment, to_write)
         for standing in to_write:
             write_whole(pages[standing.student_id], feedback_page(title, standing, code_cells))
 

@@ -96,6 +96,8 @@ def _lay_out(workspace: Workspace, scratch: Path) -> dict[str, Any]:
     checks = {exercise: [vars(part) for part in parts] for exercise, parts in workspace.checks.items()}
     return {
         "checks": checks,
+        "student_id": workspace.student_id,
+        "own_numbers": {name: vars(theirs) for name, theirs in workspace.own_numbers.items()},
         "downloads": places,
         "shipped": workspace.shipped,
         "is_rehearsal": workspace.is_rehearsal,

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from ..student.checks.variants import Variants
+
 
 @dataclass(frozen=True)
 class Execute:
@@ -37,5 +39,7 @@ class Workspace:
     downloads: Mapping[str, bytes] = field(default_factory=dict)  # found by name, at any path or address
     shipped: Mapping[str, Any] = field(default_factory=dict)  # what the set-up cell's `shipped` gives
     checks: Mapping[str, list[Observe]] = field(default_factory=dict)  # how `check` observes, by exercise
+    student_id: str = ""
+    own_numbers: Mapping[str, Variants] = field(default_factory=dict)  # by exercise, with theirs alone
     # Be a student's machine, not a grader: this package is absent, and a missing file is an error.
     is_rehearsal: bool = False

@@ -49,7 +49,7 @@ def test_numbers_points_and_references_are_filled_in():
         "### Exercise 1: one (1 point)\n\n```python\n# Exercise: a comment\n```",
         "#### Part two",
         "### Warm-up",
-        "### Exercise 2 (no points)",
+        "### Exercise 2 (practice, no points)",
         "### Written answer: why (2 points)",
         "### Exercise 3: three (2.5 points)",
     ]

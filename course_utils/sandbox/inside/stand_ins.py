@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import MagicMock
 
+from ...student.checks.json_values import unpack_input
+from ...student.checks.variants import Variants, plain_id
 from .stand_in_files import Downloads, lend_folders
 
 MAX_INPUTS = 100
@@ -42,9 +44,17 @@ class StandIns:
             ours = [name for name in sys.modules if name.partition(".")[0] == "course_utils"]
             sys.modules.update(dict.fromkeys(ours))  # type: ignore[arg-type]
             return
+
+        def own_numbers(exercise: str) -> Any:
+            self.used |= plain_id(self._shell.user_ns.get("student_id")) not in ("", job["student_id"])
+            theirs = Variants(**job["own_numbers"][exercise])
+            return theirs.values(unpack_input(theirs.drawn[0]))
+
         notebook = sys.modules["course_utils.notebook"] = types.ModuleType("course_utils.notebook")
         vars(notebook).update(
-            connect=lambda _: (check, _nothing, _nothing, check), shipped=lambda _, name: job["shipped"][name]
+            own_numbers=own_numbers,
+            connect=lambda _: (check, _nothing, _nothing, check),
+            shipped=lambda _, name: job["shipped"][name],
         )
 
     def _input(self, *_: Any, **__: Any) -> str:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from IPython import get_ipython
 from IPython.display import display
 
 from .cards import Card, label, verdict_card
@@ -13,6 +14,7 @@ from .cell_errors import stopped_cells
 from .judge import judge
 from .observe import observe
 from .questions import Question
+from .variants import ID_CHANGED, NEEDS_ID, NOT_SHOWN, plain_id
 from .verdict import Outcome, Verdict, overall
 
 DONE = (Outcome.RIGHT, Outcome.RECORDED)
@@ -30,7 +32,11 @@ def assess(question: Question, answers: tuple[Any, ...]) -> list[Verdict]:
 
 
 class Checker:
-    def __init__(self, titles: Mapping[str, str], question: Callable[[str], Question]) -> None:
+    def __init__(
+        self, titles: Mapping[str, str], question: Callable[[str], Question], default_id: str = ""
+    ) -> None:
+        self._default_id = default_id
+        self._shown_for: dict[str, str] = {}  # the ID whose numbers each exercise showed
         self._titles = titles
         self._question = question
         self._outcomes: dict[str, Outcome] = {}
@@ -45,6 +51,10 @@ class Checker:
             names = ", ".join(part.name for part in question.parts)
             display(Card("This check has been changed", [f'Write it as `check("{exercise}", {names})`.']))
             return
+        if question.variants and (notice := self._numbers_notice(exercise)):
+            self._outcomes[exercise] = Outcome.BLANK
+            display(notice)
+            return
         verdicts = assess(question, answers)
         outcome = self._outcomes[exercise] = overall(verdicts)
         stuck = outcome not in DONE and question.hints
@@ -53,6 +63,27 @@ class Checker:
         display(card)
         if outcome not in DONE and os.environ.get("NBGRADER_VALIDATING"):
             print(card, file=sys.stderr)  # nbgrader fails a cell that writes to stderr
+
+    def own_numbers(self, exercise: str) -> Any:
+        """Show this student's numbers for an exercise, and return them. With no ID yet, they are the dots."""
+        if not self._knows(exercise) or not (variants := self._question(exercise).variants):
+            return ...
+        if not (typed := self.student_id()):
+            display(NEEDS_ID)
+            return variants.values([...] * len(variants.names))
+        self._shown_for[exercise] = typed
+        display(variants.card(typed))
+        return variants.values(variants.drawn[variants.place_of(typed)])
+
+    def student_id(self) -> str:
+        shell = get_ipython()
+        return plain_id(shell and shell.user_ns.get("student_id")) or self._default_id
+
+    def _numbers_notice(self, exercise: str) -> Card | None:
+        if not (typed := self.student_id()):
+            return NEEDS_ID
+        shown_for = self._shown_for.get(exercise)
+        return None if shown_for == typed else ID_CHANGED if shown_for else NOT_SHOWN
 
     def hint(self, exercise: str) -> None:
         """Show one more hint each time."""

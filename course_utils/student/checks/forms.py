@@ -40,10 +40,6 @@ class Form:
         """The standard spelling of `value`. `arguments` are the packed inputs, if a function returned it."""
         raise NotImplementedError
 
-    def choices(self, right: Any) -> float:
-        """How many different answers a student could try."""
-        return float("inf")
-
     def in_lesson(self, label_prefixes: Sequence[str], model_parameters: Parameters) -> "Form":
         """The same form, knowing what its key's `Lesson` says."""
         return self
@@ -116,9 +112,6 @@ class Label(_Names):
     def read(self, value: Any, arguments: list[Any]) -> Any:
         return self._label(_unwrapped(value))
 
-    def choices(self, right: Any) -> float:
-        return len(self.options) or float("inf")
-
 
 @dataclass(frozen=True)
 class Labels(_Names):
@@ -135,9 +128,6 @@ class Labels(_Names):
             value = value["items"]
         labels = [self._label(item) for item in _row(value)]
         return labels if self.ordered else sorted(labels)
-
-    def choices(self, right: Any) -> float:
-        return len(self.options) ** len(right) or float("inf")
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from .diagnoses import SLIPS, note_on_error
 from .forms import Numbers, WrongForm, describe
 from .json_values import BLANK, unpack_input
 from .questions import Part, Question
-from .targets import ENTRYWISE, Raises, Readable, Sealed, Target, example_of, leaves, shape_of
+from .targets import Raises, Readable, Sealed, Target, example_of, leaves, shape_of
 from .verdict import Outcome, Verdict
 
 Result = dict[str, Any]
@@ -51,7 +51,9 @@ def judge(part: Part, results: list[Result]) -> Verdict:
     if not part.targets:
         if readings[0].value is None:
             return _explain(part, readings[0], 0)
-        message = "The form is fine. With so few options, right or wrong is told only after you hand in."
+        if part.shape is not ... and shape_of(readings[0].value) != part.shape:
+            return _other_shape(part, readings[0], part.shape)
+        message = "The form is fine. This one counts, so right or wrong is told only in your feedback."
         return Verdict(part.name, Outcome.RECORDED, message)
 
     failed = [at for at, reading in enumerate(readings) if not reading.meets(part.targets[at])]
@@ -126,14 +128,17 @@ def _explain(part: Part, reading: _Reading, at: int) -> Verdict:
             if isinstance(target.value, list) and describe(reading.value) != describe(target.value):
                 detail += f" Yours is {describe(reading.value)}, not {describe(target.value)}."
         return Verdict(part.name, Outcome.WRONG, "Your function runs, but its result is off.", detail)
-    if shape_of(reading.value) != target.shape:
-        wanted = example_of(target.shape)
-        if isinstance(part.form, Numbers) and _has_decimal_commas(reading.result["value"], len(wanted)):
-            return _slip(part, "decimal_comma")
-        if part.form.shows_examples:
-            found = f"I found {describe(reading.value)}."
-            return Verdict(part.name, Outcome.FORM, f"{subject} {describe(wanted)}.", found)
+    if shape_of(reading.value) != target.shape and part.form.shows_examples:
+        return _other_shape(part, reading, target.shape)
     return Verdict(part.name, Outcome.WRONG, part.form.when_wrong, _where(target, reading))
+
+
+def _other_shape(part: Part, reading: _Reading, shape: Any) -> Verdict:
+    wanted = example_of(shape)
+    if isinstance(part.form, Numbers) and _has_decimal_commas(reading.result["value"], len(wanted)):
+        return _slip(part, "decimal_comma")
+    found = f"I found {describe(reading.value)}."
+    return Verdict(part.name, Outcome.FORM, f"`{part.name}` should be {describe(wanted)}.", found)
 
 
 def _has_decimal_commas(value: Any, wanted: int) -> bool:
@@ -143,7 +148,7 @@ def _has_decimal_commas(value: Any, wanted: int) -> bool:
 def _where(target: Sealed, reading: _Reading) -> str:
     """Point at the wrong entries of a short list of numbers, or at rounding."""
     entries = list(leaves(reading.value))
-    if shape_of(reading.value) != target.shape or len(entries) > ENTRYWISE or str in map(type, entries):
+    if shape_of(reading.value) != target.shape or target.whole or str in map(type, entries):
         return ""
     misses = target.misses(reading.value)
     notes = []

@@ -8,6 +8,7 @@ from typing import Any
 
 from .forms import Form
 from .targets import Target
+from .variants import Variants
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Part:
     from_scratch: bool = False
     weight: float = 1
     error_notes: dict[str, str] = field(default_factory=dict)  # the lesson's own
+    shape: Any = ...  # that an answer must have, where there are no targets to say
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,4 @@ class Question:
     points: float
     parts: list[Part]
     hints: list[str]
+    variants: Variants | None = None  # if it is asked on each student's own numbers

@@ -23,6 +23,9 @@ class Released:
         prepare((part.name for question in self._questions for part in question.parts), self._error_notes)
         return self._checker.check, self._checker.hint, self._checker.progress, self._checker.check
 
+    def own_numbers(self, exercise: str) -> Any:
+        return self._checker.own_numbers(exercise)
+
     def shipped(self, assignment: str, name: str) -> Any:
         """Plain data that the answer key made at release."""
         return self._shipped[name]

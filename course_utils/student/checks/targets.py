@@ -42,9 +42,10 @@ class Sealed:
     decimals: int
     salt: str
     digests: list[list[str]]
+    whole: bool  # one digest covers all the entries, so none can be searched for alone
 
     def misses(self, answer: Any) -> list[int]:
-        groups = _grouped([[_token(leaf, self.decimals)] for leaf in leaves(answer)])
+        groups = _grouped([[_token(leaf, self.decimals)] for leaf in leaves(answer)], self.whole)
         return [
             at for at, [text] in enumerate(groups) if _digest(self.salt, at, text) not in self.digests[at]
         ]
@@ -59,15 +60,16 @@ class Raises:
 Target = Readable | Sealed | Raises
 
 
-def seal(value: Any, decimals: int, salt: str) -> Sealed:
+def seal(value: Any, decimals: int, salt: str, whole: bool = False) -> Sealed:
     entries = list(leaves(value))
-    groups = _grouped([_fair_tokens(leaf, decimals) for leaf in entries])
-    if len(entries) > ENTRYWISE:  # sealed whole, so each way of rounding a half needs its own digest
+    whole = whole or len(entries) > ENTRYWISE
+    groups = _grouped([_fair_tokens(leaf, decimals) for leaf in entries], whole)
+    if whole:  # each way of rounding a half needs its own digest
         for rounding in (round, np.round):
             rounded = [leaf if isinstance(leaf, str) else float(rounding(leaf, decimals)) for leaf in entries]
             groups[0] = list({*groups[0], " ".join(_token(leaf, decimals) for leaf in rounded)})
     digests = [sorted(_digest(salt, at, text) for text in texts) for at, texts in enumerate(groups)]
-    return Sealed(shape_of(value), decimals, salt, digests)
+    return Sealed(shape_of(value), decimals, salt, digests, whole)
 
 
 def leaves(value: Any) -> Iterator[Any]:
@@ -107,8 +109,8 @@ def _fair_tokens(leaf: Any, decimals: int) -> list[str]:
     return list(dict.fromkeys(_token(leaf, decimals, shift) for shift in (0, -0.06, 0.06)))
 
 
-def _grouped(tokens: list[list[str]]) -> list[list[str]]:
-    return tokens if len(tokens) <= ENTRYWISE else [[" ".join(next(product(*tokens)))]]
+def _grouped(tokens: list[list[str]], whole: bool) -> list[list[str]]:
+    return [[" ".join(next(product(*tokens)))]] if whole else tokens
 
 
 def _digest(salt: str, position: int, text: str) -> str:

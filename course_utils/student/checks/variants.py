@@ -12,18 +12,25 @@ from .cards import Card
 
 NEEDS_ID = Card(
     "Your numbers need your student ID",
-    [
-        "Type it between the quotes after `student_id`, near the top, and run that cell. Then run this one again."
-    ],
+    ["Type it after `student_id`, near the top, and run that cell. Then run the one for your numbers."],
     "#E69F00",
 )
+ID_CHANGED = Card(
+    "Your student ID has changed",
+    ["Your numbers follow from it. Run the cell that gives them again, and answer on the new ones."],
+    "#E69F00",
+)
+NOT_SHOWN = Card(
+    "You have not seen your numbers yet", ["Run the cell that gives them, just above."], "#E69F00"
+)
+HEADING = "Your numbers, for the ID "
 _CELL = 'style="padding:.15em .9em;text-align:right;border-bottom:1px solid #8886"'
 
 
 def plain_id(typed: Any) -> str:
     """` S 100 ` and `s100` are one ID."""
     return "".join(
-        unicodedata.normalize("NFKC", "" if typed in (None, ...) else str(typed)).casefold().split()
+        unicodedata.normalize("NFKC", "" if typed is None or typed is ... else str(typed)).casefold().split()
     )
 
 
@@ -50,7 +57,7 @@ class Variants:
         named = dict(zip(self.names, map(self._value, self.names, numbers), strict=True))
         tables = {name: named.pop(name) for name in self.tables}
         lines = [f"`{name}` is {value}" for name, value in named.items()]
-        return NumbersCard(f"Your numbers, for the ID {plain_id(student_id)}", lines, tables=tables)
+        return NumbersCard(HEADING + plain_id(student_id), lines, tables=tables)
 
     def _value(self, name: str, value: Any) -> Any:
         if name in self.tables and value is not ...:
