@@ -5,8 +5,18 @@ from random import Random
 
 from ..course.master import Master, Role
 from ..student.checks.answer_line import ANSWER_LINE
+from .essays import ORIGINALS
 from .homework import id_of, name_of
 from .rewording import reworded
+
+
+def in_own_words(original: bytes) -> bytes:
+    """The classmate's notebook."""
+    notebook = json.loads(original)
+    for cell in notebook["cells"]:
+        if (line := ANSWER_LINE.match(cell["source"])) and line[1] in ORIGINALS:
+            cell["source"] = line[0] + ORIGINALS[line[1]].text(0)
+    return json.dumps(notebook, indent=1).encode()
 
 
 def copied(original: bytes, master: Master, author: int, copier: int) -> bytes:
@@ -15,7 +25,7 @@ def copied(original: bytes, master: Master, author: int, copier: int) -> bytes:
     for cell in notebook["cells"]:
         source = cell["source"]
         if (line := ANSWER_LINE.match(source)) and line[1] in essays:
-            source = line[0] + reworded(source[line.end() :], random)
+            source = line[0] + reworded(source[line.end() :], random, effort=0.4)
         for typed in (name_of, id_of):
             source = source.replace(f'"{typed(author)}"', f'"{typed(copier)}"')
         cell["source"] = source

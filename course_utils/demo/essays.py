@@ -87,6 +87,20 @@ ESSAYS = {
         ),
     ]
 }
+# The one that gets copied. It has words of its own, as a real student's would.
+ORIGINALS = {
+    "defend_k": Essay(
+        [
+            ["Honestly, neither claim survives a second look."],
+            ["Multiply 0.002 by 500 and you get one solitary row, which is thinner than a coin toss."],
+            ["Worse, my team-mate marked their own homework: the rows that crowned 24 also scored it."],
+            ["So I'd bet real data lands somewhere above 4.6%."],
+            ["I'd lock the test rows in a drawer, let cross-validation settle K, and unlock it just once."],
+        ],
+        1,
+        "All three points are here, in lively words.",
+    )
+}
 GENERIC = [
     Essay([["A simulated answer that makes its claim and gives a reason from the results."]], 1, "Complete."),
     Essay([["A simulated answer that makes its claim, with no reason."]], 0.5, "Say why, as well as what."),
@@ -107,5 +121,5 @@ def essay_behind(cell_id: str, answer: str) -> Essay | None:
         wordings = (set(essay.text(seed).split()) for seed in range(WORDINGS**2))
         return max(len(given & words) / len(given | words) for words in wordings)
 
-    closest = max(essays_for(cell_id), key=likeness)
+    closest = max([*essays_for(cell_id), *ORIGINALS.values()], key=likeness)
     return closest if likeness(closest) >= MIN_LIKENESS else None

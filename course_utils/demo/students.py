@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..course.folder import Course
 from ..course.master import Master
-from .copier import copied
+from .copier import copied, in_own_words
 from .homework import id_of, name_of, released, worked
 
 # With damage, these things befall one student in every CYCLE, by the student's number.
@@ -58,8 +58,11 @@ def _attempts(release: bytes, master: Master, number: int, damage: bool) -> Iter
     """The files that one student uploads, the earliest first."""
     stem, notebook = master.path.stem, worked(release, master, number, damage)
     event = number % CYCLE if damage else None
-    if event == COPIES:
-        notebook = copied(worked(release, master, number - 1, damage), master, number - 1, number)
+    if event == COPIES - 1:
+        notebook = in_own_words(notebook)
+    elif event == COPIES:
+        original = in_own_words(worked(release, master, number - 1, damage))
+        notebook = copied(original, master, number - 1, number)
     if event == RESUBMITS:
         yield f"{stem}.ipynb", worked(release, master, number, damage, finished=0.5)
         yield f"{stem}-1.ipynb", notebook

@@ -86,6 +86,8 @@ def _reason(clues: list[Clue], items: dict[str, Item], names: dict[str, str]) ->
     others = max(clue.others for clue in clues)
     rest = f"at most {counted(others, 'other notebook')}" if others else "no other notebook"
     match clues[0].kind:
+        case Kind.ESSAY if others:
+            return f"In {where}, {others + 2:,} answers are largely one text. It may be from a lecture."
         case Kind.ESSAY:
             return f"In {where}, the two share far more wording with each other than with most of the class."
         case Kind.CODE:
@@ -94,8 +96,8 @@ def _reason(clues: list[Clue], items: dict[str, Item], names: dict[str, str]) ->
             return f"Both give the same wrong answer to {where}. It is no known mistake, and is in {rest}."
         case Kind.CELL_ID:
             return (
-                f"A cell has the same random id in both, and in {rest}. Editors make up such ids, so "
-                "one file probably began as the other, or both as a third."
+                f"A cell has the same random id in both, and in {rest}. Jupyter and Colab make these up, "
+                "so one file probably began as the other, or both as a third."
             )
         case Kind.FIT:
             giver, owner = (names[student] for student in clues[0].between)

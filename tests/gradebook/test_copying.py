@@ -53,6 +53,11 @@ def test_a_crowd_of_copies_takes_few_comparisons_and_few_ids():
     assert {len(ids) for ids in similar_to([group]).values()} == {MAX_NAMED}
 
 
+def test_a_crowd_that_each_reworded_one_text_is_one_group():
+    [group] = found(copies(200), 200)
+    assert len(group) > 190
+
+
 def test_the_order_of_the_class_changes_nothing():
     standings = with_others(copies(12))
     assert similar_work(standings, NOTHING) == similar_work(standings[::-1], NOTHING)

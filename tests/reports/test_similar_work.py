@@ -61,6 +61,7 @@ def test_students_text_and_names_are_inert():
 def test_a_crowd_of_copies_is_one_group_with_a_few_comparisons():
     html = report([writer(at, prose(0)) for at in range(100)], 100)
     assert section(html).count("A group of 100 students") == 1 and html.count("<blockquote>") == 6
+    assert "100 answers are largely one text" in html
 
 
 def test_many_pairs_are_all_named_but_only_the_first_are_quoted():

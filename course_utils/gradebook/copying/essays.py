@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from math import fsum, sqrt
 
 from ..standing import Item
-from .clues import ENOUGH, Clue, Kind, rarity
+from .clues import ENOUGH, Clue, Kind, few, rarity
 from .handed_out import HandedOut
 from .likely_pairs import likely_pairs
 from .linked import linked
+from .near_copies import Texts, distinct, near_copy_pairs
 from .phrases import Phrase, compared_text, plain, prose_phrases
 
 # benchmarks/copying.py measures these on real essays. A word starts three phrases.
@@ -17,10 +18,6 @@ USUAL_RANK = 3  # an essay's likeness to its third closest is what is usual for 
 MIN_WEIGHT = 12  # about six words in a row that nobody else has
 MIN_EXCLUSIVE = 0.12  # of the shared phrases are in no other essay; two who recite a slide have none
 DAMPING = 8  # added to each essay's weight, as short ones are alike by chance
-NEAR_COPY = 0.45  # of the longer essay's phrases, however common
-NEAR_COPY_PHRASES = 50
-
-Texts = Mapping[str, frozenset[Phrase]]
 
 
 def essay_clues(answers: Mapping[str, Item], ours: HandedOut) -> Iterator[Clue]:
@@ -29,7 +26,8 @@ def essay_clues(answers: Mapping[str, Item], ours: HandedOut) -> Iterator[Clue]:
     quoted = {phrase for phrase in set[Phrase]().union(*texts.values()) if plain(phrase) in ours.prose}
     texts = {student: phrases - quoted for student, phrases in texts.items()}
     pairs = likely_pairs(texts)
-    near_copies = linked(pair for pair in pairs if _are_near_copies(*map(texts.__getitem__, pair)))
+    near = near_copy_pairs(texts, pairs)
+    near_copies = linked(near)
     weights = _weights(texts, near_copies)
 
     def weight(phrases: frozenset[Phrase]) -> float:
@@ -41,17 +39,22 @@ def essay_clues(answers: Mapping[str, Item], ours: HandedOut) -> Iterator[Clue]:
         return weight(texts[one] & texts[other]) / (sqrt(totals[one] * totals[other]) + DAMPING)
 
     usual = _usual_likeness(texts, near_copies, likeness)
+    # What a crowd shares is not rare, but the instructor should still hear of it, once.
+    crowd = {
+        student: len(group) for group in near_copies if len(group) > few(len(texts)) for student in group
+    }
+    in_crowds = {pair for pair in near if pair[0] in crowd}
+    for one, other in sorted(in_crowds):
+        shared = texts[one] & texts[other]
+        yield Clue(Kind.ESSAY, (one, other), ENOUGH, answers[one].id, shared, others=crowd[one] - 2)
+
     exclusive = rarity(2, len(texts))
-    for one, other in pairs:
+    for one, other in sorted({*pairs, *near} - in_crowds):
         if (lead := likeness(one, other) - (usual[one] + usual[other]) / 2) >= MIN_LEAD:
             shared = texts[one] & texts[other]
             theirs_alone = sum(weights[phrase] >= exclusive for phrase in shared)
             if weight(shared) >= MIN_WEIGHT and theirs_alone >= MIN_EXCLUSIVE * len(shared):
                 yield Clue(Kind.ESSAY, (one, other), ENOUGH + lead, answers[one].id, shared)
-
-
-def _are_near_copies(one: frozenset[Phrase], other: frozenset[Phrase]) -> bool:
-    return len(one & other) >= max(NEAR_COPY * len(one), NEAR_COPY * len(other), NEAR_COPY_PHRASES)
 
 
 def _weights(texts: Texts, near_copies: list[list[str]]) -> dict[Phrase, float]:
@@ -69,11 +72,11 @@ def _usual_likeness(
 ) -> dict[str, float]:
     """High for an essay that recites a lecture, as others then come close to it too; near 0 for most."""
     first_of = {student: group[0] for group in near_copies for student in group}
-    distinct = {student: text for student, text in texts.items() if first_of.get(student, student) == student}
+    strangers = distinct(texts, near_copies)
     scores: dict[str, list[float]] = defaultdict(lambda: [0.0] * USUAL_RANK)
-    for one, other in likely_pairs(distinct):
+    for one, other in likely_pairs(strangers):
         scores[one].append(score := likeness(one, other))
         scores[other].append(score)
     # The closest may be the source, unless that is already among its near copies.
-    usual = {student: sorted(scores[student])[(student in first_of) - USUAL_RANK] for student in distinct}
+    usual = {student: sorted(scores[student])[(student in first_of) - USUAL_RANK] for student in strangers}
     return {student: usual[first_of.get(student, student)] for student in texts}
