@@ -98,6 +98,12 @@ def test_one_unusual_line_is_not_enough():
     assert found(both(exercise(1, RIGHT, answer="best = sorted(set(votes), key=votes.count)[-1]"))) == []
 
 
+def test_right_working_on_the_same_numbers_is_no_evidence():
+    working = "x = " + " + ".join(f"({at} - {at + 30}) ** 2" for at in range(12))
+    assert found(both(exercise(1, RIGHT, answer=working))) == []
+    assert found(both(exercise(1, WRONG, answer=working))) == PAIR
+
+
 def test_in_a_named_mistake_only_the_comments_count():
     assert found(both(exercise(1, NO_ROOT, answer=CODE))) == []
     assert found(both(exercise(1, NO_ROOT, answer=f"x = 25  # {prose(99, 2)}"))) == PAIR

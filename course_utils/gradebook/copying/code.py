@@ -1,8 +1,10 @@
 """Unusual code and comments. One short function proves nothing, so the whole notebook is weighed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import filterfalse
 from math import fsum
 
 from ...student.checks.verdict import Outcome
@@ -16,6 +18,7 @@ from .phrases import Phrase, comments_of, compared_text, in_code
 MIN_SHARE = 0.6  # of the unusual phrases of whoever has fewer, by weight
 ENOUGH_WEIGHT = 30  # four or five lines that nobody else has; half of it supports other clues
 COMMENT_WEIGHT = 2  # there are more ways to word a comment than to write the code
+_NUMBER = re.compile(r"\b\d")
 
 
 def code_clues(work: Mapping[str, Standing], ours: HandedOut) -> Iterator[Clue]:
@@ -56,9 +59,12 @@ def code_clues(work: Mapping[str, Standing], ours: HandedOut) -> Iterator[Clue]:
 
 
 def _own_phrases(item: Item, ours: HandedOut) -> frozenset[Phrase]:
-    """Many make a named mistake unaided, and in much the same code, so there only the comments count."""
-    named = item.outcome is Outcome.MISTAKE
-    return (_in_comments(item) if named else _phrases(compared_text(item.answer))) - ours.code
+    if item.outcome is Outcome.MISTAKE:  # many make a named mistake unaided, and in much the same code
+        return _in_comments(item) - ours.code
+    phrases = _phrases(compared_text(item.answer)) - ours.code
+    if item.outcome is Outcome.RIGHT:  # two who were dealt the same numbers both write `(7 - 3) ** 2`
+        return frozenset(filterfalse(_NUMBER.search, phrases))
+    return phrases
 
 
 def _in_comments(item: Item) -> frozenset[Phrase]:
