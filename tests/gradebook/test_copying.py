@@ -53,6 +53,11 @@ def test_a_crowd_of_copies_takes_few_comparisons_and_few_ids():
     assert {len(ids) for ids in similar_to([group]).values()} == {MAX_NAMED}
 
 
+def test_a_crowd_that_each_reworded_one_text_is_one_group():
+    [group] = found(copies(200), 200)
+    assert len(group) > 190
+
+
 def test_the_order_of_the_class_changes_nothing():
     standings = with_others(copies(12))
     assert similar_work(standings, NOTHING) == similar_work(standings[::-1], NOTHING)
@@ -91,6 +96,12 @@ def test_unusual_code_is_evidence_unless_it_is_common_or_the_solution():
 
 def test_one_unusual_line_is_not_enough():
     assert found(both(exercise(1, RIGHT, answer="best = sorted(set(votes), key=votes.count)[-1]"))) == []
+
+
+def test_right_working_on_the_same_numbers_is_no_evidence():
+    working = "x = " + " + ".join(f"({at} - {at + 30}) ** 2" for at in range(12))
+    assert found(both(exercise(1, RIGHT, answer=working))) == []
+    assert found(both(exercise(1, WRONG, answer=working))) == PAIR
 
 
 def test_in_a_named_mistake_only_the_comments_count():
