@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz.distance import OSA
 
@@ -54,7 +54,7 @@ def id_claims(course: Course, assignment: str) -> dict[str, Claim]:
         if not typed or typed in _keys(sender.official) or course.is_team_work(assignment):
             return ""
         others = [other for other in users[typed] if other != student]
-        if roster.with_id(typed) and (sender.official or others):
+        if roster.with_id(typed):
             return f"The ID that they typed, {sender.typed}, is another student's on the roster."
         if others and any(_standing(senders[other]) >= _standing(sender) for other in others):
             return f"The ID that they typed, {sender.typed}, is also in the notebook of {others[0]}."
@@ -100,10 +100,9 @@ def _senders(course: Course, assignment: str, roster: Directory) -> dict[str, _S
             with suppress(Unreadable):
                 typed_name, typed = identity(pick_notebook(course, assignment, student)[0])
         first_typed = register.students[student].typed_id
-        seen = Standing(
-            student, receipt.name, assignment, Status.NOT_GRADED, 0, receipt=receipt, typed_id=typed
-        )
-        listed = candidates(seen, roster)
+        seen = Standing(student, receipt.name, assignment, Status.NOT_GRADED, 0, receipt=receipt)
+        if len(listed := candidates(seen, roster)) != 1:  # the typed ID only tells namesakes apart
+            listed = candidates(replace(seen, typed_id=typed), roster)
         official = listed[0].ids if len(listed) == 1 else ()
         senders[student] = _Sender(
             receipt.name, typed_name, typed, official, (student, receipt.lms_id, first_typed)
