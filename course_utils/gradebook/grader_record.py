@@ -1,10 +1,13 @@
 """What the grader found in one submission. It is stored beside the scores, in the same transaction."""
 
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from ..course.errors import CourseError
 from ..course.storage import from_json
 from ..student.checks.verdict import Verdict
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class Scored:
     doubt: str = ""  # why the automatic score is held for a person; it may quote the student's run
     builds_on: list[str] = field(default_factory=list)  # if marks were lost, the other answers that it uses
     work: str = ""  # like `digest`, but without the points; empty in what version 1 stored
+    fits: list[str] = field(default_factory=list)  # if wrong on their own numbers, whose it is right for
+    numbers: list[str] = field(default_factory=list)  # their own, if the question has them
+    working: list[str] = field(default_factory=list)  # on those
 
 
 @dataclass(frozen=True)
@@ -35,11 +41,16 @@ class Record:
     flags: list[str] = field(default_factory=list)
     problem: str = ""
     try_again: bool = False  # this machine was at fault, so the next run grades it again
+    own_cell_ids: list[str] = field(default_factory=list)  # the random ids of cells that they added
 
     @classmethod
     def from_json(cls, stored: str, whose: str = "a submission") -> "Record":
-        name = f"The gradebook's record of {whose}"
-        try:
-            return from_json(cls, stored, name)
-        except ValueError:
-            raise CourseError(f"{name} is damaged. Restore the gradebook from a backup.") from None
+        return from_gradebook(cls, stored, whose)
+
+
+def from_gradebook(kind: type[T], stored: str, whose: str) -> T:
+    name = f"The gradebook's record of {whose}"
+    try:
+        return from_json(kind, stored, name)
+    except ValueError:
+        raise CourseError(f"{name} is damaged. Restore the gradebook from a backup.") from None

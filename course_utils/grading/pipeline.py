@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..gradebook.copying.cell_ids import random_ids
 from ..gradebook.grader_record import Record
 from ..intake.submission import SubmittedCell
 from ..recovery.answers import find_answers
@@ -12,9 +13,11 @@ from .evidence import Evidence, run_plan
 from .formgrader_copy import formgrader_copy
 from .grader import Grader
 from .holds import ran_out_of_space
+from .own_numbers import Sender, best_id, with_numbers_of
 from .score import Scorer
 
 MAX_REPAIRS = 50
+NOBODY = Sender()
 
 
 @dataclass(frozen=True)
@@ -24,15 +27,21 @@ class Graded:
     evidence: Evidence | None = None
 
 
-def grade_cells(grader: Grader, cells: list[SubmittedCell], repairs: tuple[str, ...] = ()) -> Graded:
+def grade_cells(
+    grader: Grader, cells: list[SubmittedCell], repairs: tuple[str, ...] = (), sender: Sender = NOBODY
+) -> Graded:
     rebuilt = rebuild(grader.key.master, cells)
     answers = find_answers(rebuilt)
     plan = make_plan(rebuilt)
-    scorer = Scorer(grader.key, rebuilt, run_plan(grader, plan))
+    ids = sender.ids(cells)
+    grader = with_numbers_of(grader, ids[0])
+    repaired = run_plan(grader, plan)
+    scorer = Scorer(grader.key, rebuilt, repaired, sender, best_id(grader.key, repaired, ids))
     _run_as_written(grader, scorer, plan)
     items = [scorer.score(cell, answers[cell.id]) for cell in rebuilt.master.cells if cell.id in answers]
     notes = list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:MAX_REPAIRS]
-    record = Record(items, notes, try_again=ran_out_of_space(scorer.repaired))
+    own = random_ids(label for cell, slot in rebuilt.in_order if slot is None for label in cell.labels)
+    record = Record(items, notes, try_again=ran_out_of_space(scorer.repaired), own_cell_ids=own)
     notebook = formgrader_copy(
         grader.key, rebuilt, answers, scorer.repaired, record, grader.limits.output_kb * 1000
     )

@@ -11,14 +11,18 @@ from ..course.folder import Course
 from ..course.progress_bar import Progress
 from ..course.storage import write_whole
 from ..exercises.key import Key
+from ..gradebook.answers_shown import answers_shown
 from ..gradebook.fingerprints import NO_NOTEBOOK
 from ..gradebook.grader_record import Record
 from ..gradebook.lateness import submitted_at
+from ..gradebook.typed_ids import id_claims
 from ..gradebook.writing import Writer, open_gradebook
 from ..intake.find_notebook import pick_notebook
 from ..intake.receipt import read_receipt
 from ..sandbox.launcher import Launcher
+from .formgrader_copy import with_earlier_marks
 from .grader import Grader
+from .own_numbers import Sender
 from .pipeline import Graded, grade_cells
 from .self_test import require_full_marks
 
@@ -31,28 +35,31 @@ def grade_and_store(
         grader = Grader.of(Key(master), launcher, course.limits)
         require_full_marks(grader)
         writer = Writer(gradebook, master)
+        claims, shown = id_claims(course, assignment), answers_shown(course, assignment)
 
         def grade(student: str) -> tuple[str, Graded]:
             try:
-                return student, grade_cells(grader, *pick_notebook(course, assignment, student))
+                sender = Sender(student, claims, shown.get(student, {}))
+                return student, grade_cells(grader, *pick_notebook(course, assignment, student), sender)
             except Unreadable as cause:
                 return student, Graded(Record(problem=str(cause)))
             except CourseError:
                 raise
             except Exception as error:  # one odd file must not stop the class, nor become a zero
-                return student, Graded(Record(problem=f"the grader failed on it ({type(error).__name__})"))
+                problem = f"the grader failed on it ({type(error).__name__})"
+                return student, Graded(Record(problem=problem, try_again=True))
 
         workers = course.policy.workers or _cores()
         for student, graded in progress(_in_parallel(grade, stamps, workers), len(stamps), "Grading"):
-            # A kill from here to the commit leaves the old stamp, so the next run does this one again.
+            # Formgrader's copy goes first and comes back last, so after a kill the next run sees what is due.
             folder = course.folder("autograded", student, assignment)
             shutil.rmtree(folder, ignore_errors=True)
-            if graded.notebook:
-                write_whole(folder / master.path.name, graded.notebook)
             handed = course.folder("submitted", student, assignment)
             stamp = stamps[student] + ("" if graded.notebook else NO_NOTEBOOK)
             receipt = read_receipt(handed)
-            writer.write(student, stamp, graded.record, receipt, submitted_at(handed, receipt))
+            earlier = writer.write(student, stamp, graded.record, receipt, submitted_at(handed, receipt))
+            if graded.notebook:
+                write_whole(folder / master.path.name, with_earlier_marks(graded.notebook, earlier))
 
 
 def _in_parallel(
