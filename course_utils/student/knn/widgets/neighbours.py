@@ -61,8 +61,11 @@ def vote_bounds(
     last, runner_up = ranked[:, [k - 1]], ranked[:, [k]] if k < len(train) else np.inf
     # Moving by `radius` changes each distance by no more than that. The extra covers rounding.
     slack = np.float32(2.001 * radius)
-    ballots = np.eye(classes.max() + 1, dtype=np.float32)[classes]
-    sure, possible = (distances < runner_up - slack) @ ballots, (distances <= last + slack) @ ballots
+    # Not a matrix product, which may wait longer than a frame for its threads.
+    sure, possible = (
+        np.column_stack([near[:, classes == number].sum(axis=1) for number in range(classes.max() + 1)])
+        for near in (distances < runner_up - slack, distances <= last + slack)
+    )
     least = np.maximum(sure, k - (possible.sum(axis=1, keepdims=True) - possible))
     return least, np.minimum(possible, k - (sure.sum(axis=1, keepdims=True) - sure))
 
