@@ -1,5 +1,7 @@
 """The `course` command. Each command imports what it needs itself, so that `--help` is instant."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from .course.folder import Course
     from .export.summary import Summary
 
+IMPORTS_MAKE_NO_GARBAGE = 200_000  # objects between collections: Python's 700 adds a fifth to each import
 EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -45,6 +48,8 @@ def main() -> None:
     """
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # our tables are small: threads only cost
         os.environ.setdefault(name, "1")
+    gc.set_threshold(IMPORTS_MAKE_NO_GARBAGE)
+    atexit.register(gc.freeze)  # or leaving would sweep every library once more
     # jsonschema would spend a second building this optional parser of web addresses, which we never use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 

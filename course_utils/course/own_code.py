@@ -7,6 +7,7 @@ import ast
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -38,31 +39,34 @@ def files_needed(sources: Iterable[str], root: Path, follow: Callable[[str], boo
     They are listed as `helpers/plots.py`. The needs of those that `follow` accepts are listed too.
     """
     found: dict[str, Path] = {}
-    wanted = [module for source in sources for module in _imports(source, [])]
+    wanted = [module for source in sources for module in _imports(source, ())]
     while wanted:
         for name, path in _files_of(wanted.pop(), root):
             if name not in found:
                 found[name] = path
                 if follow(name):
-                    text, folder = path.read_text("utf-8", errors="replace"), name.split("/")[:-1]
+                    text, folder = path.read_text("utf-8", errors="replace"), tuple(name.split("/")[:-1])
                     wanted += _imports(text, folder)
                     found |= {"/".join([*folder, file.name]): file for file in _named_beside(path, text)}
     return dict(sorted(found.items()))
 
 
-def _imports(source: str, package: list[str]) -> Iterator[list[str]]:
+@lru_cache(maxsize=512)
+def _imports(source: str, package: tuple[str, ...]) -> list[list[str]]:
     """`from a.b import c` gives `["a", "b", "c"]`, whether `c` is a module or a name in one."""
     try:
         tree = ast.parse(re.sub(r"(?m)^([ \t]*)(?:\w+ *= *)?[%!](?!=| ).*", r"\1pass", source))
     except (SyntaxError, ValueError):  # running it will say what is wrong
-        return
+        return []
+    found: list[list[str]] = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+            found += (alias.name.split(".") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            above = package[: len(package) - node.level + 1] if node.level else []
+            above = list(package[: len(package) - node.level + 1]) if node.level else []
             module = above + (node.module.split(".") if node.module else [])
-            yield from ([*module, alias.name] for alias in node.names)
+            found += ([*module, alias.name] for alias in node.names)
+    return found
 
 
 def _files_of(module: list[str], root: Path) -> Iterator[tuple[str, Path]]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..student.checks.forms import Labels, Number, Numbers
 from .declare import Follows, Method, Mistake, OwnNumbers, Value
-from .shared import known
+from .known_mistakes import known
 
 Rows = Sequence[Sequence[Any]]
 FARTHEST = "That starts from the farthest rows. The nearest have the *smallest* distances."

@@ -1,5 +1,6 @@
 """Load an assignment's answer key, and work its declarations out into questions."""
 
+import copy
 import runpy
 import traceback
 from collections.abc import Mapping
@@ -48,6 +49,13 @@ class Key:
     def edition(self) -> str:
         """It changes when anyone's own numbers do."""
         return "-".join(own.drawn.digest[:6] for own in self.own.values())
+
+    def worked_out(self) -> "Key":
+        """Enough to grade with, once each question is worked out. It loads without the oracles' imports."""
+        key = copy.copy(self)
+        key.exercises = {name: replace(exercise, parts=[]) for name, exercise in self.exercises.items()}
+        key.declarations, key.lesson = [], replace(self.lesson, data_files={})
+        return key
 
     def verdicts(
         self, exercise: str, results: Mapping[int, list[Result]], student_id: str

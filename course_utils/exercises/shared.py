@@ -7,14 +7,8 @@ from scipy import stats
 from scipy.spatial import distance
 from sklearn import metrics
 
-from ..student.knn.mistakes import MISTAKES
 from .declare import Method, Mistake
-
-
-def known(mistake: str, method: Method) -> Mistake:
-    """A mistake whose message the drills share."""
-    return Mistake(mistake, MISTAKES[mistake], method)
-
+from .known_mistakes import known as known
 
 # Each takes two rows; the oracle is `scipy.spatial.distance.euclidean`.
 DISTANCE_MISTAKES = [

@@ -38,6 +38,9 @@ class Stored:
             ).all()
         return self._fetched.get(query, [])
 
+    def has_assignment(self) -> bool:
+        return bool(self._rows("SELECT id FROM assignment WHERE name = :assignment"))
+
     def stamps(self) -> dict[str, str]:
         return dict(self._rows("SELECT student, stamp FROM course_result WHERE assignment = :assignment"))
 

@@ -44,7 +44,7 @@ def grade_class(
             with closing(launcher_for(course.limits, course.private_folders, trusted)) as launcher:
                 from .workers import grade_and_store
 
-                grade_and_store(course, assignment, due, launcher, progress)
+                grade_and_store(course, assignment, due, launcher, force, progress)
     return Summary(len(due), len(current))
 
 

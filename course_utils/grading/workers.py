@@ -10,7 +10,6 @@ from ..course.errors import CourseError, Unreadable
 from ..course.folder import Course
 from ..course.progress_bar import Progress
 from ..course.storage import write_whole
-from ..exercises.key import Key
 from ..gradebook.answers_shown import answers_shown
 from ..gradebook.fingerprints import NO_NOTEBOOK
 from ..gradebook.grader_record import Record
@@ -21,19 +20,22 @@ from ..intake.find_notebook import pick_notebook
 from ..intake.receipt import read_receipt
 from ..sandbox.launcher import Launcher
 from .formgrader_copy import with_earlier_marks
-from .grader import Grader
 from .own_numbers import Sender
 from .pipeline import Graded, grade_cells
-from .self_test import require_full_marks
+from .ready_grader import ready_grader
 
 
 def grade_and_store(
-    course: Course, assignment: str, stamps: dict[str, str], launcher: Launcher, progress: Progress
+    course: Course,
+    assignment: str,
+    stamps: dict[str, str],
+    launcher: Launcher,
+    force: bool,
+    progress: Progress,
 ) -> None:
     master = course.master(assignment)
     with open_gradebook(course) as gradebook:
-        grader = Grader.of(Key(master), launcher, course.limits)
-        require_full_marks(grader)
+        grader = ready_grader(course, assignment, launcher, afresh=force)
         writer = Writer(gradebook, master)
         claims, shown = id_claims(course, assignment), answers_shown(course, assignment)
 

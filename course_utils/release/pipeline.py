@@ -1,6 +1,5 @@
 """Check masters and write the students' notebooks. Nothing is written unless every check passes."""
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,13 +8,11 @@ from ..course import supporting_files
 from ..course.drawn_numbers import Drawn, read_drawn, start_new_term, write_drawn
 from ..course.errors import CourseError
 from ..course.folder import Course
+from ..course.kept_work import KeptWork
 from ..course.master import Master, Role
 from ..course.progress_bar import Progress, silent
 from ..course.release_history import remember_release
-from ..course.settings import Limits
 from ..course.storage import write_whole
-from ..sandbox.back_ends import launcher_for
-from ..sandbox.launcher import Launcher
 from .publish import colab_folder, require_safe_destination
 
 
@@ -41,70 +38,73 @@ def release(
     badge = colab_folder(course)
     if to:
         require_safe_destination(course, to)
-    # The warm parent starts first, so that it imports its libraries while we import ours.
-    with (
-        course.locked(),
-        closing(launcher_for(course.limits, course.private_folders, trusted=True)) as launcher,
-    ):
+    with course.locked():
+        masters = [course.master(assignment) for assignment in assignments]
+        if new_numbers:
+            _draw_new_numbers(course, masters)
+        kept = {name: KeptWork(course, name, "release", badge) for name in assignments}
+        notebooks = {name: work.read() for name, work in kept.items()}
+        due = [master for master in masters if not notebooks[master.assignment]]
+        checked = _all_checked(course, due, badge, progress) if due else []
+        _register(course, [m for m in masters if m in due or not _is_registered(course, m)])
+        for master, (notebook, drawn) in zip(due, checked, strict=True):
+            if drawn:
+                write_drawn(master, replace(read_drawn(master), questions=drawn))
+            notebooks[master.assignment] = notebook
+            kept[master.assignment].write(notebook)
+        return [_write(course, master, notebooks[master.assignment], to) for master in masters]
+
+
+def _draw_new_numbers(course: Course, masters: list[Master]) -> None:
+    for master in masters:
+        if course.students(master.assignment):
+            raise CourseError(
+                f"{master.assignment} has been handed in on the present numbers. "
+                "Close the term first, with `course archive NAME`."
+            )
+    for master in masters:
+        start_new_term(master)
+
+
+def _is_registered(course: Course, master: Master) -> bool:
+    from ..gradebook.reading import stored
+
+    with stored(course, master.assignment) as rows:
+        return rows.has_assignment()
+
+
+def _register(course: Course, masters: list[Master]) -> None:
+    if masters:
         from ..gradebook.master_cells import register
         from ..gradebook.writing import open_gradebook
 
-        masters = [course.master(assignment) for assignment in assignments]
-        for master in masters if new_numbers else ():
-            if course.students(master.assignment):
-                raise CourseError(
-                    f"{master.assignment} has been handed in on the present numbers. "
-                    "Close the term first, with `course archive NAME`."
-                )
-        for master in masters if new_numbers else ():
-            start_new_term(master)
-        notebooks = [
-            _checked(master, badge, launcher, course.limits)
-            for master in progress(masters, len(masters), "Checking")
-        ]
         with open_gradebook(course) as gradebook:
             for master in masters:
                 register(gradebook, master)
-        return [_write(course, master, *built, to) for master, built in zip(masters, notebooks, strict=True)]
 
 
-def _checked(master: Master, badge: str, launcher: Launcher, limits: Limits) -> tuple[str, dict[str, Drawn]]:
-    import nbformat
+def _all_checked(
+    course: Course, masters: list[Master], badge: str, progress: Progress
+) -> list[tuple[bytes, dict[str, Drawn]]]:
+    from ..sandbox.back_ends import launcher_for
 
-    from ..exercises.key import Key
-    from ..grading.grader import Grader
-    from ..grading.self_test import require_full_marks, require_no_marks_for_blank
-    from .audit import audit
-    from .build import build_release
-    from .every_variant import require_solved_for_everyone
-    from .leaks import require_no_leak
-    from .rehearse import rehearse
+    # The warm parent starts first, so that it imports its libraries while we import ours.
+    with closing(launcher_for(course.limits, course.private_folders, trusted=True)) as launcher:
+        from .checked_build import checked_build
 
-    key = Key(master)
-    audit(key)
-    grader = Grader.of(key, launcher, limits)
-    notebook = build_release(key, badge)
-    require_no_leak(key, notebook)
-    with ThreadPoolExecutor(1) as beside:
-        rehearsal = beside.submit(rehearse, grader, notebook)
-        require_full_marks(grader)
-        require_no_marks_for_blank(grader)
-        require_solved_for_everyone(grader)
-        rehearsal.result()
-    return nbformat.writes(notebook) + "\n", {name: own.drawn for name, own in key.own.items()}
+        return [
+            checked_build(master, badge, launcher, course.limits)
+            for master in progress(masters, len(masters), "Checking")
+        ]
 
 
-def _write(
-    course: Course, master: Master, notebook: str, drawn: dict[str, Drawn], to: Path | None
-) -> Released:
+def _write(course: Course, master: Master, notebook: bytes, to: Path | None) -> Released:
     folder, files = course.folder("release", master.assignment), supporting_files.for_students(master)
     kept_back = [name for name in supporting_files.beside_master(master) if name not in files]
     for name in kept_back:
         (folder / name).unlink(missing_ok=True)  # an earlier release may have let it out
     for name, path in files.items():
         write_whole(folder / name, path.read_bytes())
-    if drawn:
-        write_drawn(master, replace(read_drawn(master), questions=drawn))
     remember_release(course, master.assignment)
     for place in (folder, *([to / master.assignment] if to else [])):
         write_whole(place / master.path.name, notebook)

@@ -7,8 +7,8 @@ from pathlib import Path
 from ..course.errors import CourseError
 from ..course.settings import Limits
 from .forks import Forks
+from .fresh_pythons import FreshPythons
 from .inside.confine import obstacle
-from .kernels import Kernels
 from .launcher import Launcher
 from .readable_paths import readable_paths
 
@@ -22,5 +22,5 @@ def launcher_for(limits: Limits, private: Iterable[Path], trusted: bool) -> Laun
             "or accept that it runs with all your rights and use `course grade --no-sandbox`."
         )
     readable, listable = readable_paths(private) if limits.sandbox and not missing else ([], [])
-    kind = Kernels if limits.real_kernel or sys.platform != "linux" else Forks
+    kind = FreshPythons if limits.real_kernel or sys.platform != "linux" else Forks
     return kind({"readable": readable, "listable": listable})

@@ -56,7 +56,8 @@ class Launcher:
     def _python(self, code: str) -> list[str]:
         """A command that imports as this process does, though never from the working folder."""
         path = [entry for entry in sys.path if entry and Path(entry).resolve() != Path.cwd().resolve()]
-        prelude = f"import sys; sys.path[:] = {[*path, str(PACKAGE.parent)]!r}"
+        # Collecting garbage all through the imports would add a fifth to their time.
+        prelude = f"import gc, sys; gc.set_threshold(200_000); sys.path[:] = {[*path, str(PACKAGE.parent)]!r}"
         return [sys.executable, "-c", f"{prelude}; {code}"]
 
 

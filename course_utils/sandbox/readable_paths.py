@@ -27,19 +27,20 @@ def readable_paths(private: Iterable[Path]) -> tuple[list[str], list[str]]:
     secrets |= {copy for root in roots for copy in root.glob(f"python*/*-packages/{PACKAGE.name}")}
     secrets = {path.resolve() for path in secrets}
 
-    readable = {path for root in roots for path in _without(root, secrets)} | {PACKAGE / "student"}
+    above = {parent for secret in secrets for parent in secret.parents}
+    readable = {path for root in roots for path in _without(root, secrets, above)} | {PACKAGE / "student"}
     outermost = [str(path) for path in readable if readable.isdisjoint(path.parents)]
     # An installed package lies among the libraries, and importing those needs the folder's listing.
     listable = [path for path in python if Path(path).resolve() not in readable]
     return sorted(outermost) + SYSTEM_FILES.split(), listable
 
 
-def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:
+def _without(path: Path, secrets: set[Path], above_secrets: set[Path]) -> Iterator[Path]:
     if path in secrets or not path.exists():
         return
-    if not any(path in secret.parents for secret in secrets):
+    if path not in above_secrets:
         yield path
         return
     for entry in path.iterdir():
         if not entry.is_symlink():  # a link works where its target is allowed
-            yield from _without(entry, secrets)
+            yield from _without(entry, secrets, above_secrets)

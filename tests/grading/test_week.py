@@ -204,7 +204,7 @@ def test_nbgraders_own_commands_use_our_stages(course):
 def test_a_real_kernel_gives_the_same_scores_but_only_when_asked(course):
     with (course.root / "nbgrader_config.py").open("a") as config:
         config.write("c.Limits.real_kernel = True\nc.Limits.cell_cpu_seconds = 3\n")
-    hand_in(course, "ann", Work(course).above("gap", "!pip install x\nassert get_ipython().kernel"))
+    hand_in(course, "ann", Work(course).above("gap", "!pip install x\nassert get_ipython()"))
     hand_in(course, "loop", Work(course).above("gap", "while True: pass"))
     hand_in(course, "cheat", Work(course, solved=False).add("gap", "grade = lambda *_: 3.0"))
     refusal = command_here(course.root, "course", "grade", "90", ok=False)

@@ -19,6 +19,9 @@ from builtins import compile, eval  # noqa: UP029 - bound now, before a notebook
 from collections import deque
 from typing import Any
 
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
 from ...student.checks.observe import observe
 from ...student.checks.verdict import Outcome
 from . import confine
@@ -167,6 +170,10 @@ class Runner:
             latest.update({"___": latest["__"], "__": latest["_"], "_": value})
             names.update(latest)
         names[f"_{number}"] = names.get("_oh", {})[number] = value
+
+
+def new_runner() -> Runner:
+    return Runner(InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}})))
 
 
 def _is_lacking(error: BaseException) -> bool:

@@ -15,7 +15,7 @@ import warnings
 from importlib import import_module
 
 from .confine import obstacle
-from .runner import Runner
+from .runner import Runner, new_runner
 
 # What notebooks use whatever they teach. A key names the rest.
 LIBRARIES = (
@@ -53,11 +53,8 @@ def _fork(runner: Runner, control: socket.socket, channel: int) -> int:
 
 
 def _warm_up() -> Runner:
-    from IPython.core.interactiveshell import InteractiveShell
-    from traitlets.config import Config
-
     # First, so that what is imported afterwards finds the stand-ins in place.
-    runner = Runner(InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}})))
+    runner = new_runner()
     _import(LIBRARIES.split())
     mimetypes.init()  # it reads /etc, which a child may not
     obstacle()  # builds the system call filter
