@@ -14,6 +14,7 @@ from .names import name_key
 from .sheets import Sheet
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+_DASHES = re.compile("[-–—]+")
 
 
 def header_row(sheet: Sheet, target: str = "") -> int | None:
@@ -37,17 +38,19 @@ def table_on(sheet: Sheet, target: str, is_csv: bool, notes: list[str]) -> pd.Da
         [row + [""] * (width - len(row)) for row in sheet.values()], list(sheet), dtype=object
     )
     names = [" ".join(as_text(cell).split()) for cell in cells.loc[top]]
-    named = list(filter(None, names))
-    if sum(map(is_number, named)) * 2 >= len(named) and name_key(target) not in map(name_key, named):
-        raise TableProblem(
-            f"I found no row of column names{f' with {target!r} in it' if target else ''}: the table starts "
-            f"with {quoted(named)}. It needs a row at the top that names each column."
+    skipped = [number for number, row in sheet.items() if number >= top and row == sheet[top]]
+    if _is_data(cells.loc[top], cells.loc[top:].drop(skipped).head(5 * SAMPLE_ROWS), target):
+        top, skipped = header_row(sheet) or top, []
+        notes.append(
+            f"There is no row of column names: the table starts with {quoted(map(as_text, sheet[top]), 12)}. "
+            "So I numbered the columns from the left."
         )
+        names = [f"column {at + 1}" for at in range(width)]
     if titles := [number for number in sheet if number < top]:
-        notes.append(f"The column names are in row {top}, so I skipped {rows(titles)} above them.")
-    if repeats := [number for number, row in sheet.items() if number > top and row == sheet[top]]:
+        notes.append(f"The table starts in row {top}, so I skipped {rows(titles)} above it.")
+    if repeats := skipped[1:]:
         notes.append(f"I skipped {rows(repeats)}, where the column names appear again.")
-    body = _data_rows(cells.drop([*titles, top, *repeats]), len(named), notes)
+    body = _data_rows(cells.drop([*titles, *skipped]), sum(map(bool, names)), notes)
     if body.empty:
         raise TableProblem(f"There are no rows of data below the column names in row {top}.")
     if empty := sum(number not in sheet for number in range(top, body.index[-1])):
@@ -58,6 +61,20 @@ def table_on(sheet: Sheet, target: str, is_csv: bool, notes: list[str]) -> pd.Da
             "comma inside a value, as in 1,5? Mend that in a spreadsheet program and save the file again."
         )
     return _data_columns(body, names, target, notes)
+
+
+def _is_data(first: pd.Series, below: pd.DataFrame, target: str) -> bool:
+    """Whether half of the row's cells are numbers, or appear again below, as `40-49,yes,3` would.
+
+    Names can be numbers too: `0,1,2` from pandas, or `2019,2020,kind` if the target is `kind`.
+    """
+    texts = [as_text(cell) for cell in first if cell != ""]
+    if len(texts) > 2 and texts == list(map(str, range(len(texts)))):
+        return False
+    recurs = below.eq(first).any()
+    if target and name_key(target) in (name_key(as_text(cell)) for cell in first[~recurs]):
+        return False
+    return (recurs | first.map(is_number))[first != ""].mean() >= 0.5
 
 
 def _data_rows(body: pd.DataFrame, columns: int, notes: list[str]) -> pd.DataFrame:
@@ -82,21 +99,21 @@ def _starts_with_units(top: pd.DataFrame) -> bool:
     columns = [(first, set(below) - {""}) for first, *below in top.to_numpy().T if first != ""]
     above_numbers = [first for first, below in columns if below and all(map(is_number, below))]
     repeated = [first in below for first, below in columns if not all(map(is_number, below))]
-    units = [first for first, _ in columns if first != "-"]
+    units = [first for first, _ in columns if not _DASHES.fullmatch(str(first))]
     return (
-        any(first != "-" or not units for first in above_numbers)
+        any(first in units or not units for first in above_numbers)
         and not any(repeated)
         and not any(map(is_number, units))
     )
 
 
 def _data_columns(body: pd.DataFrame, names: list[str], target: str, notes: list[str]) -> pd.DataFrame:
-    """Without the empty ones. The names `x,,x` become `x`, `column 2` and `x (2)`."""
+    """Without the nameless empty ones. The names `x,,x` become `x`, `column 2` and `x (2)`."""
     columns, empty = {}, []
     for at, given in enumerate(names):
         name = given or f"column {at + 1}"
         is_target = given and name_key(given) == name_key(target)
-        if body[at].eq("").all() and not is_target:
+        if body[at].eq("").all() and given in ("", f"column {at + 1}"):
             empty.append(name)
             continue
         if is_target and name in columns:

@@ -1,12 +1,13 @@
 """From a team's CSV or Excel file to a DataFrame, with a note of all that was done on the way."""
 
+import re
 from dataclasses import dataclass
 
 import pandas as pd
 
-from .column_types import typed
+from .column_types import as_text, is_number, typed
 from .layout import header_row, table_on
-from .messages import TableProblem, quoted
+from .messages import TableProblem, literal, literals, quoted
 from .names import column_named, file_named, name_key
 from .sheets import Sheet, read_sheets
 
@@ -34,14 +35,37 @@ def load_table(address: str, target: str, sheet: str = "", decimal: str = "") ->
             f'"{address}" cannot be opened: {reason}. If it is open in Excel, close it.'
         ) from None
     sheet = _choose_sheet(sheets, target, sheet, notes)
-    cells = table_on(sheets[sheet], target, bool(separator), notes)
-    target = column_named(target, cells, "target")
+    try:
+        cells = table_on(sheets[sheet], target, bool(separator), notes)
+        target = _target_column(target, cells)
+    except TableProblem as problem:
+        others = [name for name in sheets if sheets[name] and name != sheet]
+        where = (
+            f' That is on the sheet "{sheet}". For another, add sheet={literal(others[0])}.' if others else ""
+        )
+        raise TableProblem(f"{problem}{where}") from None
     return Loaded(typed(cells, target, decimal, separator == ";", notes), target, path.name, notes)
 
 
+def _target_column(target: str, cells: pd.DataFrame) -> str:
+    """In a file with no names, the word at the top of a column will do for its name."""
+    if not all(re.fullmatch(r"column \d+", name) for name in cells):
+        return column_named(target, cells, "target")
+    first = {name: as_text(cell) for name, cell in cells.iloc[0].items()}
+    meant = [name for name in cells if name_key(target) == name_key(name)] or [
+        name for name in cells if name_key(target) == name_key(first[name]) and not is_number(target)
+    ]
+    if len(meant) != 1:
+        raise TableProblem(
+            f"The file has no row of column names: it starts with {quoted(first.values(), 12)}. Count the "
+            f'columns from the left, and give the target\'s number: target="{cells.columns[-1]}" is the last.'
+        )
+    return meant[0]
+
+
 def _choose_sheet(sheets: dict[str, Sheet], target: str, wanted: str, notes: list[str]) -> str:
-    """The one that is asked for, else the only one with data, else the only one with the target's column."""
-    names = [name for name, sheet in sheets.items() if sheet]
+    """The one that is asked for, else the one that holds the target's column, else the biggest."""
+    names = sorted(filter(sheets.get, sheets), key=lambda name: -sum(map(len, sheets[name].values())))
     if not names:
         raise TableProblem("The file is empty. Save it and upload it again.")
     if names == [""]:
@@ -49,15 +73,24 @@ def _choose_sheet(sheets: dict[str, Sheet], target: str, wanted: str, notes: lis
     if wanted:
         chosen = [name for name in names if name_key(name) == name_key(wanted)][:1]
     else:
-        chosen = [name for name in names if len(names) == 1 or header_row(sheets[name], target)]
+        holding = [name for name in names if target and header_row(sheets[name], target)]
+        chosen = [name for name in holding if _repeats_below(target, sheets[name])] or holding or names[:1]
     if len(chosen) != 1:
-        cause = f'{"More than one" if chosen else "No"} sheet has a column "{target}".' if target else ""
+        cause = f'More than one sheet has a column "{target}".'
         raise TableProblem(
             (f'There is no sheet "{wanted}" with data in it.' if wanted else cause)
-            + f' The sheets are {quoted(names, 20)}. Add sheet="{(chosen or names)[0]}" '
+            + f" The sheets are {literals(names)}. Add sheet={literal((chosen or names)[0])} "
             "to the settings in this cell, or whichever holds your table."
         )
     if len(names) > 1:
         others = [name for name in names if name != chosen[0]]
         notes.append(f'I read the sheet "{chosen[0]}", and not {quoted(others)}.')
     return chosen[0]
+
+
+def _repeats_below(target: str, sheet: Sheet) -> bool:
+    """Classes repeat. A sheet of notes may name the target too, but in a list of different names."""
+    top = header_row(sheet, target) or min(sheet)
+    at = [name_key(as_text(cell)) for cell in sheet[top]].index(name_key(target))
+    below = [cell for number, row in sheet.items() if number > top for cell in row[at : at + 1] if cell != ""]
+    return len(set(below)) < len(below)

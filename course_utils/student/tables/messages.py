@@ -1,5 +1,6 @@
 """How a table's problems are put into words."""
 
+import json
 import textwrap
 from collections.abc import Collection, Iterable
 
@@ -16,6 +17,16 @@ def some(items: Iterable[object], most: int = 6) -> str:
 
 def quoted(items: Iterable[object], most: int = 6) -> str:
     return some((f'"{item}"' for item in items), most)
+
+
+def literal(value: object) -> str:
+    """Python that can be pasted: a name is whole, and the quotes inside it are escaped."""
+    return str(value) if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)
+
+
+def literals(names: Collection[str], most: int = 40) -> str:
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(literal, list(names)[:most])) + rest
 
 
 def rows(numbers: Collection[int]) -> str:

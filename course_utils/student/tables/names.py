@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 
-from .messages import TableProblem, quoted
+from .messages import TableProblem, literal, literals, quoted
 
-ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls")
+ENDINGS = (".csv", ".tsv", ".txt", ".data", ".dat", ".xlsx", ".xlsm", ".xls")
 
 
 def name_key(name: str) -> str:
@@ -58,10 +58,10 @@ def column_named(name: object, columns: Iterable[str], setting: str) -> str:
     if len(alike) == 1:
         return alike[0]
     if alike:
-        raise TableProblem(f'{setting}: "{wanted}" could be any of {quoted(alike)}. Spell it exactly.')
+        raise TableProblem(f'{setting}: "{wanted}" could be any of {literals(alike)}. Spell it exactly.')
     close = difflib.get_close_matches(wanted, names, 1)
     raise TableProblem(
         (f'{setting}: there is no column "{wanted}". ' if wanted else f"Set {setting} to a column's name. ")
-        + (f'Did you mean "{close[0]}"? ' if close else "")
-        + f"The columns are {quoted(names, 40)}."
+        + (f"Did you mean {literal(close[0])}? " if close else "")
+        + f"The columns are {literals(names)}."
     )

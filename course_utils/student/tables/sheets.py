@@ -1,16 +1,18 @@
 """Read a file's sheets as rows of cells, within the size limits."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import median_high
 from typing import Any
 
 import pandas as pd
 
 from .column_types import Cell
-from .delimited import SEPARATORS, WORKBOOK_STARTS, Delimited, NotATable
+from .delimited import SAMPLE_ROWS, SEPARATORS, WORKBOOK_STARTS, Delimited, NotATable
 from .messages import TableProblem
 
 MAX_BYTES = 50_000_000
@@ -20,6 +22,8 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 5_000_000
 ROOM_FOR_TITLES = 100
 MAX_SCANNED = 50_000_000  # empty cells too: formatting can stretch a sheet far past its data
+
+_WORD = re.compile(r"""'[^']*'(?!\S)|"[^"]*"|\S+""")
 
 Sheet = dict[int, list[Cell]]  # by the row number that a spreadsheet shows; no empty rows
 
@@ -33,14 +37,30 @@ def read_sheets(path: Path, notes: list[str]) -> tuple[dict[str, Sheet], str]:
         return _workbook(content, path.name), ""
     try:
         table = Delimited(content)
-        sheets = _collect([("", (row for _, row in table.rows()))])
+        spaced = _split_at_spaces(table)
+        sheets = _collect([("", spaced or (row for _, row in table.rows()))])
     except NotATable as error:
         raise TableProblem(f'"{path.name}" {error}') from None
-    if table.separator != ",":
-        notes.append(f"The columns are separated by {SEPARATORS[table.separator]}.")
+    if spaced or table.separator != ",":
+        notes.append(f"The columns are separated by {'spaces' if spaced else SEPARATORS[table.separator]}.")
     if table.encoding == "windows-1252":
         notes.append('I read the text as Western European. If letters look wrong, save it as "CSV UTF-8".')
     return sheets, table.separator
+
+
+def _split_at_spaces(table: Delimited) -> Iterable[list[str]] | None:
+    """The rows, if they are like `AAT  0.49 0.29 cp`: no separator splits them, or tabs only line them up."""
+    lines = table.text.splitlines()
+    sample = list(filter(str.strip, lines[:SAMPLE_ROWS]))
+    widths = [len(_WORD.findall(line)) for line in sample]
+    if not sample or median_high(widths) < 2:
+        return None
+    unquoted = re.sub(r'"[^"]*"', "x", "\n".join(sample)).split("\n")  # a quoted cell may span lines
+    is_unsplit = sum(table.separator in line for line in unquoted) < len(unquoted) / 2
+    is_lined_up = table.separator == "\t" and len(set(widths)) == 1 and re.search("\t\t|  ", "".join(sample))
+    if not (is_unsplit or is_lined_up):
+        return None
+    return ([word.strip('"') for word in _WORD.findall(line)] for line in lines)
 
 
 def _workbook(content: bytes, name: str) -> dict[str, Sheet]:
@@ -90,7 +110,10 @@ def _is_empty(cells: Sequence[Any]) -> bool:
 
 
 def _cell(value: Any) -> Cell:
-    return float(value) if type(value) in (int, float) else "" if value is None else str(value).strip()
+    if type(value) in (int, float):
+        return float(value)
+    text = "" if value is None else str(value).strip()
+    return text[1:-1] if text[:1] == "'" == text[-1] and text.count("'") == 2 else text  # as Weka quotes
 
 
 def _limit(size: float, most: float, what: str) -> None:

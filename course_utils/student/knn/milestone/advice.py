@@ -1,55 +1,32 @@
-"""What in a table would spoil KNN, and what to do about it."""
+"""What in a table only the team can judge, and what to do about it."""
 
-import json
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ...tables.column_types import number_in
+from ...tables.kinds import gap_mark
 from ...tables.messages import quoted, rows, some
 from ...words import counted
 from .elbow import FOLDS
+from .split import TEST_SHARE
 
 MIN_CLASS_ROWS = 8  # leaves a row for each fold after the test rows are taken
 MAX_CLASSES = 50
-MAX_CATEGORIES = 20
 IMBALANCE = 3
-_AMOUNT = re.compile(r"[-−$€£¥₹]*[\d.,]+ ?[^\d\s]{0,10}")  # 5 kg, €5, 20°C
-# "Patient ID", "row_no" and "userId", but not "width" or "acid"
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|no|nr|number|row|key|unnamed)($|[\W_]))|[a-z](ID|Id)$|^#$")
 
 
 @dataclass(frozen=True)
 class Finding:
-    """If it `stops` the work, KNN cannot run until it is mended."""
+    """If it `stops` the work, KNN cannot run until it is mended. `setting` goes into the call to paste."""
 
     id: str
     problem: str
-    remedy: str
+    remedy: str = ""
     stops: bool = True
-
-
-def check_up(table: pd.DataFrame, target: str) -> list[Finding]:
-    """The findings that stop the work come first."""
-    features, labels = table.drop(columns=target), table[target]
-    if table.empty:
-        return [
-            Finding("no_rows", "No rows are left.", "Drop fewer: leave out the emptiest columns instead.")
-        ]
-    if features.columns.empty:
-        return [Finding("no_features", "There is no feature.", "KNN needs a column besides the target.")]
-    numeric = [name for name in features if is_numeric_dtype(features[name])]
-    findings = [
-        *_missing_values(table, target),
-        *_text_columns(features.drop(columns=numeric)),
-        *_classes(labels.dropna()),
-        *_idle_columns(features[numeric], labels),
-        *_repeated_rows(table),
-    ]
-    return sorted(findings, key=lambda finding: not finding.stops)
+    setting: dict[str, Any] = field(default_factory=dict)
 
 
 def is_measurement(labels: pd.Series) -> bool:
@@ -60,82 +37,25 @@ def is_measurement(labels: pd.Series) -> bool:
     fractional = (labels.dropna() % 1 != 0).any()
     return bool(
         len(sizes) > MAX_CLASSES
-        or (len(sizes) > (5 if fractional else 12) and sizes.median() < MIN_CLASS_ROWS)
+        or (len(sizes) > (5 if fractional else 12) and (sizes.median() < MIN_CLASS_ROWS or sizes.min() == 1))
     )
 
 
-def _setting(name: str, columns: Iterable[str]) -> str:
-    """Words that can be pasted into the cell."""
-    listed = ", ".join(json.dumps(column, ensure_ascii=False) for column in columns)
-    return f"add {listed} to {name}=[...]"
-
-
-def _missing_values(table: pd.DataFrame, target: str) -> Iterator[Finding]:
-    gaps = table.isna()
-    if not (incomplete := gaps.any(axis=1)).any():
-        return
-    by_column = gaps.sum().loc[lambda sizes: sizes > 0].sort_values(ascending=False, kind="stable")
-    emptiest = [name for name, size in by_column.items() if size > len(table) / 5 and name != target]
-    where = some(f'{size:,} in "{name}"' for name, size in by_column.items())
-    yield Finding(
-        "missing_values",
-        f"Values are missing in {incomplete.sum():,} of {counted(len(table), 'row')} ({where}; see "
-        f"{rows(table.index[incomplete])}). KNN cannot measure a distance across a gap.",
-        "Fill them in, or set drop_incomplete_rows=True to drop those rows."
-        + (f" To keep more rows, first {_setting('leave_out', emptiest)}." if emptiest else ""),
-    )
-
-
-def _text_columns(columns: pd.DataFrame) -> Iterator[Finding]:
-    categories, names = [], []
-    for name in columns:
-        cells = columns[name].dropna().astype(str)
-        different = cells.unique()
-        words = min(([c for c in different if number_in(c, mark) is None] for mark in ".,"), key=len)
-        if 0 < (odd := cells.isin(words)).sum() < len(cells) / 2:
-            yield Finding(
-                "text_among_numbers",
-                f'"{name}" is mostly numbers, but holds {quoted(words, 3)} in {rows(cells.index[odd])}.',
-                "In your file, write those cells like the other numbers, or empty them.",
-            )
-        elif len(different) > MAX_CATEGORIES and all(map(_AMOUNT.fullmatch, different)):
-            yield Finding(
-                "mixed_units",
-                f'"{name}" holds numbers with units, or in mixed styles, such as {quoted(different, 4)}.',
-                "In your file, convert them to one unit and keep just the numbers. "
-                f"If they are codes, {_setting('leave_out', [name])}.",
-            )
-        elif len(different) <= min(MAX_CATEGORIES, len(cells) / 2):
-            categories.append(name)
-        else:
-            names.append(name)
-    if categories:
-        yield Finding(
-            "text_column",
-            f"There are words in {quoted(categories)}, and a distance needs numbers.",
-            f"To get a column of 0 or 1 for each word, {_setting('categories', categories)}. "
-            "Or use leave_out. If they are amounts, such as 5 kg, keep just the numbers in your file.",
-        )
-    if names:
-        yield Finding(
-            "id_text",
-            f"There are many different texts in {quoted(names)}, as with names, dates or IDs. "
-            "KNN cannot measure a distance between those.",
-            f"In open_project, {_setting('leave_out', names)}.",
-        )
-
-
-def _classes(labels: pd.Series) -> Iterator[Finding]:
+def on_classes(labels: pd.Series) -> Iterator[Finding]:
     sizes = labels.value_counts()
-    rare = sizes[sizes < MIN_CLASS_ROWS]
-    if is_measurement(labels):
+    small = sizes[sizes < MIN_CLASS_ROWS]
+    listed = some(f'"{label}" has {counted(size, "row")}' for label, size in small.items())
+    if labels.empty:
+        yield Finding("no_rows", "No rows are left.", "Drop fewer, or choose a target that is filled in.")
+    elif is_measurement(labels):
+        middle = max(labels.median(), sizes.index.sort_values()[1])  # so that the low half is not empty
         yield Finding(
             "continuous_target",
             f'The target "{labels.name}" has {len(sizes):,} different numbers, so it looks continuous: an '
             "amount, not a class. A vote needs a few classes.",
             "Choose another target, or cut this one into bands at values that mean something in your "
-            f"project. Adding cut_target_at=[{labels.median():.6g}] to open_project makes "
-            "a low and a high half.",
+            "project. The call below makes a low and a high half.",
+            setting={"cut_target_at": [float(f"{middle:.6g}")]},
         )
     elif len(sizes) > MAX_CLASSES or (len(sizes) > 2 and sizes.max() == 1):
         yield Finding(
@@ -146,19 +66,29 @@ def _classes(labels: pd.Series) -> Iterator[Finding]:
     elif len(sizes) < 2:
         yield Finding(
             "one_class",
-            f'The target "{labels.name}" has {counted(len(sizes), "class", "classes")}: '
-            "there is nothing to tell apart.",
+            f'The target "{labels.name}" has one class: there is nothing to tell apart.',
             "Choose a column with two classes or more.",
         )
-    elif len(rare):
-        listed = some(f'"{label}" has {counted(size, "row")}' for label, size in rare.items())
-        can_drop = len(sizes) - len(rare) >= 2
+    elif sizes.min() == 1 or sizes.max() < MIN_CLASS_ROWS or len(sizes) > TEST_SHARE * len(labels):
+        can_drop = len(sizes) - len(small) >= 2
+        where = rows(labels.index[labels.isin(small.index)])
+        yield Finding(
+            "class_too_small",
+            f"A class is too small to split into training and test rows: {listed} (see {where}).",
+            "If that is a typing slip, mend it in your file. Otherwise collect more rows, or merge it with "
+            "a similar class."
+            + f" The call below drops each class of under {MIN_CLASS_ROWS} rows."
+            * can_drop,
+            setting={"drop_rare_classes": True} if can_drop else {},
+        )
+    elif len(small):
         yield Finding(
             "small_class",
-            f"A class is too small to split: {listed}. Each needs {MIN_CLASS_ROWS}, to appear in the test "
-            f"rows and in all {FOLDS} folds.",
-            "If that is a typing slip, mend it in your file. Otherwise collect more rows, or merge it with "
-            "a similar class" + (", or add drop_rare_classes=True to open_project." if can_drop else "."),
+            f"Some classes are very small: {listed}. They may miss the test rows or some of the {FOLDS} "
+            "folds, and will seldom win a vote.",
+            "I kept them. If one is a typing slip, mend it in your file.",
+            stops=False,
+            setting={"drop_rare_classes": True} if len(sizes) - len(small) >= 2 else {},
         )
     elif sizes.max() >= IMBALANCE * sizes.min():
         yield Finding(
@@ -172,46 +102,43 @@ def _classes(labels: pd.Series) -> Iterator[Finding]:
         )
 
 
-def _idle_columns(features: pd.DataFrame, labels: pd.Series) -> Iterator[Finding]:
-    kinds = {
-        "id_column": (
-            _is_id,
-            "seems to number the rows. Rows with close IDs are not alike, yet KNN will think so",
-        ),
-        "constant_column": (
-            lambda values: values.nunique() == 1,
-            "is the same in every row, so it tells nothing",
-        ),
-        "copy_of_target": (
-            lambda values: _same_groups(values, labels),
-            "matches the target one to one. If it is the answer in disguise, your error will be too good",
-        ),
-    }
-    for kind, (applies, problem) in kinds.items():
-        if names := [name for name in features if applies(features[name].dropna())]:
-            subject = f"Each of {quoted(names)}" if len(names) > 1 else quoted(names)
-            remedy = f"Unless it is a real measurement, {_setting('leave_out', names)}."
-            yield Finding(kind, f"{subject} {problem}.", remedy, stops=False)
+def on_features(features: pd.DataFrame, labels: pd.Series) -> Iterator[Finding]:
+    """`features` are the columns in use, before their gaps are filled."""
+    numbers = features.select_dtypes("number")
+    if marks := {name: mark for name in numbers if (mark := gap_mark(numbers[name])) is not None}:
+        listed = some(
+            f'{mark} in "{name}" ({counted(numbers[name].eq(mark).sum(), "row")})'
+            for name, mark in marks.items()
+        )
+        yield Finding(
+            "gap_marks",
+            f"Some values lie far from all the others, and may stand for gaps: {listed}.",
+            "I kept them as they are. Name those that cannot be real in gap_marks, and I will fill them.",
+            stops=False,
+            setting={"gap_marks": marks},
+        )
+    if names := [name for name in features if _gives_away(features[name].dropna(), labels)]:
+        yield Finding(
+            "gives_away",
+            f"The target can be read straight off {quoted(names)}. If that is the answer in disguise, "
+            "your error will be too good.",
+            "Move it to leave_out, unless you would know it before you know the target.",
+            stops=False,
+        )
 
 
-def _is_id(values: pd.Series) -> bool:
-    if len(values) < 3 or (values % 1 != 0).any() or values.nunique() < 0.9 * len(values):
+def _gives_away(values: pd.Series, labels: pd.Series) -> bool:
+    """Whether no two classes overlap, as with marks below 50 for "fail" and from 50 up for "pass"."""
+    labels = labels[values.index]
+    if labels.nunique() < 2:
         return False
-    unnamed = re.fullmatch(r"column \d+", str(values.name))
-    return bool(
-        unnamed or _ID_NAME.search(str(values.name)) or values.max() - values.min() < 1.2 * len(values)
-    )
+    if not is_numeric_dtype(values):
+        return values.nunique() <= len(values) / 4 and labels.groupby(values).nunique().max() == 1
+    spans = values.groupby(labels).agg(["min", "max"]).sort_values("min").to_numpy()
+    return bool((spans[1:, 0] > spans[:-1, 1]).all())
 
 
-def _same_groups(values: pd.Series, labels: pd.Series) -> bool:
-    classes = labels.nunique()
-    return (
-        1 < classes == values.nunique() < len(values)
-        and len(set(zip(values, labels[values.index], strict=True))) == classes
-    )
-
-
-def _repeated_rows(table: pd.DataFrame) -> Iterator[Finding]:
+def on_rows(table: pd.DataFrame) -> Iterator[Finding]:
     if (repeats := table.duplicated().sum()) > len(table) / 20:
         yield Finding(
             "repeated_rows",

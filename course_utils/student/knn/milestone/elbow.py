@@ -27,8 +27,11 @@ def cross_validated_errors(X: Any, y: Any, max_k: int) -> np.ndarray:
 def held_out_errors(X_kept: Any, y_kept: Any, X_held: Any, y_held: Any, max_k: int) -> np.ndarray:
     """The K nearest rows begin with the K − 1 nearest, so each K only adds one vote to a running count."""
     ruler = StandardScaler().fit(X_kept)
-    search = NearestNeighbors(n_neighbors=max_k).fit(ruler.transform(X_kept))
-    nearest = search.kneighbors(ruler.transform(X_held), return_distance=False)
+    # Left alone, the search orders equally distant rows differently for each `max_k`. One more feature
+    # moves each row a hair farther off than the row before it.
+    hair = np.sqrt(np.arange(len(y_kept)) * 1e-11)
+    search = NearestNeighbors(n_neighbors=max_k).fit(np.c_[ruler.transform(X_kept), hair])
+    nearest = search.kneighbors(np.c_[ruler.transform(X_held), np.zeros(len(y_held))], return_distance=False)
     classes, codes = np.unique(np.concatenate([y_kept, y_held]), return_inverse=True)
     voters, truth = codes[: len(y_kept)], codes[len(y_kept) :]
     votes = np.zeros((len(truth), len(classes)), dtype=np.int32)

@@ -1,5 +1,6 @@
 """A team's table on its way through the five steps."""
 
+import hashlib
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -7,7 +8,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedShuffleSplit
+from sklearn.metrics import confusion_matrix
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from ...tables.messages import some
 from ...words import counted
@@ -16,10 +20,9 @@ from .elbow import FOLDS, cross_validated_errors, largest_k
 from .pictures import draw_elbow, draw_matrix
 from .printing import say
 from .repairs import Repairs
-from .results_file import FILE, save_results
+from .results_file import FILE, out_of_date, save_results
+from .split import SEED, TEST_SHARE, split_positions
 
-TEST_SHARE = 0.25
-SEED = 42
 MAX_K = 500
 
 
@@ -105,6 +108,8 @@ class Project:
             say(f"Chosen: K = {self.k}, with a cross-validated error of {self.errors[self.k - 1]:.4f}.")
             for note in self._notes_on(self.k):
                 say(note, "Note: ")
+            if stale := self.stale_results():
+                say(stale, "Note: ")
 
     def has_curve(self) -> bool:
         if not self.errors:
@@ -119,15 +124,17 @@ class Project:
     def report(self, matrix: Any, test_error: Any, y_test: Any, team_name: str = "") -> None:
         """Show the final results, and save them for week 6."""
         assert self.k is not None
-        truth = np.ravel(y_test)
-        classes, matrix = np.unique(truth).tolist(), np.asarray(matrix).astype(int)
-        test_error = float(np.ravel(test_error)[0])
-        if matrix.shape != (len(classes), len(classes)) or not 0 <= test_error <= 1:
+        truth, pred = self._final_predictions()
+        classes = np.union1d(truth, pred).tolist()
+        theirs = (matrix, test_error, y_test)
+        matrix, test_error = confusion_matrix(truth, pred), float(np.mean(truth != pred))
+        if not all(map(_is_alike, theirs, (matrix, test_error, truth))):
             say(
-                "Nothing was saved: evaluate must give a row and a column for each class, "
-                "and an error from 0 to 1."
+                "your functions' results differ from scikit-learn's, which are the ones shown and saved "
+                "below. Look again at any check that does not say Right. If they all do, the cause is "
+                "rows that are equally far away.",
+                "Warning: ",
             )
-            return
         commonest = self._training[self.target].mode()[0]
         baseline = float(np.mean(truth != commonest))
         draw_matrix(matrix, classes, self.k, self.source)
@@ -145,6 +152,7 @@ class Project:
             "file": self.file_name,
             "target": self.target,
             "features": [name for name in self._training if name != self.target],
+            "fingerprint": self._fingerprint,
             "repairs": asdict(self.repairs),
             "split": {"test_size": TEST_SHARE, "random_state": SEED, "stratified": True, "folds": FOLDS},
             "training_rows": len(self._training),
@@ -168,13 +176,25 @@ class Project:
             kept = "" if path == FILE else f" Your team's results in {FILE} are untouched."
             say(f"Saved for week 6 in {path}.{kept}")
 
+    def stale_results(self) -> str:
+        return out_of_date(self._fingerprint, self.k, not self.file_name)
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return hashlib.sha256(pd.util.hash_pandas_object(self.table).to_numpy().tobytes()).hexdigest()[:16]
+
     @cached_property
     def _training(self) -> pd.DataFrame:
-        """The rows that the notebook's split keeps, so that the elbow needs no finished exercise."""
         table = self.table
-        splitter = StratifiedShuffleSplit(1, test_size=TEST_SHARE, random_state=SEED)
-        kept, _ = next(splitter.split(table, table[self.target]))
-        return table.iloc[kept]
+        return table.iloc[split_positions(table[self.target])[0]]
+
+    def _final_predictions(self) -> tuple[np.ndarray, np.ndarray]:
+        """The true and the predicted classes of the test rows, so that a slip is never saved for week 6."""
+        features = self.table
+        labels = features.pop(self.target).to_numpy()
+        training, test = split_positions(labels)
+        model = make_pipeline(StandardScaler(), KNeighborsClassifier(self.k))
+        return labels[test], model.fit(features.iloc[training], labels[training]).predict(features.iloc[test])
 
     def _notes_on(self, k: int) -> list[str]:
         sizes = self._training[self.target].value_counts().sort_index()
@@ -195,4 +215,13 @@ class Project:
 def _is_whole(number: Any) -> bool:
     return (
         isinstance(number, Real) and not isinstance(number, bool) and float(number) >= 1 and number % 1 == 0
+    )
+
+
+def _is_alike(theirs: Any, ours: Any) -> bool:
+    """In any container, and rounded or not."""
+    theirs, ours = np.ravel(np.asarray(theirs, dtype=object)).tolist(), np.ravel(ours).tolist()
+    return len(theirs) == len(ours) and all(
+        a == b or (isinstance(a, Real) and isinstance(b, Real) and abs(float(a) - float(b)) < 0.0051)
+        for a, b in zip(theirs, ours, strict=True)
     )

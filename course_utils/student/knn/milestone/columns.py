@@ -1,0 +1,82 @@
+"""Decide what becomes of each column: numbers, categories, or nothing."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from ...tables.column_types import as_text
+from ...tables.kinds import Kind, as_numbers, kind_of
+from ...tables.messages import TableProblem, literal, quoted, rows
+from .repairs import one_spelling
+
+WHY_NOT = {
+    Kind.ID: "rows with close IDs are not alike",
+    Kind.DATES: "a date is not a measurement (its month, or an age, could be)",
+    Kind.TEXT: "most rows differ, so there is no distance to measure",
+    Kind.MIXED_UNITS: "convert it to one unit in your file to use it",
+    Kind.CONSTANT: "it is the same in every row",
+    Kind.EMPTY: "there is nothing in it",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    """`use` is the setting of `open_project` that would name it. `remark` says why, or how it was read."""
+
+    name: str
+    kind: Kind
+    use: str
+    cells: pd.Series
+    remark: str = ""
+
+
+def planned(cells: pd.Series, labels: pd.Series, asked: str, notes: list[str]) -> Column:
+    """`asked` is the use that the team chose, or ""."""
+    name, kind = str(cells.name), kind_of(cells)
+    if (
+        kind is Kind.CONSTANT
+        and cells.isna().any()
+        and cells.dropna().iloc[0] in ("x", "X", "✓", "yes", "Yes")
+    ):
+        kind, cells = Kind.CATEGORIES, cells.fillna("(blank)")  # a box that is ticked or not
+    if not is_numeric_dtype(cells) and (asked == "categories" or kind is Kind.CATEGORIES):
+        cells = one_spelling(cells, notes)
+    why_not = WHY_NOT.get(kind) or _why_not(cells, labels)
+    usual = "leave_out" if why_not else kind.value
+    use = asked or usual
+    if use == "leave_out":
+        return Column(name, kind, use, cells, why_not or "you asked")
+    remark = "" if use == usual else "As you asked."
+    if use == "categories":
+        return Column(name, kind, use, cells.map(as_text, na_action="ignore").astype(object), remark)
+    numbers = as_numbers(cells)
+    if numbers.isna().all():
+        raise TableProblem(f"{literal(name)} holds no numbers. Move it to categories or to leave_out.")
+    return Column(name, kind, use, numbers, f"{remark} {_how_read(cells, numbers)}".strip())
+
+
+def _why_not(cells: pd.Series, labels: pd.Series) -> str:
+    if _is_copy(cells.dropna(), labels):
+        return "it is a copy of the target, so it would give the answer away"
+    return "more than half of it is missing" if cells.isna().mean() > 0.5 else ""
+
+
+def _is_copy(values: pd.Series, labels: pd.Series) -> bool:
+    """Each class has a value of its own, but for a rare slip: `no, yes, yes` beside `0, 1, 1`."""
+    if not 1 < values.nunique() <= min(2 * labels.nunique(), len(values) / 2):
+        return False
+    shares = pd.crosstab(labels[values.index].to_numpy(), values.to_numpy(), normalize="index")
+    return len(shares) > 1 and shares.max(axis=1).min() >= 0.98 and shares.idxmax(axis=1).is_unique
+
+
+def _how_read(cells: pd.Series, numbers: pd.Series) -> str:
+    if is_numeric_dtype(cells):
+        return ""
+    first, slips = numbers.first_valid_index(), cells[numbers.isna()].dropna()
+    example = f'I read "{cells[first]}" as {numbers[first]:.15g}.'
+    remarks = {
+        example: cells[first] != as_text(numbers[first]),
+        f"I took {quoted(slips.unique(), 3)} for a gap ({rows(slips.index)}).": len(slips),
+    }
+    return " ".join(remark for remark, applies in remarks.items() if applies)

@@ -1,0 +1,111 @@
+"""Tell what a column holds: numbers, categories, IDs, dates or free text."""
+
+import re
+from collections import Counter
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_numeric_dtype
+
+from .column_types import number_in
+
+FEW = 12  # different values
+NEARLY_ALL = 0.9
+
+_AMOUNT = re.compile(r"([-−]?)([$€£¥₹]?) ?([-+−]?[\d.,]*\d) ?([^\d]{0,12})")  # 5 kg, €5, 20°C
+_DATE = re.compile(r"\d{1,4}[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{1,4}\b.*|[^\W\d]{3,9} \d\d?,? \d{4}")
+_WHO = "user|case|sample|record|row|roll|serial|patient|student|customer|client|subject|participant|passenger"
+# "Patient ID", "userId" and "roll no", but not "width" or "amount paid"
+_SAYS_ID = re.compile(rf"(?i:(^|[\W_])id($|[\W_])|({_WHO})[\W_]?(id|no|nr|number|code)\b)|[a-z](ID|Id)$")
+# "Patient", "empid" and "ticket no", but not "number of visits" or "price index"
+_HINTS_AT_ID = re.compile(
+    rf"(?i:(^|[\W_])(no|nr|number|key|code|ref)\.?$|^unnamed|^({_WHO}|#|column 1|index|phone)$|(?<!pa|ac|ip|lu|qu|ol|_b| b)id$)"
+    r"|[a-z](No|Nr|Number|Key|Code)$"
+)
+
+
+class Kind(StrEnum):
+    NUMBERS = "numbers"
+    CATEGORIES = "categories"
+    ID = "ID"
+    DATES = "dates"
+    TEXT = "text or codes"
+    MIXED_UNITS = "mixed units"
+    CONSTANT = "one value"
+    EMPTY = "empty"
+
+
+def kind_of(column: pd.Series) -> Kind:
+    """A word among numbers is a slip, unless it is one of a few values that repeat.
+
+    >>> [kind_of(pd.Series(cells)).value for cells in (["1", "2", "3+"] * 9, ["1", "2"] * 9 + ["tow"])]
+    ['categories', 'numbers']
+    """
+    cells = column.dropna()
+    different = cells.nunique()
+    if different < 2:
+        return Kind.CONSTANT if different else Kind.EMPTY
+    is_varied = different > min(FEW, len(cells) / 2)
+    if is_varied and _SAYS_ID.search(str(column.name)):
+        return Kind.ID
+    if is_numeric_dtype(cells):
+        return Kind.ID if _numbers_the_rows(cells) else Kind.NUMBERS
+    slips = cells[as_numbers(cells).isna()]
+    if len(slips) <= (1 - NEARLY_ALL) * len(cells) and (is_varied or (len(slips) and slips.is_unique)):
+        return Kind.NUMBERS
+    if is_varied and cells.head(200).map(_DATE.fullmatch).notna().mean() >= NEARLY_ALL:
+        return Kind.DATES
+    if is_varied and _are_amounts(cells.head(200)):
+        return Kind.MIXED_UNITS
+    if different > len(cells) / 2:
+        return Kind.ID if cells.is_unique and " " not in "".join(cells.head(200)) else Kind.TEXT
+    return Kind.CATEGORIES
+
+
+def as_numbers(column: pd.Series) -> pd.Series:
+    """The cells that have the commonest unit, or none, as numbers. The others become gaps.
+
+    >>> as_numbers(pd.Series(["5 kg", "1,5 kg", "3 lb", "heavy"])).tolist()
+    [5.0, 1.5, nan, nan]
+    """
+    if is_numeric_dtype(column):
+        return column.astype(float)
+    amounts = {cell: found for cell in column.dropna().unique() if (found := _AMOUNT.fullmatch(cell))}
+    units = Counter(found.group(2, 4) for found in amounts.values())
+    usual = max(units, key=units.__getitem__, default=None)
+    digits = {cell: found[1] + found[3] for cell, found in amounts.items() if found.group(2, 4) == usual}
+    readings = [
+        {cell: number for cell, text in digits.items() if (number := number_in(text, mark)) is not None}
+        for mark in ".,"
+    ]
+    return column.map(max(readings, key=len)).astype(float)
+
+
+def gap_mark(column: pd.Series) -> int | None:
+    """A lowest or highest value such as 0, -1 or 999 that repeats, well apart from the measurements.
+
+    >>> gap_mark(pd.Series([0, 0, *range(60, 90)])), gap_mark(pd.Series([0, 0, *range(1, 30)]))
+    (0, None)
+    """
+    values = np.unique(column.dropna())
+    if len(values) <= FEW:
+        return None
+    steps = np.diff(values)
+    is_apart = {values[0]: steps[0] > 5 * np.median(steps), values[-1]: steps[-1] > abs(values[-2])}
+    marks = (end for end in is_apart if is_apart[end] and re.fullmatch(r"-?0|-[19]|-?99+", f"{end:.15g}"))
+    return next((int(mark) for mark in marks if 1 < column.eq(mark).sum() < len(column) / 2), None)
+
+
+def _are_amounts(cells: pd.Series) -> bool:
+    """`5 kg, 11 lb, 7 kg` are; the seats `5A, 11B, 7C, 2D, 9E` have too many endings."""
+    amounts = list(map(_AMOUNT.fullmatch, cells))
+    return all(amounts) and len({found.group(2, 4) for found in amounts if found}) <= 3
+
+
+def _numbers_the_rows(cells: pd.Series) -> bool:
+    """Whole numbers, nearly all different, that are named like an ID or run in even steps (10, 20, 30)."""
+    if len(cells) < 3 or (cells % 1 != 0).any() or cells.nunique() < NEARLY_ALL * len(cells):
+        return False
+    steps = np.diff(np.unique(cells))
+    return bool(_HINTS_AT_ID.search(str(cells.name)) or np.mean(steps == steps.min()) >= 0.8)
