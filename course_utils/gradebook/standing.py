@@ -1,7 +1,7 @@
 """Where a student stands in an assignment: what feedback, the class report and export are made from."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
@@ -27,7 +27,8 @@ class Item(Scored):
     score: float | None = None  # with any manual mark and extra credit; None until a written answer is marked
     comment: str = ""
     needs_marking: bool = False
-    earlier_marks: list[str] = field(default_factory=list)  # manual marks on answers since changed
+    earlier_marks: list[str] = field(default_factory=list)  # from before the answer or its points changed
+    by_person: bool = False  # `score` was typed by a marker
 
     @property
     def outcome(self) -> Outcome | None:
@@ -50,6 +51,7 @@ class Standing:
     receipt: Receipt = field(default_factory=Receipt)
     person: Person | None = None  # in the roster
     typed_id: str = ""
+    own_cell_ids: list[str] = field(default_factory=list)  # the random ids of cells that they added
     team: str = ""  # in team work only
     team_senders: list[str] = field(default_factory=list)  # the team's ids under submitted/
     marked_under: str = ""  # for team work, the id in Formgrader, if it is not the student's own
@@ -57,6 +59,11 @@ class Standing:
     marked_late: bool = False  # by an LMS that gives no time
     due: datetime | None = None  # with any extension
     penalty: float = 0  # points taken for lateness
+
+    @property
+    def ids(self) -> set[str]:
+        """Their own, and those under which their team handed in."""
+        return {self.student_id, *self.team_senders}
 
     @property
     def earned(self) -> float:
@@ -88,3 +95,18 @@ class Standing:
         if self.days_late is None:
             return "late by an unknown time" if self.marked_late else "time unknown" if self.due else ""
         return f"{counted(self.days_late, 'day')} late" if self.days_late else "on time"
+
+
+def with_items(standing: Standing, items: list[Item]) -> Standing:
+    if waiting := sum(item.needs_marking for item in items):
+        reason = f"{counted(waiting, 'answer')} to mark in Formgrader"
+        standing = replace(standing, status=Status.NEEDS_MARKING, reason=reason)
+    return replace(standing, items=items)
+
+
+def not_graded_yet(assignment: str, students: list[str]) -> str:
+    some = ", ".join(students[:5]) + ", ..." * (len(students) > 5)
+    return (
+        f"The work of {counted(len(students), 'student')} ({some}) is new, or it or the tests have changed. "
+        f"Run `course grade {assignment}` first."
+    )
