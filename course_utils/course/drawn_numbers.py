@@ -32,7 +32,9 @@ def read_drawn(master: Master) -> DrawnNumbers:
     try:
         return from_json(DrawnNumbers, path.read_bytes(), path) if path.is_file() else DrawnNumbers()
     except ValueError:
-        raise CourseError(f"{path} is damaged. Restore it from a backup, or students' numbers may change.") from None
+        raise CourseError(
+            f"{path} is damaged. Restore it from a backup, or students' numbers may change."
+        ) from None
 
 
 def write_drawn(master: Master, drawn: DrawnNumbers) -> None:

@@ -53,7 +53,9 @@ def id_claims(course: Course, assignment: str) -> dict[str, Claim]:
             return f"The ID that they typed, {sender.typed}, is another student's on the roster."
         if others and any(_standing(senders[other]) >= _standing(sender) for other in others):
             return f"The ID that they typed, {sender.typed}, is also in the notebook of {others[0]}."
-        if sender.official and not any(OSA.distance(typed, own) <= NEAR for own in _keys(sender.official + sender.other[:2])):
+        if sender.official and not any(
+            OSA.distance(typed, own) <= NEAR for own in _keys(sender.official + sender.other[:2])
+        ):
             return f"The ID that they typed, {sender.typed}, is not theirs on the roster, nor near it."
         return ""
 
@@ -66,7 +68,11 @@ def id_claims(course: Course, assignment: str) -> dict[str, Claim]:
 def _standing(sender: _Sender) -> tuple[bool, ...]:
     """Of two who typed one ID, the better claim: the roster's word, then the LMS's, then the typed name."""
     typed = _key(sender.typed)
-    return typed in _keys(sender.official), typed in _keys(sender.other), same_name(sender.name, sender.typed_name)
+    return (
+        typed in _keys(sender.official),
+        typed in _keys(sender.other),
+        same_name(sender.name, sender.typed_name),
+    )
 
 
 def _senders(course: Course, assignment: str, roster: Directory) -> dict[str, _Sender]:
@@ -85,10 +91,14 @@ def _senders(course: Course, assignment: str, roster: Directory) -> dict[str, _S
             with suppress(Unreadable):
                 typed_name, typed = identity(pick_notebook(course, assignment, student)[0])
         first_typed = register.students[student].typed_id
-        seen = Standing(student, receipt.name, assignment, Status.NOT_GRADED, 0, receipt=receipt, typed_id=typed)
+        seen = Standing(
+            student, receipt.name, assignment, Status.NOT_GRADED, 0, receipt=receipt, typed_id=typed
+        )
         listed = candidates(seen, roster)
         official = listed[0].ids if len(listed) == 1 else ()
-        senders[student] = _Sender(receipt.name, typed_name, typed, official, (student, receipt.lms_id, first_typed))
+        senders[student] = _Sender(
+            receipt.name, typed_name, typed, official, (student, receipt.lms_id, first_typed)
+        )
     return senders
 
 

@@ -15,6 +15,7 @@ from course_utils.course.master import Role
 from course_utils.course.released_text import released_source
 from course_utils.student.checks.verdict import Outcome
 from tests.answers import key_of, verdicts
+from tests.conftest import REAL_DATA, needs
 
 NAME = "06_project_milestone"
 IMPORTS = """
@@ -203,6 +204,8 @@ def run_all(tmp_path, monkeypatch, capsys):
 
     def run(edits=(), solved=True):
         namespace, printed = {}, []
+        warnings.simplefilter("error")  # pytest puts the filters back
+        warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
         for cell in master.cells:
             if cell.cell_type != "code" or cell.role is Role.DEMO:
                 continue
@@ -210,9 +213,7 @@ def run_all(tmp_path, monkeypatch, capsys):
             for old, new in edits:
                 source = source.replace(old, new)
             monkeypatch.chdir(master.path.parent if cell.role is Role.SETUP else tmp_path)
-            with warnings.catch_warnings(action="error"):
-                warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
-                exec(source, namespace)
+            exec(source, namespace)
             output = " ".join(capsys.readouterr().out.split())
             printed += [output] * (cell.role is Role.OWN_DATA)
             pyplot.close("all")
@@ -298,7 +299,42 @@ def test_k_above_the_training_size_is_explained(run_all):
 @pytest.mark.slow
 def test_a_function_with_a_mistake_runs_but_the_marker_is_told(run_all):
     printed, _ = run_all([("confusion_matrix(y_test, pred),", "confusion_matrix(pred, y_test),")])
-    assert "does not pass its check" in printed[-1] and "Test error" in printed[-1]
+    assert "does not pass its check" in printed[-1] and "differ from scikit-learn's" in printed[-1]
+    assert saved()["confusion_matrix"] == [[87, 3], [4, 49]]
+
+
+@pytest.mark.slow
+def test_results_that_a_new_k_or_table_leaves_behind_are_pointed_out(run_all, capsys):
+    printed, names = run_all(team_file())
+    assert "differ" not in printed[-1] and "holds the results" not in "".join(printed)
+    k = saved()["chosen_k"]
+    names["project"].choose(k)
+    names["open_project"]("wines.csv", "Grower")
+    assert "holds the results" not in capsys.readouterr().out
+    names["project"].choose(k + 2)
+    assert f"holds the results for K = {k}" in capsys.readouterr().out
+    names["open_project"]("wines.csv", "Grower", leave_out=["hue"])
+    assert "holds the results for an earlier table" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "target", "rows"),
+    [
+        ("titanic.csv", "survived", 891),
+        ("loan.csv", "Loan_Status", 588),
+        ("pima.csv", "Outcome", 768),
+        ("ecoli.data", "column 9", 336),
+        ("ljubljana.csv", "column 10", 286),
+    ],
+)
+def test_a_real_table_needs_only_its_name_and_target(run_all, name, target, rows):
+    path = REAL_DATA.parent / "tables" / name
+    needs(path.is_file(), f"{name} is absent: put it in tables/ beside the file that COURSE_DATA names")
+    printed, _ = run_all([('data_file=""', f"data_file={str(path)!r}"), ('target=""', f"target={target!r}")])
+    results = saved()
+    assert results["training_rows"] + results["test_rows"] == rows and "differ from" not in printed[-1]
+    assert 0.05 < results["test_error"] < 0.35
 
 
 def test_without_the_file_every_cell_says_so(run_all):

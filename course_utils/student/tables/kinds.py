@@ -20,8 +20,8 @@ _WHO = "user|case|sample|record|row|roll|serial|patient|student|customer|client|
 _SAYS_ID = re.compile(rf"(?i:(^|[\W_])id($|[\W_])|({_WHO})[\W_]?(id|no|nr|number|code)\b)|[a-z](ID|Id)$")
 # "Patient", "empid" and "ticket no", but not "number of visits" or "price index"
 _HINTS_AT_ID = re.compile(
-    rf"(?i:(^|[\W_])(no|nr|number|key|code|ref)\.?$|^unnamed|^({_WHO}|#|column 1|index|phone)$|(?<!pa|ac|ip|lu|qu|ol|_b| b)id$)"
-    r"|[a-z](No|Nr|Number|Key|Code)$"
+    rf"(?i:(^|[\W_])(no|nr|number|key|code|ref)\.?$|^unnamed|^({_WHO}|#|column 1|index|phone)$"
+    r"|(?<!pa|ac|ip|lu|qu|ol|_b| b)id$)|[a-z](No|Nr|Number|Key|Code)$"
 )
 
 

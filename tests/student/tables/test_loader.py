@@ -59,7 +59,7 @@ def test_a_clean_file_needs_no_note():
         ("length;mass;kind\n1,5;1.200;a\n2,25;900;b\n-0,5;30;a\n", "between thousands"),
         ('length,mass,kind\n"1,5",1200,a\n"2,25",900,b\n"-0,5",30,a\n', "decimal comma"),
         (CLEAN.replace("1200", '"1,200"'), "between thousands"),
-        ("Our survey\nMade,in May,\n\n" + CLEAN, "above them"),
+        ("Our survey\nMade,in May,\n\n" + CLEAN, "above it"),
         ("sep=;\n" + CLEAN.replace(",", ";"), "row 1"),
         (CLEAN.replace("a\n2", "a\n\n,,\n2"), "2 empty rows"),
         ("".join(f",{line},\n" for line in CLEAN.split()), "2 empty columns"),
@@ -68,7 +68,11 @@ def test_a_clean_file_needs_no_note():
         (CLEAN + "\nSource: our own survey\n", "note"),
         (CLEAN.replace("a\n2", "a\nlength,mass,kind\n2"), "appear again"),
         (CLEAN.replace("kind\n", "kind\n-,-,\n"), "units"),
-        ("kind\n\n" + CLEAN, "above them"),
+        (CLEAN.replace("kind\n", "kind\n---,—,--\n"), "units"),
+        (CLEAN.replace(",", "  "), "spaces"),
+        (CLEAN.replace(",", " ").replace(" a", ' "a"'), "spaces"),
+        (CLEAN.replace(",", "\t").replace("\t900", "\t\t900"), "spaces"),
+        ("kind\n\n" + CLEAN, "above it"),
         ("length,mass,kind\n$1.5,1200,a\n$2.25,900,b\n-$0.5,30,a\n", 'sign "$"'),
         (CLEAN.replace("-0.5", "(0.5)"), "as -5"),
         (CLEAN.replace("-0.5", "0.5-"), "as -5"),
@@ -87,6 +91,7 @@ def test_a_file_as_people_save_it_gives_the_same_table_and_says_what_was_done(te
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",", " , "),
         CLEAN.replace("kind", " KIND "),
+        CLEAN.replace(",a", ",'a'").replace("900", "'900'"),
         CLEAN.replace("-0.5", "−0.5"),
         CLEAN.replace("1.5", "１．５"),
         CLEAN.replace("1200", "1.2E+03"),
@@ -155,6 +160,31 @@ def test_a_refusal_names_its_cause(text, cause):
         load(text)
 
 
+WORDS = "old,left,ill\nyoung,left,well\nold,right,ill\nyoung,right,well\nold,right,well\n"
+
+
+@pytest.mark.parametrize("target", ["column 3", "ill"])
+def test_a_first_row_of_words_is_not_taken_for_names(target):
+    loaded = load(WORDS, target)
+    assert (loaded.target, loaded.table.shape) == ("column 3", (5, 3))
+    assert "no row of column names" in loaded.notes[0]
+
+
+def test_without_names_the_target_is_asked_for_by_number():
+    with pytest.raises(TableProblem, match='target="column 3" is the last'):
+        load(WORDS, "diagnosis")
+
+
+@pytest.mark.parametrize(("names", "target"), [("2019,2020,kind", "kind"), ("0,1,2", "2")])
+def test_names_may_be_numbers(names, target):
+    assert list(load(f"{names}\n5,6,2\n7,8,1\n", target).table) == names.split(",")
+
+
+@pytest.mark.parametrize("text", ["full name\tkind\nAl Roe\ta\n", 'full name,kind\n"a b\nc d\ne f\ng h",a\n'])
+def test_spaces_inside_cells_separate_nothing(text):
+    assert list(load(text).table) == ["full name", "kind"]
+
+
 def test_unnamed_and_repeated_columns_are_kept():
     assert list(load(",x,x,kind\n0,1,2,a\n1,3,4,b\n").table) == ["column 1", "x", "x (2)", "kind"]
 
@@ -190,8 +220,16 @@ def test_the_sheet_with_the_target_is_read():
     assert 'the sheet "Data", and not "Notes"' in loaded.notes[0]
 
 
+@pytest.mark.parametrize("notes", [[["kind", "the class"], ["mass", "in g"]], [["Name"], ["mass"], ["kind"]]])
+def test_a_sheet_of_notes_that_names_the_target_is_passed_over(notes):
+    name = workbook(Notes=notes, Data=[HEADER, *VALUES])
+    assert load_table(name, "kind").table.to_numpy().tolist() == VALUES
+    with pytest.raises(TableProblem, match='Did you mean "kind".*on the sheet "Data"'):
+        load_table(name, "kinds")
+
+
 def test_two_likely_sheets_are_asked_about():
-    name = workbook(Raw=[HEADER, VALUES[0]], Tidy=[HEADER, *VALUES])
+    name = workbook(Tidy=[HEADER, *VALUES], Raw=[HEADER, *VALUES, *VALUES])
     with pytest.raises(TableProblem, match='More than one sheet.*sheet="Raw"'):
         load_table(name, "kind")
     assert len(load_table(name, "kind", sheet="tidy").table) == 3

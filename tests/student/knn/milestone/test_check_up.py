@@ -1,18 +1,23 @@
 import contextlib
 import io
 import os
+import re
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from bs4 import BeautifulSoup
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.datasets import load_iris, load_wine
 
-from course_utils.student.knn.milestone.advice import check_up
+from course_utils.student.knn.milestone import opening
 from course_utils.student.knn.milestone.opening import open_project
+from course_utils.student.knn.milestone.repairs import USES
+from course_utils.student.knn.milestone.split import split_positions
+from course_utils.student.tables.messages import literal
 
 ROWS = 60
 NOISE = np.random.RandomState(0).normal(size=(3, ROWS)).round(3)
@@ -24,71 +29,163 @@ def table(**columns):
 
 
 @pytest.fixture
-def opened(tmp_path, capsys):
+def shown(monkeypatch, tmp_path):
+    """Each check-up, in order."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(opening, "display", (check_ups := []).append)
+    return check_ups
+
+
+@pytest.fixture
+def opened(shown):
     def open_table(frame, **options):
-        frame.to_csv(tmp_path / "ours.csv", index=False)
-        project = open_project(tmp_path / "ours.csv", "kind", **options)
-        return project, " ".join(capsys.readouterr().out.split())
+        frame.to_csv("ours.csv", index=False)
+        project = open_project("ours.csv", "kind", **options)
+        return project, " ".join(repr(shown[-1]).split())
 
     return open_table
 
 
+def pasted(call):
+    exec(call, names := {"open_project": open_project})
+    return names["project"]
+
+
 @pytest.mark.parametrize("load", [load_iris, load_wine])
-def test_a_sound_table_draws_no_advice(load):
-    assert check_up(load(as_frame=True).frame, "target") == []
+def test_a_sound_table_is_kept_as_it_is(opened, load):
+    frame = load(as_frame=True).frame.rename(columns={"target": "kind"})
+    project, _ = opened(frame)
+    pd.testing.assert_frame_equal(project.table, frame)
+    assert project.warnings == []
+
+
+SCATTERED = np.random.RandomState(1).choice(10**5, ROWS, replace=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "kind", "done"),
+    [
+        ("c", WITH_GAP, "numbers", "Gaps filled with the median"),
+        ("c", ["north", "South", "south", "east", "east"] * 12, "categories", '0 or 1 for "South", "north"'),
+        ("c", [None, "north", "south", "south"] * 15, "categories", 'the commonest, "south"'),
+        ("c", ["0", "1", "2", "3+", "0"] * 12, "categories", "0 or 1"),
+        ("c", ["1A", "2A", "3A"] * 20, "categories", '0 or 1 for "3A", "2A"'),
+        ("c", ["x", None, None] * 20, "categories", '0 or 1 for "x"'),
+        ("c", ["1O", *map(str, NOISE[2][1:])], "numbers", 'I took "1O" for a gap (row 2)'),
+        ("c", [f"{n}.5 g" for n in range(ROWS)], "numbers", 'I read "0.5 g" as 0.5'),
+        ("amount paid", SCATTERED, "numbers", "Kept."),
+        ("number of visits", SCATTERED, "numbers", "Kept."),
+        ("c", [f"{n} {'kg' if n % 2 else 'lb'}" for n in range(ROWS)], "mixed units", "Left out"),
+        ("c", [f"bird {n}" for n in range(ROWS)], "text or codes", "Left out"),
+        ("c", [f"PC {n}" if n % 4 == 0 else str(n) for n in SCATTERED], "text or codes", "Left out"),
+        ("c", pd.date_range("2024-01-01", periods=ROWS), "dates", "Left out"),
+        ("c", range(100, 100 + 10 * ROWS, 10), "ID", "Left out"),
+        *((name, SCATTERED, "ID", "Left out") for name in ("RollNo", "userid", "Patient", "empid")),
+        ("customer_id", np.arange(ROWS) // 3, "ID", "Left out"),
+        ("c", 7, "one value", "Left out"),
+        ("c", None, "empty", "Left out"),
+        ("c", np.where(np.arange(ROWS) < 50, np.nan, NOISE[2]), "numbers", "more than half"),
+        ("c", [0, 1] * 30, "numbers", "copy of the target"),
+        ("c", [None, "yes"] + ["no", "yes"] * 29, "categories", "copy of the target"),
+        ("c", ["usual"] * 58 + ["odd"] * 2, "categories", "scaling would exaggerate"),
+    ],
+)
+def test_a_column_needs_no_setting_and_costs_no_row(opened, shown, name, cells, kind, done):
+    project, _ = opened(table(**{name: cells}))
+    line = shown[-1].lines[-1]
+    assert (line.column, line.kind) == (name, kind) and done in line.done
+    features = project.table.drop(columns="kind")
+    assert len(features) == ROWS and np.isfinite(features.to_numpy()).all() and not project.warnings
+    assert (list(features) == ["a", "b"]) == line.done.startswith("Left out")
 
 
 @pytest.mark.parametrize(
     ("columns", "finding", "stops"),
     [
-        ({"c": WITH_GAP}, "missing_values", True),
-        ({"c": ["north", "south", "east"] * 20}, "text_column", True),
-        ({"c": [f"bird {n}" for n in range(ROWS)]}, "id_text", True),
-        ({"c": ["1O", *map(str, NOISE[2][1:])]}, "text_among_numbers", True),
-        ({"c": [f"{n} {'kg' if n % 2 else 'lb'}" for n in range(ROWS)]}, "mixed_units", True),
-        ({"c": [f"{n} g" for n in range(ROWS)]}, "mixed_units", True),
-        ({"c": ["1A", "2A", "3A"] * 20}, "text_column", True),
         ({"kind": NOISE[2]}, "continuous_target", True),
         ({"kind": np.arange(ROWS) // 2 + 18}, "continuous_target", True),
         ({"kind": [f"bird {n}" for n in range(ROWS)]}, "too_many_classes", True),
         ({"kind": "x"}, "one_class", True),
-        ({"kind": ["x", "y"] * 29 + ["z"] * 2}, "small_class", True),
+        ({"kind": ["x", "y"] * 29 + ["x", "z"]}, "class_too_small", True),
+        ({"kind": ["x", "y"] * 29 + ["z"] * 2}, "small_class", False),
         ({"kind": ["x"] * 50 + ["y"] * 10}, "imbalance", False),
-        ({"c": range(101, 101 + ROWS)}, "id_column", False),
-        ({"PatientID": np.arange(ROWS) ** 2}, "id_column", False),
-        ({"c": 7}, "constant_column", False),
-        ({"c": [0, 1] * 30}, "copy_of_target", False),
+        ({"c": [0, 0, 0, *(80 + 9 * NOISE[2][3:])]}, "gap_marks", False),
+        ({"c": [999, 999, *(80 + 9 * NOISE[2][2:])]}, "gap_marks", False),
+        ({"c": NOISE[2] + [0, 20] * 30}, "gives_away", False),
         ({"a": [1, 2, 3] * 20, "b": [1, 2, 3, 4, 5] * 12}, "repeated_rows", False),
     ],
 )
-def test_each_fault_gets_its_own_advice_and_no_other(columns, finding, stops):
-    assert [(found.id, found.stops) for found in check_up(table(**columns), "kind")] == [(finding, stops)]
+def test_each_fault_gets_its_own_advice_which_works_when_followed(opened, shown, columns, finding, stops):
+    project, _ = opened(table(**columns))
+    assert [(found.id, found.stops) for found in shown[-1].findings] == [(finding, stops)]
+    assert (project.rows is None) == stops
+    if shown[-1].findings[0].setting:
+        project = pasted(re.sub(r"# (?=\w+=)", "", shown[-1].call))
+        assert project.rows is not None and not project.warnings
 
 
-@pytest.mark.parametrize(
-    ("columns", "repair", "shape"),
-    [
-        ({"c": WITH_GAP}, {"drop_incomplete_rows": True}, (59, 4)),
-        ({"c": ["north", "South", "south", "east", "east"] * 12}, {"categories": ["C"]}, (60, 6)),
-        ({"c": [f"bird {n}" for n in range(ROWS)]}, {"leave_out": "c"}, (60, 3)),
-        ({"kind": NOISE[2]}, {"cut_target_at": [0]}, (60, 3)),
-        ({"kind": ["x", "y"] * 29 + ["z"] * 2}, {"drop_rare_classes": True}, (58, 3)),
-    ],
+def test_rows_are_dropped_only_for_want_of_a_target_or_when_asked(opened):
+    frame = table(c=WITH_GAP, kind=[None, "y"] + ["x", "y"] * 29)
+    project, said = opened(frame)
+    assert len(project.table) == 59 and "no target: row 2" in said
+    project, said = opened(frame, drop_incomplete_rows=True)
+    assert len(project.table) == 58 and "missing value: row 6" in said
+
+
+def test_the_test_rows_have_no_say_in_the_training_rows(opened):
+    frame = table(c=WITH_GAP, d=[None, "north", "south", "south", "east", "west"] * 10)
+    training, test = split_positions(frame["kind"])
+    before = opened(frame)[0].table
+    frame.loc[test, ["c", "d"]] = [50.0, "moon"]
+    after = opened(frame)[0].table
+    pd.testing.assert_frame_equal(before.iloc[training], after.iloc[training])
+    assert before["c"][4] == np.nanmedian(WITH_GAP[training])
+    assert not after.iloc[test].filter(like="d is").to_numpy().any()
+
+
+def test_of_many_values_only_the_common_and_telling_get_a_column(opened):
+    towns = ["Cork", "Ely", "Ayr", "Ayr", "Bath", "Bath"] * 20
+    frame = pd.concat([table(), table()]).assign(town=["Rye", *towns[1:]], a=np.arange(120) % 7)
+    assert set(opened(frame)[0].table.filter(like="town")) == {"town is Cork", "town is Ely"}
+
+
+QUESTION = (
+    'On a scale of 1 to 5, how "happy" are you with C:\\new, <b>$5 or $6</b> and it\'s price, ' * 2 + "é?"
 )
-def test_the_advice_names_a_setting_that_mends_the_fault(opened, columns, repair, shape):
-    project, said = opened(table(**columns))
-    assert project.rows is None and "STOP" in said and f"{next(iter(repair))}=" in said
-    project, said = opened(table(**columns), **repair)
-    assert project.table.shape == shape and "As you asked" in said and "TEAM'S FILE: ours.csv" in said
 
 
-def test_rows_are_named_as_the_spreadsheet_numbers_them(opened):
-    assert "see row 6" in opened(table(c=WITH_GAP))[1]
+def awkward():
+    return table(
+        **{QUESTION: ["no", "yes", "<i>"] * 20, "id": range(ROWS), "c": WITH_GAP, "alive": [0, 1] * 30}
+    )
 
 
-def test_a_gap_in_a_category_stays_a_gap(opened):
-    project, said = opened(table(c=[None, "north", "south"] + ["north"] * 57), categories=["c"])
-    assert project.rows is None and "missing in 1 of 60 rows" in said
+@pytest.mark.parametrize("width", [0, 40])
+def test_the_call_can_be_pasted_from_either_form_and_says_the_same(opened, shown, width):
+    project, _ = opened(awkward().assign(**{f"m{n}": NOISE[2] + n for n in range(width)}), decimal=".")
+    first = shown[-1]
+    plain = repr(first)[repr(first).index("# Your table") :]
+    for call in (plain, BeautifulSoup(first._repr_html_(), "html.parser").pre.text):
+        pd.testing.assert_frame_equal(pasted(call).table, project.table)
+        assert shown[-1] == first
+
+
+def test_a_name_moved_to_another_list_overrules_the_check_up(opened):
+    project, said = opened(awkward(), numbers=["ID", "alive"], leave_out=[QUESTION, "c"])
+    assert list(project.table) == ["a", "b", "id", "alive", "kind"]
+    assert 'read straight off "alive"' in said
+
+
+def test_a_long_name_in_a_message_can_be_pasted(opened, shown):
+    opened(awkward(), leave_out=[QUESTION[:-9]])
+    assert f"{literal(QUESTION)}?" in repr(shown[-1])
+
+
+def test_the_plain_text_holds_what_the_html_does_and_names_stay_text(opened, shown):
+    _, said = opened(awkward().assign(kind=["x"] * 50 + ["<u>"] * 10))
+    page = BeautifulSoup(shown[-1]._repr_html_(), "html.parser")
+    assert not page.find_all(["b", "i", "u"]) and "tex2jax_ignore" in page.div["class"]
+    assert page.get_text(" ").replace("•", "-").split() == said.replace("What to do: ", "").split()
 
 
 def test_spellings_of_one_class_are_merged_aloud(opened):
@@ -103,7 +200,7 @@ def test_spellings_of_one_class_are_merged_aloud(opened):
         ({"leave_out": ["kind"]}, "it is the target"),
         ({"leave_out": ["a", "b"]}, "no feature"),
         ({"categories": ["colour"]}, 'no column "colour"'),
-        ({"categories": ["a"]}, "limit for categories"),
+        ({"gap_marks": ["a"]}, "curly brackets"),
         ({"cut_target_at": [1]}, "needs a target of numbers"),
         ({"drop_incomplete_rows": "False"}, "without quotes"),
         ({"decimal": "comma"}, "decimal must be"),
@@ -137,3 +234,17 @@ def test_any_file_ends_in_words_and_not_in_a_traceback(rows, separator, has_head
         path.write_text(os.linesep.join(separator.join(row) for row in rows))
         open_project(path, "kind", **options)
     assert "STOP: " in said.getvalue()
+
+
+@settings(max_examples=30)
+@given(
+    st.lists(CELLS.filter(lambda cell: cell != '"'), min_size=1, max_size=20), st.sampled_from(["", *USES])
+)
+def test_any_column_ends_in_finite_numbers_or_a_message(cells, use):
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()) as said:
+        table(c=np.resize(cells, ROWS)).to_csv(path := Path(folder, "ours.csv"), index=False)
+        project = open_project(path, "kind", decimal=".", **{use: "c"} if use else {})
+    if project.rows is None:
+        assert "holds no numbers" in said.getvalue()
+    else:
+        assert len(project.table) == ROWS and np.isfinite(project.table.drop(columns="kind")).all(axis=None)

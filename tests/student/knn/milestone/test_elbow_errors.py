@@ -35,3 +35,12 @@ def test_the_smallest_class_allowed_reaches_every_fold_and_the_test_rows(sizes):
     assert np.bincount(training).min() >= FOLDS and set(test) == set(y)
     folds = StratifiedKFold(FOLDS).split(training, training)
     assert largest_k(len(training)) == min(len(kept) for kept, _ in folds)
+
+
+@pytest.mark.parametrize("features", [3, 20])  # searched by a tree, and by brute force
+def test_equal_distances_give_the_same_errors_however_far_the_curve_goes(features):
+    random = np.random.RandomState(0)
+    X, y = random.randint(2, size=(120, features)), random.randint(2, size=120)
+    longest = cross_validated_errors(X, y, 90)
+    for max_k in (2, 10, 59):
+        np.testing.assert_array_equal(cross_validated_errors(X, y, max_k), longest[:max_k])
