@@ -236,6 +236,7 @@ def saved(name="knn_results.json"):
 def test_untouched_it_shows_the_check_up_and_the_elbow_and_asks_for_the_exercises(run_all):
     printed, _ = run_all(solved=False)
     assert all(text.startswith("===== BUNDLED EXAMPLE") for text in printed)
+    assert "Warning" not in printed[0]
     assert "Ready for KNN" in printed[0] and "59: 0.0681" in printed[2]
     assert "Exercise 7: the final predictions" in printed[-1]
     assert not Path("knn_results.json").exists()
@@ -334,7 +335,7 @@ def test_a_real_table_needs_only_its_name_and_target(run_all, name, target, rows
     printed, _ = run_all([('data_file=""', f"data_file={str(path)!r}"), ('target=""', f"target={target!r}")])
     results = saved()
     assert results["training_rows"] + results["test_rows"] == rows and "differ from" not in printed[-1]
-    assert 0.05 < results["test_error"] < 0.35
+    assert 0.05 < results["test_error"] < 0.35 and "Your errors for K" in printed[3]
 
 
 def test_without_the_file_every_cell_says_so(run_all):

@@ -92,7 +92,8 @@ def gap_mark(column: pd.Series) -> int | None:
     if len(values) <= FEW:
         return None
     steps = np.diff(values)
-    is_apart = {values[0]: steps[0] > 5 * np.median(steps), values[-1]: steps[-1] > abs(values[-2])}
+    far = max(5 * np.median(steps), (column[column > values[0]].median() - values[0]) / 10)
+    is_apart = {values[0]: steps[0] > far, values[-1]: steps[-1] > abs(values[-2])}
     marks = (end for end in is_apart if is_apart[end] and re.fullmatch(r"-?0|-[19]|-?99+", f"{end:.15g}"))
     return next((int(mark) for mark in marks if 1 < column.eq(mark).sum() < len(column) / 2), None)
 

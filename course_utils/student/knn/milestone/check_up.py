@@ -12,7 +12,7 @@ HEADINGS = ("Column", "Kind", "Gaps", "What was done, and why")
 BLUE, AMBER, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PASTE = "To change a choice, paste this over the cell above, edit it and run it:"
 PASTE_TO_MEND = "Paste this over the cell above, and run it:"
-_CELL_STYLES = ("font-weight:600;width:27%", "white-space:nowrap", "white-space:nowrap", "")
+_CELL_STYLES = ("font-weight:600;width:27%;min-width:12em", "white-space:nowrap", "white-space:nowrap", "")
 
 
 class Line(NamedTuple):
@@ -56,7 +56,8 @@ class CheckUp:
         if self.call:
             parts.append(
                 f'<div style="margin-top:.6em">{self._invitation}</div><pre style="user-select:all;'
-                'white-space:pre-wrap;margin:.3em 0;padding:.6em;background:#8881;border:1px solid #8886">'
+                'white-space:pre-wrap;word-break:normal;margin:.3em 0;padding:.6em;background:#8881;'
+                'border:1px solid #8886">'
                 f"{escape(self.call)}</pre>"
             )
         return (
