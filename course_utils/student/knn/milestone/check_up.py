@@ -56,7 +56,7 @@ class CheckUp:
         if self.call:
             parts.append(
                 f'<div style="margin-top:.6em">{self._invitation}</div><pre style="user-select:all;'
-                'white-space:pre-wrap;word-break:normal;margin:.3em 0;padding:.6em;background:#8881;'
+                "white-space:pre-wrap;word-break:normal;margin:.3em 0;padding:.6em;background:#8881;"
                 'border:1px solid #8886">'
                 f"{escape(self.call)}</pre>"
             )
