@@ -1,0 +1,1 @@
+"""The data, pictures and widgets that show where KNN fails."""
