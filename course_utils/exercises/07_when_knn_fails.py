@@ -38,8 +38,8 @@ LESSON = replace(
         **KNN_WEEK.error_notes,
         "argument 'weight'": "The setting is called `weights`, with an s.",
         "'metric' parameter": 'Write the name in small letters, with two t\'s: `metric="manhattan"`.',
-        "Unknown label type": "A classifier predicts classes. To predict a number, use `KNeighborsRegressor`.",
-        "2-dimensional container": 'The features must be a table. Use two pairs of brackets: `trees[["age"]]`.',
+        "Unknown label type": "A classifier predicts classes. For a number, use `KNeighborsRegressor`.",
+        "2-dimensional container": 'Features must be a table, with two pairs of brackets: `trees[["age"]]`.',
     },
     model_parameters={
         **KNN_WEEK.model_parameters,
@@ -51,6 +51,10 @@ LESSON = replace(
 TROUBLES = ("overfitting", "underfitting", "about right")
 DIRECTIONS = ("up", "down", "same")
 NOT_FITTED = "The model is made, but it has seen no rows yet. Call its `fit`."
+
+
+def described(inputs: dict[str, Any]) -> list[Any]:
+    return list(inputs.values())
 
 
 def typed(mistake: str, answer: Any, message: str) -> Mistake:
@@ -87,6 +91,10 @@ def shifted(row: list[int], pixels: int) -> Any:
 
 def weight(wanted: Any, labels: list[Any], distances: list[float], worth: Method = lambda d: 1 / d) -> float:
     return float(worth(np.array(distances, float)) @ (np.array(labels) == wanted))
+
+
+def first_vote(wanted: Any, labels: list[Any], distances: list[float]) -> float:
+    return 1 / distances[labels.index(wanted)] if wanted in labels else 0
 
 
 def shares(k: int, *votes: int) -> np.ndarray:
@@ -205,11 +213,13 @@ KEY = [
             Function(
                 "both_errors",
                 Several((Number(), Number())),
-                public={
-                    "two features and three neighbours": split_table(1, 60, 2, (0, 1), 3),
-                    "five features, with names for labels": split_table(2, 84, 5, ("healthy", "sick"), 7),
-                    "one neighbour": split_table(3, 54, 3, (1, 2), 1),
-                },
+                public=described(
+                    {
+                        "two features and three neighbours": split_table(1, 60, 2, (0, 1), 3),
+                        "five features, with names for labels": split_table(2, 84, 5, ("healthy", "sick"), 7),
+                        "one neighbour": split_table(3, 54, 3, (1, 2), 1),
+                    }
+                ),
                 hidden=[
                     split_table(11, 70, 4, (0, 1), 9),
                     split_table(12, 96, 2, ("early", "late"), 5),
@@ -256,8 +266,9 @@ KEY = [
         parts=[
             Value(
                 "noisy_accuracy",
-                Number(decimals=1),
+                Number(decimals=2),
                 oracle=lambda: 0.6,
+                also_right=[AlsoRight(lambda: 0.59, "That is the explorer's own figure.")],
                 mistakes=[
                     typed(
                         "noise_is_ignored",
@@ -292,11 +303,13 @@ KEY = [
             Function(
                 "near_over_far",
                 Number(),
-                public={
-                    "three rows of whole numbers": (np.array([[9, 4], [3, 1], [2, 7]]), np.array([1, 2])),
-                    "six columns, with decimals and minus signs": cloud(1, 14, 6),
-                    "more columns than rows": cloud(2, 25, 40),
-                },
+                public=described(
+                    {
+                        "three rows of whole numbers": (np.array([[9, 4], [3, 1], [2, 7]]), np.array([1, 2])),
+                        "six columns, with decimals and minus signs": cloud(1, 14, 6),
+                        "more columns than rows": cloud(2, 25, 40),
+                    }
+                ),
                 hidden=[cloud(11, 9, 3), cloud(12, 20, 30), cloud(13, 16, 8)],
                 oracle=ratio,
                 mistakes=[
@@ -311,6 +324,11 @@ KEY = [
                         partial(ratio, metric="sqeuclidean"),
                     ),
                     known("no_squaring", partial(ratio, metric="cityblock")),
+                    Mistake(
+                        "example_used",
+                        "Yours always gives 0.2. Use `rows` and `query`, not `points` and `spot`.",
+                        lambda rows, query: 0.2,
+                    ),
                     Mistake(
                         "query_ignored",
                         "Those distances are measured from zero. Subtract the query from the rows first.",
@@ -331,7 +349,7 @@ KEY = [
                         )
                         for method, raises in [
                             (lambda rows, query: 1, ""),
-                            (lambda rows, query: min(np.sum(rows)), "float64' object is not iterable"),
+                            (lambda rows, query: min(rows.std()), "float64' object is not iterable"),
                         ]
                     ),
                 ],
@@ -437,12 +455,14 @@ KEY = [
             Function(
                 "shift_right",
                 Numbers(),
-                public={
-                    "a shift of two": ([4, 16, 7, 2, 11], 2),
-                    "a long row, and a shift of one": ([1, 0, 0, 5, 13, 9, 1, 0, 8, 15, 3, 6], 1),
-                    "no shift at all": ([8, 3, 12], 0),
-                    "a shift as long as the row": ([6, 14, 2, 9], 4),
-                },
+                public=described(
+                    {
+                        "a shift of two": ([4, 16, 7, 2, 11], 2),
+                        "a long row, and a shift of one": ([1, 0, 0, 5, 13, 9, 1, 0, 8, 15, 3, 6], 1),
+                        "no shift at all": ([8, 3, 12], 0),
+                        "a shift as long as the row": ([6, 14, 2, 9], 4),
+                    }
+                ),
                 hidden=[
                     ([2, 15, 0, 10, 7, 1, 13, 4], 3),
                     ([12, 0, 5, 16, 16, 3], 0),
@@ -481,6 +501,11 @@ KEY = [
                         "end_rubbed_out",
                         "That rubs out the last pixels, and moves nothing. Put the zeros first.",
                         lambda row, pixels: row[: len(row) - pixels] + [0] * pixels,
+                    ),
+                    Mistake(
+                        "fixed_cut",
+                        "Yours always drops two items. Drop as many as there are zeros coming in.",
+                        lambda row, pixels: [0] * pixels + row[:-2],
                     ),
                     Mistake(
                         "pixels_ignored",
@@ -536,14 +561,16 @@ KEY = [
                 "manhattan",
                 Number(),
                 from_scratch=True,
-                public={
-                    "one difference of each sign": ([2, 9], [6, 2]),
-                    "six features, with decimals and minus signs": (
-                        [0.5, -2.25, 7.1234, 3, -1.5, 4.2],
-                        [-1.75, 4, 2.5, 8.6, -0.25, 1],
-                    ),
-                    "a row and itself": ([3, 8, 5], [3, 8, 5]),
-                },
+                public=described(
+                    {
+                        "one difference of each sign": ([2, 9], [6, 2]),
+                        "six features, with decimals and minus signs": (
+                            [0.5, -2.25, 7.1234, 3, -1.5, 4.2],
+                            [-1.75, 4, 2.5, 8.6, -0.25, 1],
+                        ),
+                        "a row and itself": ([3, 8, 5], [3, 8, 5]),
+                    }
+                ),
                 hidden=[
                     ([14, -3, 60], [-9, 5, 41]),
                     ([1.25, 0.4, -6.5, 2.75, 9], [3.5, -0.85, -2, 0.1, 12.3]),
@@ -586,6 +613,12 @@ KEY = [
                         lambda a, b: abs(a[-1] - b[-1]),
                     ),
                     Mistake(
+                        "lists_subtracted",
+                        "Python cannot subtract one list from another. Pair their items up with `zip`.",
+                        lambda a, b: a - b,
+                        raises="'list' and 'list'",
+                    ),
+                    Mistake(
                         "two_features_only",
                         "That covers two features, as on the map. The lists can be longer, so use a loop.",
                         lambda a, b: distance.cityblock(a[:2], b[:2]),
@@ -606,15 +639,17 @@ KEY = [
             Function(
                 "weight_for",
                 Number(),
-                public={
-                    "two of three neighbours": ("bus", ["bus", "bike", "bus"], [3, 4, 7]),
-                    "many neighbours, with decimal distances": (
-                        "train",
-                        ["car", "train", "bus", "train", "walk", "car", "train"],
-                        [0.25, 0.3125, 0.9, 1.75, 2.2, 2.6, 3.15],
-                    ),
-                    "a label with no votes": ("bike", ["bus", "bus"], [1, 6]),
-                },
+                public=described(
+                    {
+                        "two of three neighbours": ("bus", ["bus", "bike", "bus"], [3, 4, 7]),
+                        "many neighbours, with decimal distances": (
+                            "train",
+                            ["car", "train", "bus", "train", "walk", "car", "train"],
+                            [0.25, 0.3125, 0.9, 1.75, 2.2, 2.6, 3.15],
+                        ),
+                        "a label with no votes": ("bike", ["bus", "bus"], [1, 6]),
+                    }
+                ),
                 hidden=[
                     ("oak", ["ash", "oak", "oak", "elm", "oak"], [0.45, 0.8, 1.3, 2.75, 6]),
                     ("pear", ["pear", "plum", "fig", "pear", "pear", "plum"], [2, 3, 5, 9, 11, 12]),
@@ -635,7 +670,7 @@ KEY = [
                     Mistake(
                         "one_over_the_sum",
                         "You added the distances and then divided. Work out 1 / distance for each, then add.",
-                        lambda *inputs: 1 / weight(*inputs, worth=lambda d: d),
+                        lambda wanted, labels, distances: 1 / weight(wanted, labels, distances, lambda d: d),
                         raises="division by zero",
                     ),
                     Mistake(
@@ -649,13 +684,18 @@ KEY = [
                         lambda wanted, labels, distances: 0,
                     ),
                     Mistake(
+                        "returned_at_first_match",
+                        "Yours stops at the first vote. Is `return` inside the `if`? Line it up with `for`.",
+                        first_vote,
+                    ),
+                    Mistake(
                         "fixed_label",
                         "Yours always adds up the buses. Use the `wanted` that the function is given.",
                         lambda wanted, labels, distances: weight("bus", labels, distances),
                     ),
                     Mistake(
                         "returned_in_loop",
-                        "Only the first neighbour counts. Is `return` inside the loop? Line it up with `for`.",
+                        "Yours stops at one neighbour. Is `return` inside the loop? Line it up with `for`.",
                         lambda wanted, labels, distances: weight(wanted, labels[:1], distances[:1]),
                     ),
                     Mistake(
@@ -765,7 +805,7 @@ KEY = [
                     typed(
                         "same_model_same_figures",
                         "same",
-                        "Precision is a share of the flagged tumours, and doubtful ones have now joined them.",
+                        "Precision is a share of the flagged tumours, and doubtful ones have joined them.",
                     ),
                 ],
             ),
@@ -835,14 +875,16 @@ KEY = [
             Function(
                 "flag",
                 Numbers(),
-                public={
-                    "a low threshold": (shares(4, 1, 4, 0, 3), 0.2),
-                    "a probability equal to the threshold": (shares(4, 3, 2, 4), 0.75),
-                    "many rows, some close to the threshold": (
-                        shares(9, 9, 4, 0, 5, 3, 8, 1, 6, 4, 2, 7, 5),
-                        0.442,
-                    ),
-                },
+                public=described(
+                    {
+                        "a low threshold": (shares(4, 1, 4, 0, 3), 0.2),
+                        "a probability equal to the threshold": (shares(4, 3, 2, 4), 0.75),
+                        "many rows, some close to the threshold": (
+                            shares(9, 9, 4, 0, 5, 3, 8, 1, 6, 4, 2, 7, 5),
+                            0.442,
+                        ),
+                    }
+                ),
                 hidden=[
                     (shares(5, 2, 0, 5, 1, 3, 4, 2), 0.4),
                     (shares(7, 6, 1, 7, 5, 0, 4, 6, 2, 3), 0.8),
@@ -863,7 +905,7 @@ KEY = [
                     *(
                         Mistake(
                             "comparison_reversed",
-                            "That flags the *low* probabilities. Turn the comparison round: *at least* is `>=`.",
+                            "That flags the *low* probabilities. Turn it round: *at least* is `>=`.",
                             lambda table, threshold, below=below: below(table[:, 1], threshold),
                         )
                         for below in (np.less, np.less_equal)
@@ -876,10 +918,17 @@ KEY = [
                     *(
                         Mistake(
                             "threshold_ignored",
-                            "Yours always takes the majority. Use the `threshold` that the function is given.",
+                            "Yours always uses 0.5. Use the `threshold` that the function is given.",
                             lambda table, threshold, above=above: above(table[:, 1], 0.5),
                         )
                         for above in (np.greater, np.greater_equal)
+                    ),
+                    Mistake(
+                        "if_on_a_column",
+                        "`if` takes one True or False, and you gave it a whole column of them. "
+                        "You need no `if`: return the comparison itself.",
+                        lambda table, threshold: bool(table[:, 1] >= threshold),
+                        raises="truth value of an array",
                     ),
                     Mistake(
                         "not_compared",
@@ -945,22 +994,24 @@ KEY = [
                 "predict_height",
                 Number(),
                 from_scratch=True,
-                public={
-                    "neighbours both younger and older": (
-                        np.array([35, 8, 21, 50, 27]),
-                        np.array([22, 6, 13, 30, 18]),
-                        25,
-                        3,
-                    ),
-                    "many trees, with decimals": grove(1, 24, 31.4, 7),
-                    "a tree older than all the others": grove(2, 8, 90, 2),
-                    "two gaps that are nearly the same": (
-                        np.array([12.46, 40.0, 12.78, 12.14]),
-                        np.array([7.5, 24.25, 9.1, 6.3]),
-                        12.623,
-                        1,
-                    ),
-                },
+                public=described(
+                    {
+                        "neighbours both younger and older": (
+                            np.array([35, 8, 21, 50, 27]),
+                            np.array([22, 6, 13, 30, 18]),
+                            25,
+                            3,
+                        ),
+                        "many trees, with decimals": grove(1, 24, 31.4, 7),
+                        "a tree older than all the others": grove(2, 8, 90, 2),
+                        "two gaps that are nearly the same": (
+                            np.array([12.46, 40.0, 12.78, 12.14]),
+                            np.array([7.5, 24.25, 9.1, 6.3]),
+                            12.623,
+                            1,
+                        ),
+                    }
+                ),
                 hidden=[
                     grove(11, 15, 18.7, 4),
                     grove(12, 22, 44, 6),
@@ -1025,11 +1076,11 @@ KEY = [
         ],
     ),
     Exercise(
-        "tree_regressor",
+        "height_regressor",
         objective=6,
         parts=[
             Value(
-                "tree_model",
+                "height_model",
                 Model(),
                 inputs=(made_up_trees()[["age"]], made_up_trees()["height"]),
                 oracle=regressor,

@@ -1,4 +1,4 @@
-"""The tree explorer: KNN regression averages its neighbours, so it cannot follow a trend beyond them."""
+"""The height explorer: KNN regression averages its neighbours, so it cannot follow a trend beyond them."""
 
 import ipywidgets as widgets
 import numpy as np
@@ -9,7 +9,7 @@ from ...widgets.controls import slider
 from ...widgets.panel import Panel
 from ...words import counted
 from .data import TREE_AXES, made_up_trees, true_height
-from .strokes import TRUTH, line_key, solid
+from .strokes import INK, dashed, line_key, solid
 
 OLDEST = 80
 _CHART = Chart((0, OLDEST + 4), (0, 38), 640, 270)
@@ -17,15 +17,15 @@ _STEPS = solid(colour(5))
 _STEPS_A_YEAR = 8
 
 
-def tree_explorer() -> Panel:
+def height_explorer() -> Panel:
     """A new tree's height, as the mean height of the K trees that are nearest to it in age."""
     trees = made_up_trees().to_numpy()
-    age = widgets.IntSlider(20, min=1, max=OLDEST, description="Age of the new tree")
+    age = widgets.IntSlider(20, min=1, max=OLDEST, description="Age")
     k = slider("K", 3, len(trees))
     ages = np.arange(_CHART.x[1] * _STEPS_A_YEAR + 1) / _STEPS_A_YEAR
     ranked = abs(ages[:, None] - trees[:, 0]).argsort(kind="stable")
     means = trees[ranked, 1].cumsum(axis=1) / np.arange(1, len(trees) + 1)
-    truth = _CHART.line(np.column_stack([ages, true_height(ages)])[::_STEPS_A_YEAR], TRUTH)
+    truth = _CHART.line(np.column_stack([ages, true_height(ages)])[::_STEPS_A_YEAR], dashed(INK))
     dots = _CHART.shapes(trees, np.zeros(len(trees), int), 4.5)
 
     def draw() -> tuple[str, str]:
@@ -45,7 +45,7 @@ def tree_explorer() -> Panel:
                 RING_KEY + "neighbour",
                 STAR_KEY + "new tree",
                 line_key(_STEPS, "KNN's prediction"),
-                line_key(TRUTH, "true curve"),
+                line_key(dashed(INK), "true curve"),
             ),
         )
         reason = f"the mean height of its {k.value} neighbours" if k.value > 1 else "its neighbour's height"
@@ -55,7 +55,7 @@ def tree_explorer() -> Panel:
         )
 
     return Panel(
-        "Tree explorer",
+        "Height explorer",
         "Make the new tree older, and watch which trees it asks.",
         [[age, k]],
         {"age": age, "k": k},

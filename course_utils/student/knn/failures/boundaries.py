@@ -10,13 +10,13 @@ from ...widgets.chart import Chart, colour
 from ...widgets.controls import Player, slider
 from ...widgets.panel import Panel
 from .data import FIELD, FIELD_AXES, PLANTS, meadow, true_border
-from .strokes import TRUTH, line_key, solid
+from .strokes import INK, dashed, line_key, solid
 
 KS = (1, 3, 5, 9, 15, 25, 51, 99)
 SETS, TEST_ROWS = 6, 2000
 _CHART = Chart((0, FIELD[0]), (0, FIELD[1]), 345, 230)
 _GRID = np.meshgrid(np.linspace(0, FIELD[0], 97), np.linspace(0, FIELD[1], 65))
-_OWN, _OTHERS = solid(colour(5), 2), solid("var(--ink)", 1) + ' opacity=".35"'
+_OWN, _OTHERS, _BEST = solid(INK, 1.7), solid(INK, 1) + ' opacity=".35"', dashed(colour(5), 3)
 
 
 def boundary_explorer() -> Panel:
@@ -30,7 +30,7 @@ def boundary_explorer() -> Panel:
     predictions = np.array([fit.predictions for fit in fits])
     disputed = dict(zip(KS, (predictions != predictions[0]).any(axis=0).mean(axis=0), strict=True))
     east = np.linspace(0, FIELD[0], 100)
-    best = _CHART.line(np.column_stack([east, true_border(east)]), TRUTH)
+    best = _CHART.line(np.column_stack([east, true_border(east)]), _BEST)
 
     def draw() -> tuple[str, str]:
         fit = fits[chosen.value - 1]
@@ -40,7 +40,7 @@ def boundary_explorer() -> Panel:
         errors = {
             "training error": training_error,
             "test error": test_error,
-            "test error of the best boundary": least_error,
+            "best boundary's test error": least_error,
         }
         picture = (
             markup.column(
@@ -49,14 +49,14 @@ def boundary_explorer() -> Panel:
             )
             + markup.column(
                 _CHART.svg(f'<path {_OTHERS} d="{others}"/>{own}{best}', FIELD_AXES, "Six boundaries"),
-                heading="All six boundaries, and the best possible",
+                heading="All six, and the best possible",
             )
             + '<div class="live-below">'
             + markup.legend(
                 PLANTS,
                 line_key(_OWN, "this set's boundary"),
                 line_key(_OTHERS, "the other five"),
-                line_key(TRUTH, "best possible"),
+                line_key(_BEST, "best possible"),
             )
             + markup.figures({name: f"{error:.3f}" for name, error in errors.items()})
             + "</div>"
@@ -64,12 +64,12 @@ def boundary_explorer() -> Panel:
         return picture, (
             f"With K = {k.value} and training set {chosen.value}, KNN gets {training_error:.1%} of its own "
             f"training plants wrong, and {test_error:.1%} of {TEST_ROWS} test plants. "
-            f"The six training sets disagree about {disputed[k.value]:.0%} of the test plants."
+            f"For {disputed[k.value]:.0%} of the test plants, the answer depends on the training set."
         )
 
     return Panel(
         "Boundary explorer",
-        "Press Play to try one training set after another. Then change K, and play again.",
+        "Play tries one training set after another. Rewind goes back to the first.",
         [[k], [chosen, player.buttons]],
         {"k": k, "chosen": chosen},
         draw,

@@ -11,7 +11,7 @@ from ...words import counted
 from ..widgets.neighbours import poll
 from ..widgets.votes import tally
 from .data import noisy_irises
-from .strokes import TRUTH, solid
+from .strokes import INK, dashed, solid
 
 COLUMNS = (0, 2, 5, 10, 20, 30, 50, 75, 100, 150, 200)
 K = 5
@@ -26,7 +26,7 @@ def noise_explorer() -> Panel:
     names, classes = np.unique(species, return_inverse=True)
     real = table.shape[1] - COLUMNS[-1]
     accuracy = {count: _accuracy(table[:, : real + count], classes) for count in COLUMNS}
-    guessing = _CURVE.line([(-8, 1 / 3), (208, 1 / 3)], TRUTH) + _CURVE.labels(
+    guessing = _CURVE.line([(-8, 1 / 3), (208, 1 / 3)], dashed(INK)) + _CURVE.labels(
         [(100, 1 / 3)], ["blind guessing"], (0, 18)
     )
 
@@ -46,7 +46,7 @@ def noise_explorer() -> Panel:
             )
             + markup.column(
                 _DOTS.svg(dots, ("flower number", "distance ÷ farthest"), "Distances from flower 1"),
-                heading="How far is each from flower 1, a setosa?",
+                heading="Distances from flower 1, a setosa",
             )
             + f'<div class="live-below">{markup.legend(names, RING_KEY + "neighbour of flower 1")}</div>'
         )
@@ -54,7 +54,7 @@ def noise_explorer() -> Panel:
         return picture, (
             f"With {real} real features and {counted(count, 'column')} of noise, the accuracy is "
             f"{accuracy[count]:.2f}. Flower 1's nearest neighbour is {points[near[0], 1]:.2f} times as far "
-            f"away as the farthest flower, and its {K} neighbours are {votes}."
+            f"away as the farthest flower, and its neighbours are {votes}."
         )
 
     return Panel(

@@ -53,8 +53,8 @@ def plot_trees(trees: pd.DataFrame) -> None:
     axes = _axes((6.4, 3.6), TREE_AXES)
     axes.scatter(trees["age"], trees["height"], color=COLOURS[0])
     axes.axvline(80, color="grey", linestyle=":")
-    axes.text(79, 37, "How tall at 80?", ha="right")
-    axes.set(xlim=(0, 85), ylim=(0, 40))
+    axes.text(79, 46, "How tall at 80?", ha="right")
+    axes.set(xlim=(0, 85), ylim=(0, 50))
     plt.show()
 
 

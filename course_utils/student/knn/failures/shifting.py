@@ -15,7 +15,8 @@ _CSS = """
 .digit-row { display: grid; grid-template-columns: 1.35fr repeat(5, 1fr); align-items: end; gap: 0.6em; }
 .digit-row > div { text-align: center; }
 .digit-row > div:first-child { margin-right: 0.9em; }
-.digit-row svg { display: block; width: 100%; outline: 1px solid var(--rule); fill: var(--ink); }
+.digit-row svg { display: block; box-sizing: border-box; width: 100%; border: 1px solid var(--rule); }
+.digit-row path { fill: var(--ink); }
 .digit-row .live-right, .digit-row .live-wrong { font-size: 1em; }
 .digit-row + .live-figures { margin-top: 0.6em; }
 """
@@ -51,7 +52,7 @@ def digit_explorer() -> Panel:
         accuracy = np.mean(winners[view] == test_labels)
         figures = {
             "prediction": str(winner),
-            f"accuracy on all {len(test)} test digits": f"{accuracy:.2f}",
+            f"accuracy on {len(test)} digits": f"{accuracy:.2f}",
             "training images": str(len(stored if copies.value else train)),
         }
         side = "right" if shift.value > 0 else "left"

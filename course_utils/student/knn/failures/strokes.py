@@ -2,11 +2,15 @@
 
 from ...widgets.chart import icon
 
-TRUTH = 'fill="none" stroke="var(--ink)" stroke-width="2" stroke-dasharray="6 4"'
+INK = "var(--ink)"
 
 
 def solid(colour: str, width: float = 2.5) -> str:
     return f'fill="none" stroke="{colour}" stroke-width="{width}" stroke-linejoin="round"'
+
+
+def dashed(colour: str, width: float = 2) -> str:
+    return f'{solid(colour, width)} stroke-dasharray="6 4"'
 
 
 def line_key(attributes: str, name: str) -> str:

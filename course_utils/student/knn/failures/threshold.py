@@ -10,14 +10,14 @@ from ...widgets.panel import Panel
 from ...words import counted
 from ..widgets.neighbours import poll
 from .data import tumour_split
-from .strokes import TRUTH
+from .strokes import INK, dashed
 
 K = 9  # so that a threshold of 0.3 means three votes, 0.4 four, and so on
 THRESHOLDS = tuple(votes / 10 for votes in range(1, K + 1))
 NAMES = ("benign", "malignant")
 _ABREAST = 3
-_CHART = Chart((-0.7, 10.6), (0, 84), 380, 290)
-_MISTAKE_KEY = icon('<circle class="live-chosen" fill="none" r="6"/>') + "bold: a mistake"
+_CHART = Chart((-0.7, 9.9), (0, 84), 380, 290)
+_MISTAKE_KEY = icon('<circle class="live-chosen" fill="none" r="6"/>') + "outlined: a mistake"
 
 
 def threshold_explorer() -> Panel:
@@ -37,8 +37,8 @@ def threshold_explorer() -> Panel:
         drawing = (
             _CHART.shapes(points[~wrong], test_labels[~wrong], 4.2, "faint")
             + _CHART.shapes(points[wrong], test_labels[wrong], 4.2, "chosen")
-            + _CHART.line([(cut, 0), (cut, _CHART.y[1])], TRUTH)
-            + _CHART.labels([(cut, 78)], ["flagged →"], (5, 0), "start")
+            + _CHART.line([(cut, 0), (cut, _CHART.y[1])], dashed(INK))
+            + _CHART.labels([(cut, 78)], ["flagged →"], (5, 0), "start" if needed < K else "middle")
         )
         matrix = [
             f'<tr><th scope="row">truly benign</th><td class="live-right">{cleared}</td>'
