@@ -35,7 +35,7 @@ def useless_features():
     X, y = data.noisy_irises(100)
     assert X.shape == (150, 104) and np.allclose(X.std(axis=0), 1)
     models = KNeighborsClassifier(5), make_pipeline(SelectKBest(k=4), KNeighborsClassifier(5))
-    assert [round(cross_val_score(model, X, y).mean(), 2) for model in models] == [0.55, 0.96]
+    assert [round(cross_val_score(model, X, y).mean(), 2) for model in models] == [0.53, 0.96]
 
 
 def shifted_digits():

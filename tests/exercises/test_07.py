@@ -57,7 +57,7 @@ WRONG = [
     ("manhattan", "return abs(a - b)", "lists_subtracted"),
     ("weighted_vote", LOOP + "total = 1 / d\nreturn total", "total_overwritten"),
     ("weighted_vote", LOOP + "total += 1 / d\n    return total", "returned_in_loop"),
-    ("weighted_vote", LOOP + "total += 1 / d\n        return total", "returned_at_first_match"),
+    ("weighted_vote", LOOP + "total += 1 / d\n        return total\nreturn 0", "returned_at_first_match"),
     ("weighted_vote", LOOP + "total += d\nreturn 1 / total", "one_over_the_sum"),
     ("both_choices", MEADOW.format("weights='distance'"), "still_euclidean"),
     ("flag_by_threshold", "return probabilities[:, 1] > threshold", "threshold_excluded"),
