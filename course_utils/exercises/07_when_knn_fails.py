@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 from course_utils.exercises import (
     AlsoRight,
+    Example,
     Exercise,
     Function,
     Label,
@@ -51,10 +52,6 @@ LESSON = replace(
 TROUBLES = ("overfitting", "underfitting", "about right")
 DIRECTIONS = ("up", "down", "same")
 NOT_FITTED = "The model is made, but it has seen no rows yet. Call its `fit`."
-
-
-def described(inputs: dict[str, Any]) -> list[Any]:
-    return list(inputs.values())
 
 
 def typed(mistake: str, answer: Any, message: str) -> Mistake:
@@ -213,19 +210,24 @@ KEY = [
             Function(
                 "both_errors",
                 Several((Number(), Number())),
-                public=described(
-                    {
-                        "two features and three neighbours": split_table(1, 60, 2, (0, 1), 3),
-                        "five features, with names for labels": split_table(2, 84, 5, ("healthy", "sick"), 7),
-                        "one neighbour": split_table(3, 54, 3, (1, 2), 1),
-                    }
-                ),
+                public=[
+                    Example("two features and three neighbours", *split_table(1, 60, 2, (0, 1), 3)),
+                    Example(
+                        "five features and words as labels", *split_table(2, 84, 5, ("healthy", "sick"), 7)
+                    ),
+                    Example("one neighbour", *split_table(3, 54, 3, (1, 2), 1)),
+                    Example("a test error below the training error", *split_table(4, 66, 3, (0, 1), 9)),
+                ],
                 hidden=[
                     split_table(11, 70, 4, (0, 1), 9),
                     split_table(12, 96, 2, ("early", "late"), 5),
                     split_table(13, 64, 3, (1, 2), 11),
                 ],
                 oracle=errors,
+                error_notes={
+                    "inconsistent numbers of samples": "`fit` and `score` each take some features, and "
+                    "then the labels of those same rows."
+                },
                 also_right=[or_scaled_first(errors)],
                 mistakes=[
                     known("accuracy_for_error", from_errors(lambda train, test: (1 - train, 1 - test))),
@@ -303,13 +305,13 @@ KEY = [
             Function(
                 "near_over_far",
                 Number(),
-                public=described(
-                    {
-                        "three rows of whole numbers": (np.array([[9, 4], [3, 1], [2, 7]]), np.array([1, 2])),
-                        "six columns, with decimals and minus signs": cloud(1, 14, 6),
-                        "more columns than rows": cloud(2, 25, 40),
-                    }
-                ),
+                public=[
+                    Example(
+                        "three rows of whole numbers", np.array([[9, 4], [3, 1], [2, 7]]), np.array([1, 2])
+                    ),
+                    Example("six columns of decimals", *cloud(1, 14, 6)),
+                    Example("more columns than rows", *cloud(2, 25, 40)),
+                ],
                 hidden=[cloud(11, 9, 3), cloud(12, 20, 30), cloud(13, 16, 8)],
                 oracle=ratio,
                 mistakes=[
@@ -455,14 +457,12 @@ KEY = [
             Function(
                 "shift_right",
                 Numbers(),
-                public=described(
-                    {
-                        "a shift of two": ([4, 16, 7, 2, 11], 2),
-                        "a long row, and a shift of one": ([1, 0, 0, 5, 13, 9, 1, 0, 8, 15, 3, 6], 1),
-                        "no shift at all": ([8, 3, 12], 0),
-                        "a shift as long as the row": ([6, 14, 2, 9], 4),
-                    }
-                ),
+                public=[
+                    Example("a shift of two", [4, 16, 7, 2, 11], 2),
+                    Example("a long shift in a long row", [1, 0, 0, 5, 13, 9, 1, 0, 8, 15, 3, 6], 7),
+                    Example("no shift at all", [8, 3, 12], 0),
+                    Example("a shift as long as the row", [6, 14, 2, 9], 4),
+                ],
                 hidden=[
                     ([2, 15, 0, 10, 7, 1, 13, 4], 3),
                     ([12, 0, 5, 16, 16, 3], 0),
@@ -470,6 +470,9 @@ KEY = [
                     ([10, 4, 15], 3),
                 ],
                 oracle=shifted,
+                error_notes={
+                    "'int' and 'list'": "Only a list can be joined to a list. Write `[0]`, not `0`."
+                },
                 mistakes=[
                     Mistake(
                         "minus_zero",
@@ -561,16 +564,15 @@ KEY = [
                 "manhattan",
                 Number(),
                 from_scratch=True,
-                public=described(
-                    {
-                        "one difference of each sign": ([2, 9], [6, 2]),
-                        "six features, with decimals and minus signs": (
-                            [0.5, -2.25, 7.1234, 3, -1.5, 4.2],
-                            [-1.75, 4, 2.5, 8.6, -0.25, 1],
-                        ),
-                        "a row and itself": ([3, 8, 5], [3, 8, 5]),
-                    }
-                ),
+                public=[
+                    Example("one difference of each sign", [2, 9], [6, 2]),
+                    Example(
+                        "six features with decimals",
+                        [0.5, -2.25, 7.1234, 3, -1.5, 4.2],
+                        [-1.75, 4, 2.5, 8.6, -0.25, 1],
+                    ),
+                    Example("a row and itself", [3, 8, 5], [3, 8, 5]),
+                ],
                 hidden=[
                     ([14, -3, 60], [-9, 5, 41]),
                     ([1.25, 0.4, -6.5, 2.75, 9], [3.5, -0.85, -2, 0.1, 12.3]),
@@ -639,23 +641,25 @@ KEY = [
             Function(
                 "weight_for",
                 Number(),
-                public=described(
-                    {
-                        "two of three neighbours": ("bus", ["bus", "bike", "bus"], [3, 4, 7]),
-                        "many neighbours, with decimal distances": (
-                            "train",
-                            ["car", "train", "bus", "train", "walk", "car", "train"],
-                            [0.25, 0.3125, 0.9, 1.75, 2.2, 2.6, 3.15],
-                        ),
-                        "a label with no votes": ("bike", ["bus", "bus"], [1, 6]),
-                    }
-                ),
+                public=[
+                    Example("a label that has no votes", "bike", ["bus", "bus"], [1, 6]),
+                    Example("two votes out of three", "bus", ["bus", "bike", "bus"], [3, 4, 7]),
+                    Example(
+                        "seven neighbours at decimal distances",
+                        "train",
+                        ["car", "train", "bus", "train", "walk", "car", "train"],
+                        [0.25, 0.3125, 0.9, 1.75, 2.2, 2.6, 3.15],
+                    ),
+                ],
                 hidden=[
                     ("oak", ["ash", "oak", "oak", "elm", "oak"], [0.45, 0.8, 1.3, 2.75, 6]),
                     ("pear", ["pear", "plum", "fig", "pear", "pear", "plum"], [2, 3, 5, 9, 11, 12]),
                     ("jazz", ["folk", "pop", "folk"], [0.5, 1.5, 4]),
                 ],
                 oracle=weight,
+                error_notes={
+                    "'int' and 'list'": "Divide by one neighbour's distance, not by the whole list."
+                },
                 mistakes=[
                     Mistake(
                         "distance_for_weight",
@@ -679,8 +683,9 @@ KEY = [
                         lambda wanted, labels, distances: sum(1 / d for d in distances),
                     ),
                     Mistake(
-                        "name_in_quotes",
-                        'Yours always gives 0. Is `wanted` in quotes? `"wanted"` is just that word.',
+                        "no_vote_counted",
+                        "Yours always gives 0, so nothing reaches the total that you return. Does your `if` "
+                        "compare *one* neighbour's label with `wanted`, written without quotes?",
                         lambda wanted, labels, distances: 0,
                     ),
                     Mistake(
@@ -875,22 +880,24 @@ KEY = [
             Function(
                 "flag",
                 Numbers(),
-                public=described(
-                    {
-                        "a low threshold": (shares(4, 1, 4, 0, 3), 0.2),
-                        "a probability equal to the threshold": (shares(4, 3, 2, 4), 0.75),
-                        "many rows, some close to the threshold": (
-                            shares(9, 9, 4, 0, 5, 3, 8, 1, 6, 4, 2, 7, 5),
-                            0.442,
-                        ),
-                    }
-                ),
+                public=[
+                    Example("a low threshold", shares(4, 1, 4, 0, 3), 0.2),
+                    Example("a probability equal to the threshold", shares(4, 3, 2, 4), 0.75),
+                    Example(
+                        "probabilities close to the threshold",
+                        shares(9, 9, 4, 0, 5, 3, 8, 1, 6, 4, 2, 7, 5),
+                        0.442,
+                    ),
+                ],
                 hidden=[
                     (shares(5, 2, 0, 5, 1, 3, 4, 2), 0.4),
                     (shares(7, 6, 1, 7, 5, 0, 4, 6, 2, 3), 0.8),
                     (shares(15, 1, 2, 14, 0, 8, 3), 0.1),
                 ],
                 oracle=lambda table, threshold: [row[1] >= threshold for row in table],
+                error_notes={
+                    "axis 1 with size 2": "The two columns are numbered 0 and 1, like their classes."
+                },
                 mistakes=[
                     Mistake(
                         "threshold_excluded",
@@ -994,24 +1001,24 @@ KEY = [
                 "predict_height",
                 Number(),
                 from_scratch=True,
-                public=described(
-                    {
-                        "neighbours both younger and older": (
-                            np.array([35, 8, 21, 50, 27]),
-                            np.array([22, 6, 13, 30, 18]),
-                            25,
-                            3,
-                        ),
-                        "many trees, with decimals": grove(1, 24, 31.4, 7),
-                        "a tree older than all the others": grove(2, 8, 90, 2),
-                        "two gaps that are nearly the same": (
-                            np.array([12.46, 40.0, 12.78, 12.14]),
-                            np.array([7.5, 24.25, 9.1, 6.3]),
-                            12.623,
-                            1,
-                        ),
-                    }
-                ),
+                public=[
+                    Example(
+                        "neighbours both younger and older",
+                        np.array([35, 8, 21, 50, 27]),
+                        np.array([22, 6, 13, 30, 18]),
+                        25,
+                        3,
+                    ),
+                    Example("many trees and decimal ages", *grove(1, 24, 31.4, 7)),
+                    Example("a tree older than all the others", *grove(2, 8, 90, 2)),
+                    Example(
+                        "two gaps that are nearly the same",
+                        np.array([12.44, 40.0, 12.78, 12.14]),
+                        np.array([7.5, 24.25, 9.1, 6.3]),
+                        12.606,
+                        1,
+                    ),
+                ],
                 hidden=[
                     grove(11, 15, 18.7, 4),
                     grove(12, 22, 44, 6),
@@ -1056,6 +1063,11 @@ KEY = [
                         "k_ignored",
                         "That is the mean of all the trees. Keep only the nearest `k`.",
                         lambda ages, heights, age, k: heights.mean(),
+                    ),
+                    Mistake(
+                        "one_tree_only",
+                        "That is one tree's height. `[k]` picks one item, and `[:k]` the first `k`.",
+                        lambda ages, heights, age, k: by_gap(ages, heights, age)[k],
                     ),
                     Mistake(
                         "fixed_k",

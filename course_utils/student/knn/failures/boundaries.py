@@ -16,7 +16,7 @@ KS = (1, 3, 5, 9, 15, 25, 51, 99)
 SETS, TEST_ROWS = 6, 2000
 _CHART = Chart((0, FIELD[0]), (0, FIELD[1]), 345, 230)
 _GRID = np.meshgrid(np.linspace(0, FIELD[0], 97), np.linspace(0, FIELD[1], 65))
-_OWN, _OTHERS, _BEST = solid(INK, 1.7), solid(INK, 1) + ' opacity=".35"', dashed(colour(5), 3)
+_OWN, _OTHERS, _BEST = solid(INK, 1.7), solid(INK, 1) + ' opacity=".45"', dashed(colour(5), 3)
 
 
 def boundary_explorer() -> Panel:
@@ -69,7 +69,7 @@ def boundary_explorer() -> Panel:
 
     return Panel(
         "Boundary explorer",
-        "Play tries one training set after another. Rewind goes back to the first.",
+        "Press Play to try one training set after another.",
         [[k], [chosen, player.buttons]],
         {"k": k, "chosen": chosen},
         draw,
