@@ -7,6 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterable
 
+from ..course.drawn_numbers import EDITION_SIGN
 from ..course.errors import CourseError
 from ..course.own_code import files_needed
 from ..course.released_text import PACKED_SIGN
@@ -14,6 +15,7 @@ from ..exercises.key import Key
 from ..student.checks.forms import Form, Several
 
 # The packed code keeps its own names, so every way of importing it works as in the master.
+# Recovery tells these statements from a student's by the `_PACKED` or `_unpack` in each.
 _LOADER = """\
 # This cell holds the answer checks and the interactive pictures, compressed so that
 # the notebook needs no other file. It installs nothing. There is no need to read it.
@@ -32,7 +34,10 @@ def _unpack():
 
 
 _unpack()
-"""
+_unpacked = "Set-up has run. Run it again each time you reopen this notebook."
+
+{body}
+print(_unpacked)"""
 _QUESTIONS = "course_utils/notebook.py"
 
 
@@ -50,7 +55,8 @@ def packed_setup(key: Key, setup: str, code: Iterable[str]) -> str:
         files.setdefault("helpers/__init__.py", b"")
     title, _, body = setup.partition("\n") if re.match("# ?@title", setup) else ("#@title Set-up", "", setup)
     title = title.replace("# @title", "#@title")
-    return f"{title}\n{_LOADER.format(sign=PACKED_SIGN, payload=_compress(files))}\n{body}"
+    title += f"\n{EDITION_SIGN}{key.edition}" * bool(key.own)
+    return f"{title}\n{_LOADER.format(sign=PACKED_SIGN, payload=_compress(files), body=body)}"
 
 
 def unpack(setup_source: str) -> dict[str, str]:
@@ -69,7 +75,8 @@ def _questions_module(key: Key) -> str:
     forms = {type(form) for question in questions for part in question.parts for form in _within(part.form)}
     lines = ["from math import inf, nan"]
     lines += [
-        f"from course_utils.student.checks.{name} import *" for name in ("questions", "released", "targets")
+        f"from course_utils.student.checks.{name} import *"
+        for name in ("questions", "released", "targets", "variants")
     ]
     for form in sorted(forms, key=lambda form: form.__name__):
         if not _may_ship(f"{form.__module__.replace('.', '/')}/"):
@@ -79,7 +86,9 @@ def _questions_module(key: Key) -> str:
         lines.append(f"from {form.__module__} import {form.__name__}")
     lines.append(f"QUESTIONS = {questions!r}")
     lines.append(f"_released = Released(QUESTIONS, {key.shipped!r}, {dict(key.lesson.error_notes)!r})")
-    return "\n".join([*lines, "connect, shipped = _released.connect, _released.shipped", ""])
+    return "\n".join(
+        [*lines, *(f"{name} = _released.{name}" for name in ("connect", "own_numbers", "shipped")), ""]
+    )
 
 
 def _within(form: Form) -> list[Form]:
