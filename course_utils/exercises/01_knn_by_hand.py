@@ -10,6 +10,7 @@ from scipy.spatial import distance
 
 from course_utils.exercises import (
     AlsoRight,
+    Example,
     Exercise,
     Function,
     Label,
@@ -382,7 +383,12 @@ KEY = [
             Function(
                 "squared_distance",
                 Number(),
-                public=[(5, 9, 2, 4), (1, 8, 7, 6)],
+                public=[
+                    Example("whole numbers", 5, 9, 2, 4),
+                    Example("whole numbers", 1, 8, 7, 6),
+                    Example("long fractions and numbers below zero", -1.37, 2.46, 0.25, -0.83),
+                    Example("two fruits that are the same", 6, 5, 6, 5),
+                ],
                 hidden=[(4.4, 1.25, 6.1, 2.3), (-3, 12, 8, -1.5), (70, 41, 70, 41), (0, 0, 0.3, 250)],
                 oracle=lambda x1, y1, x2, y2: distance.sqeuclidean([x1, y1], [x2, y2]),
                 mistakes=[
@@ -420,9 +426,11 @@ KEY = [
                 "votes_for",
                 Number(),
                 public=[
-                    ("lime", ["lime", "lemon", "lime", "lime", "lemon", "lemon"], 3),
-                    ("lemon", ["lime", "lemon", "lemon", "lime", "lemon"], 2),
-                    ("mandarin", ["lime", "lemon", "mandarin"], 1),
+                    Example("a short list", "lime", ["lime", "lemon", "lime", "lime", "lemon", "lemon"], 3),
+                    Example("a short list", "lemon", ["lime", "lemon", "lemon", "lime", "lemon"], 2),
+                    Example("a kind that gets no vote", "mandarin", ["lime", "lemon", "mandarin"], 1),
+                    Example("a long list", "plum", ["plum", "plum", "sloe"] * 4 + ["plum"], 11),
+                    Example("a `k` as long as the list", "sloe", ["plum", "sloe", "sloe"], 3),
                 ],
                 hidden=[
                     ("jazz", ["jazz", "folk", "jazz", "jazz", "pop", "jazz", "jazz", "jazz", "folk"], 7),
@@ -489,11 +497,17 @@ KEY = [
                 "nearest_kind",
                 Label(),
                 public=[
-                    ([40, 9, 75], ["lemon", "mandarin", "lime"]),
-                    ([31, 12, 6, 6], ["lemon", "lemon", "mandarin", "lime"]),
-                    # A loop that starts from a "big enough" number, or skips an end, must fail in view.
-                    ([130000, 520000], ["lime", "lemon"]),
-                    ([8, 5, 3], ["lime", "mandarin", "lemon"]),
+                    Example("the nearest fruit in the middle", [40, 9, 75], ["lemon", "mandarin", "lime"]),
+                    Example("a tied distance", [31, 12, 6, 6], ["lemon", "lemon", "mandarin", "lime"]),
+                    Example("very large distances", [130000, 520000], ["lime", "lemon"]),
+                    Example("the nearest fruit last", [8, 5, 3], ["lime", "mandarin", "lemon"]),
+                    Example(
+                        "fractions, in a longer list",
+                        [2.5, 0.75, 3.1, 1.2, 4.0, 0.9, 0.25],
+                        ["lime", "lime", "lemon", "lemon", "lime", "lemon", "mandarin"],
+                    ),
+                    Example("a distance of 0", [4, 0, 2], ["lime", "lemon", "mandarin"]),
+                    Example("a single fruit", [6], ["lime"]),
                 ],
                 hidden=[
                     ([0.4, 2.5, 1.1, 0.9, 3.0], ["folk", "pop", "jazz", "pop", "jazz"]),

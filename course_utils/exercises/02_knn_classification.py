@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler, minmax_scale, scale
 
 from course_utils.exercises import (
     AlsoRight,
+    Example,
     Exercise,
     Function,
     Label,
@@ -78,6 +79,10 @@ def as_frame(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
 SMALL = lesson_parts(*made_up(5, 22, (1, 1), (0, 1)), 14)
 WIDE = lesson_parts(*made_up(21, 70, (1, 1, 1, 1), ("no", "yes")), 45)
 TALL = lesson_parts(*made_up(22, 60, (1, 1, 1), (3, 7)), 36)
+# The public twins of those two: more rows, more features, small units and other labels.
+WORDY = lesson_parts(*made_up(100, 44, (0.2, 0.2, 0.2, 0.2), ("sour", "sweet")), 28)
+CODED = lesson_parts(*made_up(100, 24, (1, 1, 1), (2, 9)), 16)
+WORDY_TABLE = as_frame(WORDY[1], WORDY[3])[0]
 WIDE_TABLE = as_frame(WIDE[1], WIDE[3])[0]
 CRATE = pd.DataFrame({"weight": [52, 61, 47, 66, 58, 43], "sugar": [9.5, 14.0, 8.5, 15.5, 12.0, 10.5]})
 
@@ -212,7 +217,19 @@ KEY = [
             Function(
                 "features_and_label",
                 Several((Table(), Labels())),
-                public=[(PLUMS, "ripe"), (CRATE.assign(box=[2, 1, 1, 3, 2, 3]).iloc[:, ::-1], "box")],
+                public=[
+                    Example("the label in the last column", PLUMS, "ripe"),
+                    Example(
+                        "the label in the first column",
+                        CRATE.assign(box=[2, 1, 1, 3, 2, 3]).iloc[:, ::-1],
+                        "box",
+                    ),
+                    Example(
+                        "the label in the middle of a larger table",
+                        WORDY_TABLE.assign(grade=np.arange(16) % 3)[["f0", "f1", "grade", "f2", "f3"]],
+                        "grade",
+                    ),
+                ],
                 hidden=[
                     (
                         pd.DataFrame({"a": [1.5, 2, 7], "kind": [3, 1, 2], "b": [4, 0, 9], "c": [8, 5, 6]}),
@@ -280,7 +297,10 @@ KEY = [
             Function(
                 "scale_features",
                 Table(decimals=3),
-                public=[(CRATE,)],
+                public=[
+                    Example("a table of two features", CRATE),
+                    Example("a larger table of four features", WORDY_TABLE),
+                ],
                 hidden=[(as_frame(*made_up(23, 9, (1, 300, 0.2), (0, 1)))[0],), (WIDE_TABLE,)],
                 oracle=z_scores,
                 mistakes=[
@@ -312,7 +332,10 @@ KEY = [
             Function(
                 "split_rows",
                 Split(),
-                public=[(SMALL[0], SMALL[2], 0.4, 7)],
+                public=[
+                    Example("a test size of 0.4 and the seed 7", SMALL[0], SMALL[2], 0.4, 7),
+                    Example("another test size, the seed 0 and words as labels", WORDY[0], WORDY[2], 0.15, 0),
+                ],
                 hidden=[(WIDE[1], WIDE[3], 0.2, 31), (TALL[0], TALL[2], 0.35, 0)],
                 oracle=split,
                 mistakes=[
@@ -342,7 +365,12 @@ KEY = [
             Function(
                 "fit_and_predict",
                 Labels(),
-                public=[(*SMALL[:3], 3), (*SMALL[:3], 7)],
+                public=[
+                    Example("0 and 1 as labels", *SMALL[:3], 3),
+                    Example("0 and 1 as labels", *SMALL[:3], 7),
+                    Example("words as labels in a larger table", *WORDY[:3], 9),
+                    Example("other numbers as labels", *CODED[:3], 1),
+                ],
                 hidden=[(*WIDE[:3], 9), (*TALL[:3], 1)],
                 oracle=predictions,
                 also_right=[or_scaled_first(predictions)],
@@ -496,7 +524,11 @@ KEY = [
             Function(
                 "elbow_errors",
                 Numbers(decimals=3),
-                public=[(*SMALL, 4)],
+                public=[
+                    Example("0 and 1 as labels", *SMALL, 4),
+                    Example("words as labels in a larger table", *WORDY, 6),
+                    Example("other numbers as labels", *CODED, 2),
+                ],
                 hidden=[(*WIDE, 3), (*TALL, 6)],
                 oracle=errors,
                 also_right=[or_scaled_first(errors)],
@@ -587,11 +619,15 @@ KEY = [
                 "choose_k",
                 Number(),
                 public=[
-                    ([20, 22, 15, 11, 12, 11, 11, 12, 10],),
-                    ([9, 8, 8, 7, 9, 5, 6, 5, 4, 6, 5],),
-                    ([7, 9, 6],),
-                    ([15, 9, 9, 6, 8, 7, 7],),
-                    ([12, 4, 9, 5, 4],),
+                    Example("a curve that falls and levels off", [20, 22, 15, 11, 12, 11, 11, 12, 10]),
+                    Example("a best count at a large K", [9, 8, 8, 7, 9, 5, 6, 5, 4, 6, 5]),
+                    Example("K = 1 as the answer", [7, 9, 6]),
+                    Example("a best count at an even K", [15, 9, 9, 6, 8, 7, 7]),
+                    Example("a best count at an even K", [12, 4, 9, 5, 4]),
+                    Example(
+                        "the last K of a long list as the answer",
+                        [33, 30, 29, 27, 26, 24, 23, 21, 20, 18, 17, 15, 12],
+                    ),
                 ],
                 hidden=[
                     ([40, 44, 31, 33, 27, 30, 26, 24, 26, 24, 25, 24, 23, 22, 24],),
@@ -651,7 +687,20 @@ KEY = [
             Function(
                 "cross_validated_error",
                 Number(decimals=3),
-                public=[(*as_frame(*made_up(47, 24, (1, 50), (0, 1))), 3, 3)],
+                public=[
+                    Example(
+                        "0 and 1 as labels, three folds and K = 3",
+                        *as_frame(*made_up(47, 24, (1, 50), (0, 1))),
+                        3,
+                        3,
+                    ),
+                    Example(
+                        "words as labels, two folds and K = 9",
+                        *as_frame(*made_up(100, 45, (0.1, 30, 1), ("sour", "sweet"))),
+                        2,
+                        9,
+                    ),
+                ],
                 hidden=[(*as_frame(*made_up(27, 53, (200, 1, 0.5), ("no", "yes"))), 2, 7)],
                 oracle=cv_error,
                 mistakes=[

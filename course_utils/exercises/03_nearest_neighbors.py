@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler, scale
 
 from course_utils.exercises import (
     AlsoRight,
+    Example,
     Exercise,
     Function,
     Label,
@@ -59,6 +60,11 @@ SMALL = cut(*made_up(3, 22, (1, 1), (0, 1)), 14)
 WIDE = cut(*made_up(31, 70, (1, 1, 1, 1), ("elm", "oak")), 47)
 BED = made_up(18, 12, (1, 1), (0, 1, 2))
 FIELD = made_up(2, 40, (1, 1, 1), (0, 1, 2, 3))
+# The public twins of the hidden tables: more rows, more features, small units and other labels.
+WORDY = cut(*made_up(100, 46, (0.2, 0.2, 0.2, 0.2), ("shade", "sun")), 29)
+MEADOW = made_up(104, 30, (0.2, 0.2, 0.2), (0, 1, 2, 3))
+MEADOW_NAMES = np.array(["vetch", "clover", "yarrow", "sorrel"])
+UNEVEN_CODED = cut(*made_up(101, 44, (0.1, 40, 1, 300), (2, 8)), 28)
 BED_NAMES, FIELD_NAMES = np.array(["daisy", "poppy", "tulip"]), np.array(["rye", "oat", "rice", "maize"])
 UNEVEN = cut(*made_up(21, 18, (1, 100), ("red", "white")), 10)
 UNEVEN_WIDE = cut(*made_up(2, 60, (500, 1, 0.3, 20), ("elm", "oak")), 36)
@@ -232,7 +238,12 @@ KEY = [
             Function(
                 "knn_score",
                 Number(decimals=3),
-                public=[(*SMALL, 3), (*SMALL, 7)],
+                public=[
+                    Example("0 and 1 as labels", *SMALL, 3),
+                    Example("0 and 1 as labels", *SMALL, 7),
+                    Example("words as labels in a larger table", *WORDY, 9),
+                    Example("other numbers as labels", *UNEVEN_CODED, 1),
+                ],
                 hidden=[(*WIDE, 9), (*WIDE, 1), (*UNEVEN_TALL, 11)],
                 oracle=score,
                 also_right=[or_scaled_first(score)],
@@ -257,7 +268,14 @@ KEY = [
             Function(
                 "name_flower",
                 Label(),
-                public=[(*BED, BED_NAMES, [0.4, 0.9], 3), (*BED, BED_NAMES, [1.5, 1.2], 7)],
+                public=[
+                    Example("two measurements and three species", *BED, BED_NAMES, [0.4, 0.9], 3),
+                    Example("two measurements and three species", *BED, BED_NAMES, [1.5, 1.2], 7),
+                    Example(
+                        "three measurements and four species", *MEADOW, MEADOW_NAMES, [0.74, 0.28, 0.03], 9
+                    ),
+                    Example("a measurement below zero", *MEADOW, MEADOW_NAMES, [-0.36, 0.14, -0.27], 1),
+                ],
                 hidden=[
                     (*FIELD, FIELD_NAMES, [2.6, 2.1, 2.9], 9),
                     (*FIELD, FIELD_NAMES, [0.7, 1.1, 0.6], 1),
@@ -296,7 +314,17 @@ KEY = [
             Function(
                 "neighbour_labels",
                 Labels(),
-                public=[(*BED, [0.4, 0.9], 3), (*BED, [1.5, 1.2], 4)],
+                public=[
+                    Example("numbers as labels", *BED, [0.4, 0.9], 3),
+                    Example("numbers as labels", *BED, [1.5, 1.2], 4),
+                    Example(
+                        "words as labels in a larger table",
+                        MEADOW[0],
+                        MEADOW_NAMES[MEADOW[1]],
+                        [0.26, -0.04, 0.33],
+                        8,
+                    ),
+                ],
                 hidden=[(*FIELD, [1.4, 0.8, 1.3], 8), (FIELD[0], FIELD_NAMES[FIELD[1]], [0.2, 2.0, 1.1], 6)],
                 oracle=voters,
                 also_right=[
@@ -341,8 +369,15 @@ KEY = [
                 "wrong_positions",
                 Numbers(),
                 public=[
-                    (np.array([0, 2, 1, 1, 2, 0, 1]), np.array([0, 1, 1, 1, 2, 0, 2])),
-                    (np.array(["fig", "fig", "yew", "fig"]), np.array(["yew", "fig", "fig", "fig"])),
+                    Example(
+                        "numbers as labels", np.array([0, 2, 1, 1, 2, 0, 1]), np.array([0, 1, 1, 1, 2, 0, 2])
+                    ),
+                    Example(
+                        "words as labels",
+                        np.array(["fig", "fig", "yew", "fig"]),
+                        np.array(["yew", "fig", "fig", "fig"]),
+                    ),
+                    Example("a long array with many mistakes", MEADOW[1], MEADOW[1][::-1]),
                 ],
                 hidden=[
                     (FIELD[1], np.roll(FIELD[1], 1)),
@@ -426,7 +461,15 @@ KEY = [
             Function(
                 "scale_both",
                 Several((Table(), Table()), decimals=3),
-                public=[(np.array([[1.0, 200], [2, 600], [6, 700]]), np.array([[4.0, 300], [8, 400]]))],
+                public=[
+                    Example(
+                        "a small table",
+                        np.array([[1.0, 200], [2, 600], [6, 700]]),
+                        np.array([[4.0, 300], [8, 400]]),
+                    ),
+                    Example("a larger table of four features", *UNEVEN_CODED[:2]),
+                    Example("a single test row", MEADOW[0][1:], MEADOW[0][:1]),
+                ],
                 hidden=[UNEVEN_WIDE[:2], (UNEVEN_TALL[0], UNEVEN_TALL[1][:1])],
                 oracle=scaled_by_training,
                 mistakes=[
@@ -517,7 +560,10 @@ KEY = [
             Function(
                 "scaled_knn",
                 Labels(),
-                public=[(*UNEVEN[:3], 3)],
+                public=[
+                    Example("words as labels and K = 3", *UNEVEN[:3], 3),
+                    Example("numbers as labels, four features and K = 9", *UNEVEN_CODED[:3], 9),
+                ],
                 hidden=[(*UNEVEN_WIDE[:3], 7), (*UNEVEN_TALL[:3], 9)],
                 oracle=scaled_predictions,
                 mistakes=[*scaling_mistakes(predictions), *k_ignored(scaled_predictions)],

@@ -16,6 +16,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from course_utils.exercises import (
     AlsoRight,
+    Example,
     Exercise,
     Function,
     Label,
@@ -300,8 +301,13 @@ KEY = [
                 "squared_distances_to",
                 Numbers(),
                 public=[
-                    (petals([4, 1, 7], [3, 4, 1]), (1, 2)),
-                    (petals([5.0, 2.5], [2.0, 0.5]), (4.5, 1.0)),
+                    Example("whole numbers", petals([4, 1, 7], [3, 4, 1]), (1, 2)),
+                    Example("halves", petals([5.0, 2.5], [2.0, 0.5]), (4.5, 1.0)),
+                    Example(
+                        "long fractions in a longer table",
+                        petals([1.4, 5.6, 3.9, 4.7, 6.1, 2.2], [0.3, 2.1, 1.2, 1.7, 2.3, 0.6]),
+                        (4.27, 1.36),
+                    ),
                 ],
                 hidden=[
                     (petals([6.3, 1.2, 4.4, 5.8], [2.4, 0.1, 1.3, 1.9]), (3.35, 0.85)),
@@ -367,7 +373,13 @@ KEY = [
             Function(
                 "precision_of",
                 Number(),
-                public=[(np.array([[6, 2], [4, 8]]), 1), (np.array([[3, 1, 0], [2, 5, 1], [3, 0, 4]]), 0)],
+                public=[
+                    Example("two classes", np.array([[6, 2], [4, 8]]), 1),
+                    Example("three classes", np.array([[3, 1, 0], [2, 5, 1], [3, 0, 4]]), 0),
+                    Example(
+                        "four classes", np.array([[5, 1, 0, 2], [2, 8, 1, 1], [0, 3, 6, 4], [1, 0, 2, 6]]), 3
+                    ),
+                ],
                 hidden=[
                     (np.array([[17, 6], [2, 30]]), 0),
                     (np.array([[9, 0, 2, 1], [3, 12, 0, 4], [1, 5, 7, 2], [0, 2, 1, 14]]), 3),
@@ -407,7 +419,15 @@ KEY = [
             Function(
                 "z_of_new",
                 Number(),
-                public=[(11, [3, 7]), (1, [2, 4, 9, 13])],
+                public=[
+                    Example("whole numbers", 11, [3, 7]),
+                    Example("whole numbers", 1, [2, 4, 9, 13]),
+                    Example(
+                        "long fractions and numbers below zero",
+                        -0.37,
+                        [0.82, -0.45, 0.13, 1.06, -0.71, 0.58, 0.29, 0.94, -0.2],
+                    ),
+                ],
                 hidden=[
                     (0.35, [0.91, 0.64, 0.72, 1.23, 1.28, 0.59]),
                     (5200, [3100, 4500, 3800]),

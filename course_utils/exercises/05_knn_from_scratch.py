@@ -4,7 +4,9 @@ Hidden inputs come in the same containers as the public ones, so a container nev
 """
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 from course_utils.exercises import (
+    Example,
     Exercise,
     Function,
     Label,
@@ -22,6 +25,7 @@ from course_utils.exercises import (
     Mistake,
     Number,
     Numbers,
+    Symptom,
     Table,
     Value,
     Written,
@@ -61,6 +65,13 @@ def clusters(seed: int, rows: int, columns: int, classes: list[Any]) -> tuple[An
     return (centres[members] + random.normal(0, 1, (rows, columns))).round(2), array(classes)[members]
 
 
+def layers(seed: int, rows: int, columns: int, classes: list[Any]) -> tuple[Any, Any]:
+    """Classes that only the last feature tells apart, and so plainly that one pass is always enough."""
+    X, members = table(seed, rows, columns), np.arange(rows) % len(classes)
+    X[:, -1] += 50 * members
+    return X, array(classes)[members]
+
+
 def with_queries(seed: int, rows: int, columns: int, classes: list[Any], queries: int, k: int) -> Any:
     return table(seed, rows, columns), drawn(seed, rows, classes), table(seed + 1, queries, columns), k
 
@@ -75,10 +86,13 @@ def predictions(seed: int, rows: int, classes: list[Any]) -> tuple[Any, Any]:
 
 
 FIVE_ROWS = floats([[1, 1], [2, 5], [6, 2], [7, 7], [4, 0]])
-# Two classes and an odd K in public, so that not even a mistaken method meets a tied vote.
+# Chosen so that not even a mistaken method meets a tied vote.
+WORDS, BINARY, NUMBERS = "words as labels", "0 and 1 as labels", "other numbers as labels"
 PUBLIC_KNN = [
-    (FIVE_ROWS, words("cat dog dog dog cat"), floats([[2, 1], [5, 6], [1, 3.5]]), 3),
-    with_queries(2, 15, 3, [0, 1], 8, 7),
+    Example(WORDS, FIVE_ROWS, words("cat dog dog dog cat"), floats([[2, 1], [5, 6], [1, 3.5]]), 3),
+    Example(BINARY, *with_queries(2, 15, 3, [0, 1], 8, 7)),
+    Example(NUMBERS, *with_queries(14921, 25, 5, [2, 6, 11], 4, 9)),
+    Example("a single query", *with_queries(100, 9, 1, ["ferret", "rabbit"], 1, 1)),
 ]
 HIDDEN_KNN = [
     with_queries(31, 30, 5, ["elm", "oak", "sycamore"], 7, 1),
@@ -90,10 +104,21 @@ PETS = words("cat cat cat dog dog dog dog"), words("cat dog cat dog cat cat dog"
 DIGITS = array([0, 0, 1, 1, 1, 2, 2, 2, 2]), array([0, 1, 1, 1, 2, 2, 1, 1, 2])
 TREES = predictions(3, 41, ["ash", "elm", "oak", "yew"])
 CODES = predictions(8, 23, [3, 7, 12])
-PUBLIC_BY_CLASS = [(*PETS, "cat"), (*DIGITS, 1)]
+COINS = array([1, 0, 1, 1, 0, 0, 1, 0, 1, 1, 0]), array([1, 1, 0, 1, 0, 1, 1, 0, 0, 0, 1])
+ROUTES = predictions(100, 31, [4, 8, 15])
+PUBLIC_BY_CLASS = [
+    Example(WORDS, *PETS, "cat"),
+    Example("three classes", *DIGITS, 1),
+    Example(BINARY, *COINS, 1),
+    Example("class 0 as the `label`", *COINS, 0),
+    Example(NUMBERS, *ROUTES, 8),
+]
 HIDDEN_BY_CLASS = [(*TREES, "oak"), (*CODES, 3), (*predictions(12, 30, [0, 1]), 0)]
 # In any order of visiting, condensing keeps at most half of each of these; a test proves it.
-PUBLIC_CONDENSE = [clusters(4, 66, 2, ["cat", "dog", "fox"])]
+PUBLIC_CONDENSE = [
+    Example("words as labels and two features", *clusters(4, 66, 2, ["cat", "dog", "fox"])),
+    Example("numbers as labels and four features", *layers(34, 24, 4, [2, 6, 11])),
+]
 HIDDEN_CONDENSE = [clusters(27, 48, 3, [3, 7, 12]), clusters(74, 40, 4, ["no", "yes"])]
 
 # Oracles, and the methods behind the mistakes
@@ -118,6 +143,26 @@ def ranked(X: Any, query: Any, metric: str = "euclidean") -> Any:
 def vote(labels: Any) -> Any:
     classes, codes = np.unique(labels, return_inverse=True)
     return classes[stats.mode(codes).mode]
+
+
+def set_decides(tied_words: Method) -> Method:
+    """`max(set(labels), key=labels.count)`. A set's order of words differs from one run to the next."""
+    return lambda labels: max(
+        tied_words(labels) if isinstance(labels[0], str) else set(labels), key=labels.count
+    )
+
+
+def piled_up(X: Any, y: Any, X_query: Any, k: int) -> list[Any]:
+    """Each query's distances are added to those of the queries before it."""
+    distances = distance.cdist(X_query, X)
+    piles = [sorted(zip(distances[: n + 1].flat, cycle(y))) for n in range(len(X_query))]
+    return [first_seen_vote([label for _, label in pile[:k]]) for pile in piles]
+
+
+def rescaled_in_place(values: Any) -> Any:
+    for at in range(len(values)):
+        values[at] = (values[at] - values.mean()) / values.std()
+    return values
 
 
 def first_seen_vote(labels: Any) -> Any:
@@ -192,14 +237,14 @@ def mislabelled(stored: int) -> int:
 FARTHEST = "Those are the *farthest* rows. The nearest have the smallest distances."
 K_IGNORED = "The number of neighbours does not follow `k`. Use the argument, and no fixed number."
 STORE_SIZE = "That is the size of the store. The question asks how many rows the store mislabels."
+ONE_LABEL = (
+    "Only one query gets a label. Start the list above the loop, append inside it, and `return` after it."
+)
 VOTING_MISTAKES = [
     ("farthest", FARTHEST, lambda distances, y, k: votes(-distances, y, k)),
     *[("k_ignored", K_IGNORED, lambda distances, y, k, n=n: votes(distances, y, n)) for n in (1, 3, 5, 999)],
-    (
-        "first_query_only",
-        "Only the first query gets a label. A `return` inside a loop ends the function on the first lap.",
-        lambda distances, y, k: votes(distances, y, k)[:1],
-    ),
+    ("first_query_only", ONE_LABEL, lambda distances, y, k: votes(distances, y, k)[:1]),
+    ("first_query_only", ONE_LABEL, lambda distances, y, k: votes(distances, y, k)[-1:]),
     (
         "rows_for_labels",
         "The row numbers are voting. Look up their labels in `y_train` first.",
@@ -207,6 +252,30 @@ VOTING_MISTAKES = [
     ),
 ]
 
+LABELS_FIXED = Symptom(
+    "labels_fixed",
+    "It works only when the labels are 0 and 1, but they may be any words or whole numbers. "
+    "Do not write 0 and 1 as labels in your code, "
+    "and do not add labels up: compare and count those that you are given.",
+    works_with=(BINARY,),
+    fails_with=(WORDS, NUMBERS),
+)
+LABEL_IGNORED = replace(
+    LABELS_FIXED,
+    message="It works for class 1, but the class may be any word or whole number. Compare with the "
+    "argument `label`, not with 1. And the other classes are all that are `!= label`, not just 0.",
+)
+LABEL_AS_POSITION = replace(
+    LABELS_FIXED,
+    message="It works only when the classes are 0 and 1, but they may be any words or whole numbers. "
+    "A label is not a position: `classes.index(label)` finds its row or column, "
+    "and `len(classes)` is how many there are.",
+)
+ONE_QUERY_ONLY = dict.fromkeys(
+    ["could not be broadcast", "arrays can be converted to Python scalars"],
+    "Is all of `X_query` being used as one row? It is a table of queries: loop over it, "
+    "and find the neighbours of one row at a time.",
+)
 
 ARRAY_FOR_LIST = Mistake(
     "array_for_list",
@@ -219,9 +288,9 @@ ARRAY_FOR_LIST = Mistake(
 def whole_numbers_only(method: Method, labels_at: int) -> list[Mistake]:
     """Counting with `np.bincount`, which refuses text with one error in a list and another in an array."""
     message = (
-        "This works on whole-number labels but stops on text, and labels may be text. `np.bincount` counts "
-        "only whole numbers, and an array from `np.zeros` holds only numbers; a `Counter` "
-        "or a list takes text."
+        "This works on whole-number labels but stops on text, and labels may be text. Something in it takes "
+        "only numbers, as `int`, `np.bincount` and an array from `np.zeros` do. "
+        "A `Counter` or a list takes text."
     )
 
     def counting_in(container: Method) -> Method:
@@ -258,6 +327,23 @@ def class_share_mistakes(metric: Method, divisor_at: int) -> list[Mistake]:
             lambda y_true, y_pred, label: np.mean((y_true == label) & (y_pred == label)),
         ),
         Mistake(
+            "all_hits_counted",
+            "The top of your fraction counts the right predictions of every class. "
+            "Count only those of `label`.",
+            lambda *inputs: (
+                np.sum(inputs[0] == inputs[1]) / rows
+                if (rows := np.sum(inputs[divisor_at] == inputs[2]))
+                else 0
+            ),
+        ),
+        Mistake(
+            "brackets_missing",
+            "Python divides before it adds. Put brackets round the whole bottom of the fraction.",
+            lambda *inputs: (
+                np.sum(inputs[divisor_at] == inputs[2]) * (1 - metric(*inputs)) + (metric(*inputs) > 0)
+            ),
+        ),
+        Mistake(
             "whole_array_tested",
             "`and` and `if` need a single `True` or `False`, and got a whole array of them. "
             "Join two arrays of comparisons with `&`, each in its own brackets.",
@@ -276,11 +362,22 @@ KEY = [
             Scratch(
                 "euclidean_distance",
                 Number(),
-                public=[(floats([1, 2]), floats([4, 6])), (floats([5, 0, 2]), floats([3, 3, 8]))],
+                public=[
+                    Example("two features", floats([1, 2]), floats([4, 6])),
+                    Example("three features", floats([5, 0, 2]), floats([3, 3, 8])),
+                    Example("many features that have fractions", *table(20, 2, 14)),
+                    Example("a single feature", floats([-2.5]), floats([1.25])),
+                ],
                 hidden=[tuple(table(seed, 2, columns)) for seed, columns in ((1, 1), (2, 4), (3, 13))],
                 oracle=distance.euclidean,
                 mistakes=[
-                    *shared.DISTANCE_MISTAKES,
+                    *(m for m in shared.DISTANCE_MISTAKES if m.id != "no_squaring"),
+                    Mistake(
+                        "no_squaring",
+                        "That is the sum of the plain differences. Square each one, add them all up, "
+                        "and only then take one root, of the total.",
+                        distance.cityblock,
+                    ),
                     Mistake(
                         "two_features_only",
                         "Only the first two features count here. The rows may have any number of them.",
@@ -301,6 +398,27 @@ KEY = [
                         "The differences were added before squaring, so plus and minus cancel. Square first.",
                         lambda a, b: abs(np.sum(a - b)),
                     ),
+                    Mistake(
+                        "halved_for_root",
+                        "That is half of the squared distance. Python reads `** 1/2` as a power of 1, then a "
+                        "division by 2. Use `math.sqrt`.",
+                        lambda a, b: distance.sqeuclidean(a, b) / 2,
+                    ),
+                    Mistake(
+                        "first_feature_missed",
+                        "The first feature is left out. Positions in Python start at 0.",
+                        lambda a, b: np.linalg.norm((a - b)[1:]),
+                    ),
+                    Mistake(
+                        "added_for_subtracted",
+                        "You added the two rows. A distance starts from their *differences*.",
+                        lambda a, b: np.linalg.norm(a + b),
+                    ),
+                    Mistake(
+                        "squared_too_soon",
+                        "You squared each value and then subtracted. Subtract first, then square.",
+                        lambda a, b: abs(np.sum(a**2 - b**2)) ** 0.5,
+                    ),
                 ],
             )
         ],
@@ -317,9 +435,15 @@ KEY = [
                 "mismatch_distance",
                 Number(),
                 public=[
-                    (words("red round small"), words("red long large")),
-                    (words("yes no no yes"), words("no yes no no")),
-                    (array([1, 4, 2]), array([1, 9, 2])),
+                    Example("words", words("red round small"), words("red long large")),
+                    Example("words", words("yes no no yes"), words("no yes no no")),
+                    Example("whole-number codes", array([1, 4, 2]), array([1, 9, 2])),
+                    Example(
+                        "a long row of words",
+                        drawn(5, 14, ["north", "northeast", "south"]),
+                        drawn(6, 14, ["north", "northeast", "south"]),
+                    ),
+                    Example("rows that are the same", words("round"), words("round")),
                 ],
                 hidden=[
                     (drawn(1, 12, ["a", "c", "g", "t"]), drawn(2, 12, ["a", "c", "g", "t"])),
@@ -348,6 +472,17 @@ KEY = [
                         "The last feature is left out. Every feature is compared.",
                         lambda a, b: np.sum(a[:-1] != b[:-1]),
                     ),
+                    Mistake(
+                        "return_in_loop",
+                        "Only the first feature counts. A `return` inside a loop ends it on the first lap.",
+                        lambda a, b: a[0] != b[0],
+                    ),
+                    Mistake(
+                        "every_pair",
+                        "You compared every value with every other. "
+                        "Use one loop, and compare place by place.",
+                        lambda a, b: np.sum(a[:, None] != b),
+                    ),
                 ],
             )
         ],
@@ -363,10 +498,33 @@ KEY = [
             Scratch(
                 "z_scores",
                 Numbers(),
-                public=[(floats([1, 1, 7, 7]),), (floats([4, 6, 8, 10, 12]),)],
+                public=[
+                    Example("evenly spread values", floats([1, 1, 7, 7])),
+                    Example("evenly spread values", floats([4, 6, 8, 10, 12])),
+                    Example("uneven values that have fractions", table(21, 1, 13)[0]),
+                ],
                 hidden=[(table(5, 1, 3)[0],), (100 * table(6, 1, 17)[0],)],
                 oracle=shared.z_scores,
-                mistakes=shared.Z_SCORE_MISTAKES,
+                mistakes=[
+                    *shared.Z_SCORE_MISTAKES,
+                    Mistake(
+                        "brackets_missing",
+                        "Python divides before it subtracts, so only the mean was divided. Use brackets.",
+                        lambda values: values - values.mean() / values.std(),
+                    ),
+                    Mistake(
+                        "min_max",
+                        "That squeezes the values between 0 and 1. "
+                        "A z-score uses the mean and the standard deviation.",
+                        lambda values: (values - values.min()) / np.ptp(values),
+                    ),
+                    Mistake(
+                        "changed_in_place",
+                        "Your loop overwrites the values, so their mean and spread shift as it goes. "
+                        "Work both out once, above the loop.",
+                        rescaled_in_place,
+                    ),
+                ],
             )
         ],
         hints=[
@@ -381,7 +539,15 @@ KEY = [
             Scratch(
                 "scale_like",
                 Table(),
-                public=[(floats([[1, 100], [5, 300]]), floats([[3, 400], [7, 150], [4, 200]]))],
+                public=[
+                    Example(
+                        "a small table of whole numbers",
+                        floats([[1, 100], [5, 300]]),
+                        floats([[3, 400], [7, 150], [4, 200]]),
+                    ),
+                    Example("a larger table of fractions", table(22, 13, 5), table(23, 6, 5)),
+                    Example("a single new row", table(24, 4, 3), table(25, 1, 3)),
+                ],
                 hidden=[(table(7, 12, 4), table(8, 5, 4)), (table(9, 6, 3), table(10, 1, 3))],
                 oracle=scaled_by,
                 mistakes=[
@@ -409,6 +575,22 @@ KEY = [
                     Mistake("not_scaled", "The new rows came back unchanged.", lambda X, X_new: X_new),
                     known("sample_std", lambda X, X_new: (X_new - X.mean(0)) / X.std(0, ddof=1)),
                     known("variance_for_std", lambda X, X_new: (X_new - X.mean(0)) / X.var(0)),
+                    Mistake(
+                        "training_rows_scaled",
+                        "Those are the training rows, scaled. Take their mean and spread, but scale `X_new`.",
+                        lambda X, X_new: scaled_by(X, X),
+                    ),
+                    Mistake(
+                        "wrong_axis",
+                        "You took the mean and spread of each *row*. "
+                        "Each column needs its own, which is `axis=0`.",
+                        lambda X, X_new: (X_new - X.mean(1)) / X.std(1),
+                    ),
+                    Mistake(
+                        "spread_of_new_rows",
+                        "The spread comes from the new rows. Like the mean, it must come from `X_train`.",
+                        lambda X, X_new: (X_new - X.mean(0)) / X_new.std(0),
+                    ),
                 ],
             )
         ],
@@ -424,7 +606,13 @@ KEY = [
             Scratch(
                 "nearest_rows",
                 Numbers(),
-                public=[(FIVE_ROWS, floats([5, 2.5]), 2), (table(11, 12, 3), floats([2, 1, 4]), 4)],
+                public=[
+                    Example("two features", FIVE_ROWS, floats([5, 2.5]), 2),
+                    Example("three features", table(11, 12, 3), floats([2, 1, 4]), 4),
+                    Example("a larger table and a larger `k`", table(101, 30, 6), table(27, 1, 6)[0], 8),
+                    Example("a query that is itself a training row", FIVE_ROWS, FIVE_ROWS[3], 3),
+                    Example("one feature and one neighbour", table(28, 7, 1), floats([-1.5]), 1),
+                ],
                 hidden=[
                     (table(12, 40, 5), table(13, 1, 5)[0], 7),
                     (table(14, 9, 1), floats([2.5]), 1),
@@ -449,6 +637,26 @@ KEY = [
                         lambda X, query, k: ranked(X, query)[1 : k + 1],
                     ),
                     known("no_squaring", lambda X, query, k: ranked(X, query, "cityblock")[:k]),
+                    Mistake(
+                        "not_ranked",
+                        "Those are just the first rows of the table. "
+                        "Put the rows in order of *distance* first.",
+                        lambda X, query, k: range(k),
+                    ),
+                    Mistake(
+                        "one_voter_short",
+                        "One row is missing. `[:2]` already gives two items: those at positions 0 and 1.",
+                        lambda X, query, k: ranked(X, query)[: k - 1],
+                    ),
+                    Mistake(
+                        "nearest_not_first",
+                        "Those are the right rows, in the order of the table. Put the nearest first.",
+                        lambda X, query, k: sorted(ranked(X, query)[:k]),
+                    ),
+                    known(
+                        "last_feature_missed",
+                        lambda X, query, k: np.linalg.norm((X - query)[:, :-1], axis=1).argsort()[:k],
+                    ),
                 ],
             )
         ],
@@ -464,7 +672,15 @@ KEY = [
             Scratch(
                 "majority_vote",
                 Label(),
-                public=[(["dog", "cat", "fox", "cat", "cat", "dog"],), ([7, 4, 4, 0, 4, 7, 9],)],
+                public=[
+                    Example(WORDS, ["dog", "cat", "fox", "cat", "cat", "dog"]),
+                    Example(NUMBERS, [7, 4, 4, 0, 4, 7, 9]),
+                    Example(BINARY, [0, 1, 0, 1, 1]),
+                    Example(BINARY, [1, 1, 0, 0, 1, 0, 0]),
+                    Example(WORDS, ["cat", "dog", "dog"]),
+                    Example(NUMBERS, [5, 3, 5]),
+                    Example("a single vote", ["fox"]),
+                ],
                 hidden=[
                     (["yew"],),
                     ([1, 0, 1, 1, 0],),
@@ -495,7 +711,13 @@ KEY = [
                         lambda labels: np.unique(labels, return_counts=True)[1].argmax(),
                     ),
                     *whole_numbers_only(vote, 0),
+                    Mistake(
+                        "fewest_votes",
+                        "That is the label with the *fewest* votes. Sorting puts the smallest count first.",
+                        lambda labels: min(labels, key=labels.count),
+                    ),
                 ],
+                symptoms=[LABELS_FIXED],
             )
         ],
         hints=[
@@ -512,10 +734,12 @@ KEY = [
                 "vote_with_ties",
                 Label(),
                 public=[
-                    (["dog", "cat", "cat", "dog"],),
-                    ([9, 10, 2, 10, 2, 9, 1],),
-                    (["cat", "fox", "fox"],),
-                    ([0, 1],),
+                    Example("a tie between two words", ["dog", "cat", "cat", "dog"]),
+                    Example("a tie among three numbers", [9, 10, 2, 10, 2, 9, 1]),
+                    Example("a clear winner", ["cat", "fox", "fox"]),
+                    Example("a tie between two numbers", [0, 1]),
+                    Example("a tie between two numbers", [3, 8, 8, 3]),
+                    Example("a clear winner", [2, 6, 0, 6, 2, 6]),
                 ],
                 hidden=[
                     (["yew", "oak", "elm", "ash", "elm", "oak", "yew"],),
@@ -543,6 +767,15 @@ KEY = [
                         min,
                     ),
                     *whole_numbers_only(vote, 0),
+                    *[
+                        Mistake(
+                            "set_decides",
+                            "A set has no fixed order, so `max(set(labels), ...)` leaves a tie to chance. "
+                            "`max` keeps the first of equals: give it the labels *sorted*.",
+                            set_decides(partial(sorted, reverse=reverse)),
+                        )
+                        for reverse in (False, True)
+                    ],
                 ],
             )
         ],
@@ -572,7 +805,16 @@ KEY = [
                     ),
                     ARRAY_FOR_LIST,
                     *whole_numbers_only(from_rows(votes), 1),
+                    Mistake(
+                        "distances_pile_up",
+                        "The distances of earlier queries are still in your list. "
+                        "Start it afresh for each query, "
+                        "inside the loop.",
+                        piled_up,
+                    ),
                 ],
+                error_notes=ONE_QUERY_ONLY,
+                symptoms=[LABELS_FIXED],
             )
         ],
         hints=[
@@ -588,7 +830,12 @@ KEY = [
             Scratch(
                 "confusion_counts",
                 Table(),
-                public=[(*PETS, ["cat", "dog"]), (*DIGITS, [2, 0, 1, 5])],
+                public=[
+                    Example(WORDS, *PETS, ["cat", "dog"]),
+                    Example("classes that are out of order or have no samples", *DIGITS, [2, 0, 1, 5]),
+                    Example(BINARY, *COINS, [0, 1]),
+                    Example(NUMBERS, *ROUTES, [4, 8, 15]),
+                ],
                 hidden=[(*TREES, ["oak", "ash", "yew", "elm"]), (*CODES, [3, 7, 12])],
                 oracle=confusion,
                 mistakes=[
@@ -609,6 +856,7 @@ KEY = [
                         lambda *inputs: confusion(*inputs) > 0,
                     ),
                 ],
+                symptoms=[LABEL_AS_POSITION],
             )
         ],
         hints=[
@@ -624,7 +872,12 @@ KEY = [
             Scratch(
                 "accuracy",
                 Number(),
-                public=[PETS, DIGITS],
+                public=[
+                    Example(WORDS, *PETS),
+                    Example("numbers as labels", *DIGITS),
+                    Example("numbers as labels", *ROUTES),
+                    Example("a single prediction", words("cat"), words("cat")),
+                ],
                 hidden=[TREES, CODES, (words("yes"), words("yes"))],
                 oracle=metrics.accuracy_score,
                 mistakes=[
@@ -649,10 +902,14 @@ KEY = [
             Scratch(
                 "precision",
                 Number(),
-                public=[*PUBLIC_BY_CLASS, (words("cat dog"), words("cat cat"), "dog")],
+                public=[
+                    *PUBLIC_BY_CLASS,
+                    Example("a class that is never predicted", words("cat dog"), words("cat cat"), "dog"),
+                ],
                 hidden=[*HIDDEN_BY_CLASS, (array([4, 5, 5]), array([5, 5, 5]), 4)],
                 oracle=shared.precision,
                 mistakes=[*shared.PRECISION_MISTAKES, *class_share_mistakes(shared.precision, 1)],
+                symptoms=[LABEL_IGNORED],
             )
         ],
         hints=[
@@ -668,10 +925,14 @@ KEY = [
             Scratch(
                 "recall",
                 Number(),
-                public=[*PUBLIC_BY_CLASS, (words("cat cat"), words("cat dog"), "dog")],
+                public=[
+                    *PUBLIC_BY_CLASS,
+                    Example("a class that has no samples", words("cat cat"), words("cat dog"), "dog"),
+                ],
                 hidden=[*HIDDEN_BY_CLASS, (array([5, 5, 5]), array([4, 5, 5]), 4)],
                 oracle=shared.recall,
                 mistakes=[*shared.RECALL_MISTAKES, *class_share_mistakes(shared.recall, 0)],
+                symptoms=[LABEL_IGNORED],
             )
         ],
         hints=[
@@ -783,7 +1044,15 @@ KEY = [
             Scratch(
                 "distance_table",
                 Table(),
-                public=[(floats([[0, 0], [3, 0]]), floats([[3, 4], [0, 4], [6, 8]]))],
+                public=[
+                    Example(
+                        "a small table of whole numbers",
+                        floats([[0, 0], [3, 0]]),
+                        floats([[3, 4], [0, 4], [6, 8]]),
+                    ),
+                    Example("a larger table of fractions", table(29, 5, 7), table(30, 11, 7)),
+                    Example("one query of one feature", table(32, 1, 1), table(33, 3, 1)),
+                ],
                 hidden=[(table(16, 4, 6), table(17, 9, 6)), (table(18, 1, 1), table(19, 5, 1))],
                 oracle=distance.cdist,
                 mistakes=[
@@ -822,14 +1091,28 @@ KEY = [
             Scratch(
                 "predict_from_distances",
                 Labels(),
-                public=as_distances(PUBLIC_KNN),
+                public=[Example(case.about, *as_distances([case])[0]) for case in PUBLIC_KNN],
                 hidden=as_distances(HIDDEN_KNN),
                 oracle=knn_on_distances,
                 mistakes=[
                     *[Mistake(*mistake) for mistake in VOTING_MISTAKES],
                     ARRAY_FOR_LIST,
                     *whole_numbers_only(votes, 1),
+                    Mistake(
+                        "queries_sliced",
+                        "`[:k]` keeps the first `k` *queries*, "
+                        "and all the rows vote. `[:, :k]` keeps `k` columns.",
+                        lambda distances, y, k: votes(distances[:k], y, len(y)),
+                    ),
+                    Mistake(
+                        "wrong_axis",
+                        "You ranked each column. A query is a *row* of the table, so rank with `axis=1`.",
+                        lambda distances, y, k: [
+                            first_seen_vote(row) for row in y[distances.argsort(axis=0)[:, :k]]
+                        ],
+                    ),
                 ],
+                symptoms=[LABELS_FIXED],
             )
         ],
         hints=[

@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from course_utils.exercises import (
+    Example,
     Exercise,
     Function,
     Labels,
@@ -66,7 +67,12 @@ FRUIT = pd.DataFrame(
 KINDS = pd.Series(["pear" if row in (3, 4, 7, 10) else "apple" for row in FRUIT.index], name="fruit")
 TO_SPLIT = [made_up(1, 30, 3, ["low", "mid", "high"]), made_up(2, 21, 4, [0, 1])]
 PIECES = tuple(Piece(name) for name in ("X_train", "X_test", "y_train", "y_test"))
-STRATIFIED, PLAIN = ([part.tolist() for part in split(FRUIT, KINDS, stratify=by)[2:]] for by in (KINDS, None))
+SPLIT_EXAMPLES = [
+    Example("words as labels", FRUIT, KINDS),
+    Example("numbers as labels and shuffled row names", *made_up(5, 20, 4, [2, 5, 9])),
+]
+STRATIFIED = tuple([part.tolist() for part in split(X, y)[2:]] for X, y in SPLIT_EXAMPLES)
+PLAIN = tuple([part.tolist() for part in split(X, y, stratify=None)[2:]] for X, y in SPLIT_EXAMPLES)
 
 OTHER_SPLIT = (
     "These are not the rows asked for. Compare your test size, seed and `stratify` with the question's. "
@@ -90,8 +96,19 @@ KEY = [
                 "features_and_target",
                 Several((Piece("X"), Piece("y"))),
                 public=[
-                    labelled(FRUIT[:4], KINDS[:4], "fruit", 2),
-                    labelled(FRUIT[4:7], pd.Series([1, 0, 1], [4, 5, 6]), "ripe", 0),
+                    Example("the target in the last column", *labelled(FRUIT[:4], KINDS[:4], "fruit", 2)),
+                    Example(
+                        "the target in the first column",
+                        *labelled(FRUIT[4:7], pd.Series([1, 0, 1], [4, 5, 6]), "ripe", 0),
+                    ),
+                    Example(
+                        "a larger table, with column names much like the target's",
+                        *labelled(*made_up(6, 12, 5, ["no", "yes"]), "x", 3),
+                    ),
+                    Example(
+                        "a target with a space in its name",
+                        *labelled(FRUIT[7:], KINDS[7:], "kind of fruit", 1),
+                    ),
                 ],
                 hidden=[
                     labelled(*made_up(3, 7, 4, ["a", "b", "c"]), "TARGET CLASS", 2),
@@ -143,8 +160,8 @@ KEY = [
         parts=[
             Function(
                 "split_rows",
-                Pieces(PIECES, (STRATIFIED, PLAIN)),
-                public=[(FRUIT, KINDS)],
+                Pieces(PIECES, (*STRATIFIED, *PLAIN)),
+                public=SPLIT_EXAMPLES,
                 hidden=TO_SPLIT,
                 oracle=split,
                 mistakes=[
@@ -183,8 +200,8 @@ KEY = [
         parts=[
             Function(
                 "split_and_scale",
-                Pieces(PIECES, (STRATIFIED,), decimals=3),
-                public=[(FRUIT, KINDS)],
+                Pieces(PIECES, STRATIFIED, decimals=3),
+                public=SPLIT_EXAMPLES,
                 hidden=TO_SPLIT,
                 oracle=split_scaled,
                 mistakes=[
@@ -224,7 +241,10 @@ KEY = [
             Function(
                 "make_model",
                 Model(fitted=False),
-                public=[(3,), (8,)],
+                public=[
+                    Example("K = 3", 3),
+                    Example("K = 8", 8),
+                ],
                 hidden=[(1,), (27,)],
                 oracle=model,
                 mistakes=[
@@ -269,7 +289,12 @@ KEY = [
             Function(
                 "cv_errors",
                 Numbers(decimals=3),
-                public=[(*as_arrays(*made_up(12, 30, 2, [0, 1])), [1, 7])],
+                public=[
+                    Example("arrays, and 0 and 1 as labels", *as_arrays(*made_up(12, 30, 2, [0, 1])), [1, 7]),
+                    Example(
+                        "a DataFrame, and words as labels", *made_up(116, 40, 4, ["cold", "warm"]), [9, 3]
+                    ),
+                ],
                 hidden=[
                     (*made_up(10, 45, 4, ["no", "yes"]), [9]),
                     (*as_arrays(*made_up(13, 60, 3, [3, 8])), [11, 3]),
@@ -320,10 +345,21 @@ KEY = [
                 "choose_k",
                 Number(),
                 public=[
-                    ([1, 3, 5, 7, 9, 11], [0.2, 0.14, 0.11, 0.12, 0.1, 0.115], 0.025),
-                    ([2, 4, 6, 8], [0.3, 0.22, 0.25, 0.21], 0.005),
-                    ([1, 6, 11], [0.75, 0.5, 0.25], 0.25),
-                    ([3, 5, 7], [0.11, 0.1, 0.3], 0.02),
+                    Example(
+                        "a curve that levels off",
+                        [1, 3, 5, 7, 9, 11],
+                        [0.2, 0.14, 0.11, 0.12, 0.1, 0.115],
+                        0.025,
+                    ),
+                    Example("a small tolerance", [2, 4, 6, 8], [0.3, 0.22, 0.25, 0.21], 0.005),
+                    Example("an error exactly at the limit", [1, 6, 11], [0.75, 0.5, 0.25], 0.25),
+                    Example("the first K as the answer", [3, 5, 7], [0.11, 0.1, 0.3], 0.02),
+                    Example(
+                        "long fractions in a longer list",
+                        [1, 2, 3, 5, 8, 13, 21],
+                        [0.31, 0.26, 0.19, 0.17, 0.1349, 0.1338, 0.1312],
+                        0.003,
+                    ),
                 ],
                 hidden=[
                     ([1, 2, 3, 4, 5, 6, 7], [0.4, 0.41, 0.33, 0.27, 0.3, 0.22, 0.24], 0.06),
@@ -381,7 +417,14 @@ KEY = [
             Function(
                 "fit_and_predict",
                 Labels(),
-                public=[(*held_out(*made_up(13, 26, 2, ["no", "yes"]), 6), 3)],
+                public=[
+                    Example("words as labels and K = 3", *held_out(*made_up(13, 26, 2, ["no", "yes"]), 6), 3),
+                    Example(
+                        "numbers as labels, three classes and K = 7",
+                        *held_out(*made_up(718, 54, 5, [2, 5, 8]), 16),
+                        7,
+                    ),
+                ],
                 hidden=[
                     (*held_out(*made_up(10, 60, 5, ["red", "green", "blue"]), 15), 1),
                     (*held_out(*made_up(11, 70, 3, [4, 9]), 20), 9),
@@ -421,8 +464,15 @@ KEY = [
                 "evaluate",
                 Several((Table(), Number()), decimals=3),
                 public=[
-                    as_arrays(*map(pd.Series, labels_behind([[3, 1, 0], [0, 2, 1], [2, 0, 1]]))),
-                    named(labels_behind([[2, 0], [1, 2]]), ["apple", "pear"]),
+                    Example(
+                        "arrays of numbers",
+                        *as_arrays(*map(pd.Series, labels_behind([[3, 1, 0], [0, 2, 1], [2, 0, 1]]))),
+                    ),
+                    Example("a Series of words", *named(labels_behind([[2, 0], [1, 2]]), ["apple", "pear"])),
+                    Example(
+                        "a class that is never predicted",
+                        *named(labels_behind([[6, 0, 1], [2, 0, 1], [0, 0, 3]]), ["apple", "pear", "plum"]),
+                    ),
                 ],
                 hidden=[
                     named(labels_behind([[7, 2, 0], [1, 5, 3], [4, 0, 9]]), ["cat", "dog", "emu"]),
@@ -444,6 +494,12 @@ KEY = [
                         "Compare the two whole with `!=`, or walk through them with `zip`.",
                         lambda y_test, pred: (y_test[0], judged(y_test, pred))[1],
                         raises="0",
+                    ),
+                    Mistake(
+                        "class_left_out",
+                        "A class that is never predicted has lost its column, as with `pd.crosstab`. "
+                        "`confusion_matrix` keeps it, as a column of zeros.",
+                        lambda y_test, pred: (pd.crosstab(np.array(y_test), pred), error_rate(y_test, pred)),
                     ),
                 ],
             )

@@ -1,10 +1,12 @@
 """The words in which a key is written. A key is a module named after its notebook, with a list `KEY`."""
 
 from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
-from .declare import AlsoRight, Exercise, Function, Lesson, Mistake, Value, Written
+from ..student.checks.questions import Symptom
+from .declare import AlsoRight, Example, Exercise, Function, Lesson, Mistake, Value, Written
 
 __all__ = [
     "AlsoRight",
+    "Example",
     "Exercise",
     "Function",
     "Label",
@@ -15,6 +17,7 @@ __all__ = [
     "Number",
     "Numbers",
     "Several",
+    "Symptom",
     "Table",
     "Value",
     "Written",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..student.checks.forms import Form, Parameters
+from ..student.checks.questions import Symptom
 
 Method = Callable[..., Any]
 
@@ -23,6 +24,22 @@ class Lesson:
 
     def objective(self, which: int | str) -> str:
         return self.objectives.get(which) or (which if isinstance(which, str) else f"Objective {which}")
+
+
+class Example(tuple[Any, ...]):
+    """A public input: what it tests, in words that can follow "It works with", and then the arguments."""
+
+    about: str
+
+    def __new__(cls, about: str, *arguments: Any) -> "Example":
+        if not isinstance(about, str):
+            raise TypeError('an Example starts with what it tests, as in Example("words as labels", a, b)')
+        example = super().__new__(cls, arguments)
+        example.about = about
+        return example
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return (self.about, *self)
 
 
 @dataclass(frozen=True)
@@ -73,6 +90,8 @@ class Function(_Answer):
     public: Sequence[tuple[Any, ...]]
     hidden: Sequence[tuple[Any, ...]] = ()
     from_scratch: bool = False
+    symptoms: Sequence[Symptom] = ()
+    error_notes: Mapping[str, str] = field(default_factory=dict)  # as in `Lesson`, for this function alone
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ class Key:
         answer = replace(answer, form=answer.form.in_lesson(lesson.label_prefixes, lesson.model_parameters))
         part = _part(exercise, answer, hidden, graded=self.master.tests[exercise].points > 0)
         rivals = [replace(rival, message=self.master.with_numbers(rival.message)) for rival in part.rivals]
-        return replace(part, rivals=rivals, error_notes=dict(lesson.error_notes))
+        symptoms = [replace(s, message=self.master.with_numbers(s.message)) for s in part.symptoms]
+        notes = {**part.error_notes, **lesson.error_notes, **part.error_notes}  # its own come first, and win
+        return replace(part, rivals=rivals, symptoms=symptoms, error_notes=notes)
 
 
 def acting_as(answer: Value | Function, method: Method) -> Any:
@@ -93,6 +95,10 @@ def _part(exercise: str, answer: Value | Function, hidden: bool, graded: bool) -
         except TypeError as error:
             raise CourseError(f"{exercise}: {error}.") from None
         part = replace(part, calls=calls, public=len(answer.public), from_scratch=answer.from_scratch)
+        about = [getattr(arguments, "about", "") for arguments in answer.public]
+        part = replace(
+            part, about=about, symptoms=list(answer.symptoms), error_notes=dict(answer.error_notes)
+        )
 
     def targets(name: str, method: Method, raises: str | None = None) -> list[Target]:
         where = f"{exercise}, {answer.name}: {name}"

@@ -14,7 +14,10 @@ OBJECTIVES = {
     6: "Build a model from start to finish",
 }
 
-_SPELLING = "scikit-learn uses the American spelling, without a u: `n_neighbors`, `kneighbors`."
+_SPELLING = (
+    "scikit-learn uses the American spelling, without a u: "
+    "`neighbors`, `n_neighbors`, `kneighbors`, `KNeighborsClassifier`."
+)
 
 
 def _classified_data() -> bytes:
@@ -30,7 +33,15 @@ KNN_WEEK = Lesson(
     objectives=OBJECTIVES,
     data_files={classified_data.FILE_NAME: _classified_data},
     libraries=["sklearn.neighbors", "course_utils.student.knn.warm_up"],
-    error_notes={"argument 'n_neighbours'": _SPELLING, "attribute 'kneighbours'": _SPELLING},
+    error_notes=dict.fromkeys(
+        [
+            "argument 'n_neighbours'",
+            "attribute 'kneighbours'",
+            "sklearn.neighbours",
+            "'KNeighboursClassifier'",
+        ],
+        _SPELLING,
+    ),
     model_parameters={
         "KNeighborsClassifier": ["n_neighbors"],
         "StandardScaler": [],

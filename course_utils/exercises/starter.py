@@ -7,7 +7,18 @@ from statistics import mean, median
 
 from sklearn.linear_model import Ridge
 
-from course_utils.exercises import Exercise, Function, Label, Lesson, Mistake, Model, Number, Value, Written
+from course_utils.exercises import (
+    Example,
+    Exercise,
+    Function,
+    Label,
+    Lesson,
+    Mistake,
+    Model,
+    Number,
+    Value,
+    Written,
+)
 
 LESSON = Lesson(
     objectives={1: "Summarise a list of numbers", 2: "Fit a model"},
@@ -48,6 +59,8 @@ KEY = [
         hints=["Work both out with 49, and again with 490 in its place."],
     ),
     # A function. The check calls it on the public inputs; the grader on the hidden ones too.
+    # Give both the same kinds of input. Each Example says what it tests, so that a check can say
+    # "It works with whole numbers, but not with fractions below zero."
     Exercise(
         "spread",
         objective=1,
@@ -55,7 +68,10 @@ KEY = [
             Function(
                 "spread",
                 Number(),
-                public=[([4, 9, 6],), ([2.5, -1],)],
+                public=[
+                    Example("whole numbers", [4, 9, 6]),
+                    Example("fractions below zero", [-1.125, -6.5, -2, -0.375]),
+                ],
                 hidden=[([17, 3, 25, 8],), ([-0.25, -7.5, -3],)],
                 oracle=lambda values: max(values) - min(values),
                 mistakes=[

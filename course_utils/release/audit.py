@@ -43,6 +43,7 @@ def _numbering_slips(key: Key) -> Iterator[str]:
     texts += [line for written in key.written.values() for line in written.rubric]
     for exercise in key.exercises.values():
         texts += [*exercise.hints, *(m.message for part in exercise.parts for m in part.mistakes)]
+        texts += [s.message for part in exercise.parts if isinstance(part, Function) for s in part.symptoms]
     return reference_problems(key.master.headings, texts)
 
 
@@ -67,13 +68,21 @@ def _confusions(key: Key, exercise: Exercise) -> Iterator[str]:
 
 
 def _part_confusions(answer: Value | Function, part: Part) -> Iterator[str]:
+    for symptom in part.symptoms:
+        if not symptom.works_with or not symptom.fails_with:
+            yield f"the symptom {symptom.id} needs examples that it works with, and some that it fails with."
+        for about in (*symptom.works_with, *symptom.fails_with):
+            if about not in part.about:
+                yield f"the symptom {symptom.id} names {about!r}, but no public Example says that."
     for mistake in answer.mistakes:
         results = observe(acting_as(answer, mistake.method), part.calls)
         others = replace(part, rivals=[rival for rival in part.rivals if rival.id != mistake.id])
         without = judge(others, results)
         if without.outcome is Outcome.RIGHT:
             yield f"the public inputs cannot tell the mistake {mistake.id} from the right answer."
+        elif judge(part, results).mistake == mistake.id:
+            continue  # of two that are alike, the later one is refused
         elif any(rival.id == without.mistake != "" for rival in others.rivals):
             yield f"the public inputs cannot tell the mistakes {mistake.id} and {without.mistake} apart."
-        elif judge(part, results).mistake != mistake.id:
+        else:
             yield f"the mistake {mistake.id} is not recognised from its own result."

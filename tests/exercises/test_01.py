@@ -118,7 +118,9 @@ def test_a_typical_slip_is_named(exercise, answer, mistake, hidden):
 
 def test_a_function_that_only_knows_the_examples_earns_nothing():
     def by_heart(distances, kinds):
-        return {40: "mandarin", 31: "mandarin", 8: "lemon"}.get(distances[0], "lime")
+        return {40: "mandarin", 31: "mandarin", 8: "lemon", 2.5: "mandarin", 4: "lemon"}.get(
+            distances[0], "lime"
+        )
 
     assert verdicts(NAME, "nearest_function", by_heart, hidden=False)[0].outcome is Outcome.RIGHT
     assert verdicts(NAME, "nearest_function", by_heart)[0].credit == 0

@@ -201,8 +201,8 @@ def test_a_slip_is_named_by_the_check_and_by_the_grader(exercise, mistake, answe
 @pytest.mark.parametrize(
     "exercise, answer",
     [
-        ("condensing", lambda X, y: condenser()(*cases("condensing")[0])),
-        ("predict", lambda X, y, queries, k: predictor()(X[:, :3], y, queries[:, :3], k)),
+        ("condensing", lambda X, y: condenser()(*cases("condensing")[len(X) < 60])),
+        ("predict", lambda X, y, queries, k: predictor()(X[:25], y[:25], queries, k)),
     ],
 )
 def test_an_answer_fitted_to_the_examples_earns_nothing(exercise, answer):

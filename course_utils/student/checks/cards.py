@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from .verdict import Outcome, Verdict, overall
 
+PARTLY_RIGHT = "◐ Partly right"
 _LOOK = {
     Outcome.RIGHT: ("✓", "#009E73"),
     Outcome.RECORDED: ("●", "#0072B2"),
@@ -49,14 +50,28 @@ def label(outcome: Outcome) -> str:
     return f"{_LOOK[outcome][0]} {outcome.capitalize()}"
 
 
+def summary(verdicts: list[Verdict]) -> str:
+    """An exercise's outcome in a few words, as `progress` lists it."""
+    outcome, outcomes = overall(verdicts), {verdict.outcome for verdict in verdicts}
+    if Outcome.RIGHT in outcomes and outcome not in (Outcome.RIGHT, Outcome.RECORDED):
+        return PARTLY_RIGHT
+    return "◐ Partly done" if outcomes == {Outcome.RECORDED, Outcome.BLANK} else label(outcome)
+
+
 def verdict_card(verdicts: list[Verdict], footer: str = "") -> Card:
-    outcome = overall(verdicts)
-    right = sum(verdict.outcome is Outcome.RIGHT for verdict in verdicts)
-    heading = label(outcome)
+    heading = summary(verdicts)
+    if heading == PARTLY_RIGHT:
+        heading += f": {sum(v.outcome is Outcome.RIGHT for v in verdicts)} of {len(verdicts)} parts"
     if len({(verdict.outcome, verdict.message, verdict.detail) for verdict in verdicts}) == 1:
-        lines = [f"{verdicts[0].message} {verdicts[0].detail}"]
+        lines = [verdicts[0].message, verdicts[0].detail]
     else:
         lines = [f"{label(v.outcome)}: `{v.part}`. {v.message} {v.detail}" for v in verdicts]
-        if 0 < right < len(verdicts) and outcome is not Outcome.RECORDED:
-            heading = f"◐ Partly right: {right} of {len(verdicts)} parts"
-    return Card(heading, [line.strip() for line in [*lines, footer] if line.strip()], _LOOK[outcome][1])
+    lines = [line.strip() for line in [*lines, footer] if line.strip()]
+    return Card(heading, lines, _LOOK[overall(verdicts)][1])
+
+
+def stopped_card(verdicts: list[Verdict]) -> Card:
+    """For an answer cell that failed. `verdicts` are those that may help to find out why."""
+    advice = "Mend the error shown under that cell and run it again. Then run this check again."
+    lines = [f"`{v.part}`, as it last stood: {v.message} {v.detail}".strip() for v in verdicts]
+    return Card("✗ Your answer cell stopped with an error", [advice, *lines], _LOOK[Outcome.WRONG][1])

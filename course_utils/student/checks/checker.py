@@ -4,21 +4,20 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from IPython.display import display
 
-from .cards import Card, label, verdict_card
-from .cell_errors import stopped_cells
+from .cards import Card, stopped_card, summary, verdict_card
+from .cell_runs import Run, latest_run
+from .diagnoses import CARET
 from .judge import judge
 from .observe import observe
 from .questions import Question
 from .verdict import Outcome, Verdict, overall
 
 DONE = (Outcome.RIGHT, Outcome.RECORDED)
-STALE = (
-    "*Your answer cell stopped with an error*, so this may be about an earlier answer. Mend the error first."
-)
 
 
 def assess(question: Question, answers: tuple[Any, ...]) -> list[Verdict]:
@@ -29,14 +28,20 @@ def assess(question: Question, answers: tuple[Any, ...]) -> list[Verdict]:
     ]
 
 
+def _after(run: Run, verdicts: list[Verdict]) -> list[Verdict]:
+    """When a cell fails, its names keep older answers, which are not what would be handed in."""
+    return [Verdict(v.part, Outcome.WRONG) if run.failed and v.outcome in DONE else v for v in verdicts]
+
+
 class Checker:
     def __init__(self, titles: Mapping[str, str], question: Callable[[str], Question]) -> None:
         self._titles = titles
         self._question = question
-        self._outcomes: dict[str, Outcome] = {}
+        self._verdicts: dict[str, list[Verdict]] = {}
+        self._last_checked = next(iter(titles), "")
         self._hints_shown: Counter[str] = Counter()
 
-    def check(self, exercise: str, *answers: Any) -> None:
+    def check(self, exercise: str = "", *answers: Any) -> None:
         """Say whether the answers are right and, if not, why."""
         if not self._knows(exercise):
             return
@@ -45,17 +50,26 @@ class Checker:
             names = ", ".join(part.name for part in question.parts)
             display(Card("This check has been changed", [f'Write it as `check("{exercise}", {names})`.']))
             return
-        verdicts = assess(question, answers)
-        outcome = self._outcomes[exercise] = overall(verdicts)
+        run = self._latest_run(exercise)
+        verdicts = [self._in_light_of(run, verdict) for verdict in assess(question, answers)]
+        self._verdicts[exercise], self._last_checked = _after(run, verdicts), exercise
+        outcome = overall(self._verdicts[exercise])
         stuck = outcome not in DONE and question.hints
         footer = f'For a hint, run `hint("{exercise}")` in a new cell.' if stuck else ""
-        card = verdict_card(verdicts, STALE if exercise in stopped_cells else footer)
+        telling = [verdict for verdict in verdicts if verdict.outcome not in (*DONE, Outcome.BLANK)]
+        card = stopped_card(telling) if run.failed else verdict_card(verdicts, footer)
         display(card)
         if outcome not in DONE and os.environ.get("NBGRADER_VALIDATING"):
             print(card, file=sys.stderr)  # nbgrader fails a cell that writes to stderr
 
-    def hint(self, exercise: str) -> None:
+    def hint(self, exercise: str = "") -> None:
         """Show one more hint each time."""
+        if exercise == "":
+            example = f'Put its name in the brackets, in quotes, as in `hint("{self._last_checked}")`.'
+            display(
+                Card("A hint for which exercise?", [example, "Each exercise's `check` line has its name."])
+            )
+            return
         if not self._knows(exercise):
             return
         hints = self._question(exercise).hints
@@ -66,17 +80,41 @@ class Checker:
 
     def progress(self) -> None:
         """List the latest outcome of each check."""
-        done = sum(outcome in DONE for outcome in self._outcomes.values())
-        lines = [
-            f"{label(self._outcomes[exercise]) if exercise in self._outcomes else '○ Not checked'}: {title}"
-            for exercise, title in self._titles.items()
-        ]
+        done = sum(self.standing(exercise)[1] in DONE for exercise in self._titles)
+        lines = [f"{self._summary(exercise)}: {title}" for exercise, title in self._titles.items()]
         colour = "#009E73" if done == len(self._titles) else "#0072B2"
         display(Card(f"{done} of {len(self._titles)} checked exercises done", lines, colour))
 
     def standing(self, exercise: str) -> tuple[str, Outcome | None]:
         """An exercise's title, and the outcome of its latest check if there has been one."""
-        return self._titles[exercise], self._outcomes.get(exercise)
+        verdicts = self._verdicts.get(exercise)
+        return self._titles[exercise], overall(
+            _after(self._latest_run(exercise), verdicts)
+        ) if verdicts else None
+
+    def _summary(self, exercise: str) -> str:
+        if self._latest_run(exercise).failed:
+            return "✗ Stopped with an error"
+        return summary(self._verdicts[exercise]) if exercise in self._verdicts else "○ Not checked"
+
+    def _latest_run(self, exercise: str) -> Run:
+        return latest_run(exercise, self._names(exercise))
+
+    def _names(self, exercise: str) -> list[str]:
+        return [part.name for part in self._question(exercise).parts]
+
+    def _in_light_of(self, run: Run, verdict: Verdict) -> Verdict:
+        """Add what only the text of the answer cell can show."""
+        if verdict.outcome is Outcome.BLANK and run.source:
+            known = [name for exercise in self._titles for name in self._names(exercise)]
+            if typed := run.misspelling(verdict.part, known):
+                message = f"Your cell sets `{typed}`, but the check looks for `{verdict.part}`."
+                return replace(
+                    verdict, outcome=Outcome.FORM, message=f"{message} Spelling and capitals count."
+                )
+        elif verdict.outcome is Outcome.WRONG and CARET not in verdict.message and run.has_caret():
+            return replace(verdict, message=f"{verdict.message} {CARET}")
+        return verdict
 
     def _knows(self, exercise: Any) -> bool:
         if known := isinstance(exercise, str) and exercise in self._titles:

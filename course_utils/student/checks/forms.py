@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from ..words import counted
 
 Parameters = Mapping[str, Sequence[str]]  # by a model's class name, the parameters that count
+_UNCALLED = ("type", "ABCMeta", "method", "builtin_function_or_method")
 
 
 class WrongForm(Exception):
@@ -18,7 +19,8 @@ class WrongForm(Exception):
 
     def __init__(self, got: Any, slip: str = "") -> None:
         super().__init__(describe(got))
-        self.slip = slip
+        uncalled = isinstance(got, dict) and got.get("type") in _UNCALLED
+        self.slip = "not_called" if uncalled else slip
 
 
 @dataclass(frozen=True, kw_only=True)

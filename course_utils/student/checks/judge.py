@@ -1,17 +1,19 @@
 """Compare observed results with a question's targets. The notebook and the grader both judge here."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from .diagnoses import SLIPS, note_on_error
-from .forms import Numbers, WrongForm, describe
+from .diagnoses import SAME_RESULT, SLIPS, note_on_error
+from .forms import Label, Labels, Number, Numbers, Table, WrongForm, describe
 from .json_values import BLANK, unpack_input
-from .questions import Part, Question
+from .near_misses import is_constant, is_rounded, piles_up
+from .questions import Part, Question, Rival
 from .targets import ENTRYWISE, Raises, Readable, Sealed, Target, example_of, leaves, shape_of
 from .verdict import Outcome, Verdict
 
 Result = dict[str, Any]
+_OFF = "Your function runs, but its result is off."
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def judge(part: Part, results: list[Result]) -> Verdict:
     readings = [_read(part, result, call) for result, call in zip(results, part.calls or [[]], strict=True)]
     if not part.targets:
         if readings[0].value is None:
-            return _explain(part, readings[0], 0)
+            return _explain(part, readings, 0)
         message = "The form is fine. With so few options, right or wrong is told only after you hand in."
         return Verdict(part.name, Outcome.RECORDED, message)
 
@@ -67,7 +69,68 @@ def judge(part: Part, results: list[Result]) -> Verdict:
         if rival.credit < 1 and all(met[: part.public]):
             credit = rival.credit if all(met) else 0
             return Verdict(part.name, Outcome.MISTAKE, rival.message, mistake=rival.id, credit=credit)
-    return _explain(part, readings[failed[0]], failed[0])
+    if part.calls and failed[0] < part.public:
+        return _from_examples(part, readings[: part.public], [at for at in failed if at < part.public])
+    return _explain(part, readings, failed[0])
+
+
+def _from_examples(part: Part, readings: list[_Reading], failed: list[int]) -> Verdict:
+    """What the public results show when taken together. No hidden one has a say in the message."""
+    values = [reading.value for reading in readings]
+    if piles_up(values, part.targets):
+        return _slip(part, "kept_between_calls")
+    if is_rounded(values, part.targets):
+        return replace(_slip(part, "rounded"), detail=_explain(part, readings, failed[0]).detail)
+    for rival in part.rivals:
+        if rival.credit < 1 and (is_rounded(values, rival.targets) or _resembles(readings, rival, failed[0])):
+            return Verdict(part.name, Outcome.MISTAKE, rival.message, mistake=rival.id)
+
+    shown = next((at for at in failed if _note(part, readings[at])), failed[0])
+    verdict = _explain(part, readings, shown)
+    fails = [about for at, about in enumerate(part.about) if at in failed and about]
+    passes = [about for at, about in enumerate(part.about) if at not in failed and about]
+    for symptom in part.symptoms:
+        if not {*symptom.works_with} & {*fails} and not {*symptom.fails_with} & {*passes}:
+            return Verdict(part.name, Outcome.MISTAKE, symptom.message, verdict.detail, symptom.id)
+    if verdict.message == _OFF and is_constant(
+        [values[at] for at in failed], [part.targets[at] for at in failed]
+    ):
+        return replace(verdict, message=SAME_RESULT)
+    # A pass or two among many failures is more often luck than a clue.
+    is_telling = len(failed) <= len(readings) * (1 / 2 if failed[0] == 0 else 2 / 3)
+    if verdict.mistake or not is_telling or not (contrast := _contrast(passes, fails)):
+        return verdict
+    if any(reading.result.get("value", "") is None for reading in readings):
+        return verdict  # the cause is a way past every `return`, whatever the kind of input
+    return replace(verdict, message=f"{contrast} {verdict.message.removeprefix(_OFF)}".strip())
+
+
+def _resembles(readings: list[_Reading], rival: Rival, first_failed: int) -> bool:
+    """Ways of writing one mistake differ in where they break down, so only clean results must all agree."""
+    target = rival.targets[first_failed]
+    if not readings[first_failed].meets(target):
+        return False
+    if isinstance(target, Raises):
+        return bool(target.text)
+    unmet = [r.value for r, target in zip(readings, rival.targets, strict=False) if not r.meets(target)]
+    is_broken = all(value is None or any(leaf != leaf for leaf in leaves(value)) for value in unmet)
+    return is_broken and len(readings) - len(unmet) >= max(2, len(unmet))
+
+
+def _contrast(passes: list[str], fails: list[str]) -> str:
+    """A kind of input on which it is sometimes right and sometimes wrong tells nothing, and is left out."""
+    works = [about for about in dict.fromkeys(passes) if about not in fails]
+    never = [about for about in dict.fromkeys(fails) if about not in passes]
+    if not works or not never:
+        return ""
+    return f"It works with {works[0]}, but not with {', nor with '.join(never[:2])}."
+
+
+def _note(part: Part, reading: _Reading) -> str:
+    result = reading.result
+    return (
+        note_on_error(f"{result['error']}: {result['text']}", part.error_notes) if "error" in result else ""
+    )
 
 
 def _is_blank(result: Result) -> bool:
@@ -94,8 +157,9 @@ def _slip(part: Part, slip: str) -> Verdict:
     return Verdict(part.name, Outcome.MISTAKE, SLIPS[slip], mistake=slip)
 
 
-def _explain(part: Part, reading: _Reading, at: int) -> Verdict:
+def _explain(part: Part, readings: list[_Reading], at: int) -> Verdict:
     """Say as much as is known about a result that is neither right nor a named mistake."""
+    reading = readings[at]
     if at >= part.public:
         message = (
             "It works on the examples, but not on every other input. Does it rely on their size, "
@@ -104,28 +168,29 @@ def _explain(part: Part, reading: _Reading, at: int) -> Verdict:
         return Verdict(part.name, Outcome.WRONG, message, _outcome_of_call(part, reading, at))
     if "error" in reading.result:
         message = "Your function stopped with an error." if part.calls else "This value could not be read."
-        message = f"{message} {note_on_error(reading.result['text'], part.error_notes)}".strip()
+        message = f"{message} {_note(part, reading)}".strip()
         return Verdict(part.name, Outcome.WRONG, message, _outcome_of_call(part, reading, at))
 
     subject = "Your function should return" if part.calls else f"`{part.name}` should be"
     if problem := reading.wrong_form:
         if problem.slip:
             return _slip(part, problem.slip)
-        forgot = " Is a `return` missing?" if part.calls and reading.result["value"] is None else ""
+        message, found = f"{subject} {part.form.expects}.", f"I found {problem}."
+        if not part.calls:
+            return Verdict(part.name, Outcome.FORM, message, found)
+        advice = _advice_on_form(part, readings, at)
         return Verdict(
-            part.name, Outcome.FORM, f"{subject} {part.form.expects}.", f"I found {problem}.{forgot}"
+            part.name, Outcome.FORM, f"{message} {advice}".strip(), f"{found} {_example(part, reading, at)}"
         )
 
     target = part.targets[at]
     assert not isinstance(target, Raises)  # an oracle never raises
     if isinstance(target, Readable):
-        detail = _outcome_of_call(part, reading, at)
-        if part.form.shows_examples:
-            wanted_text = re.sub(r"'(-?\d+)'", r"\1", _brief(target.value))  # class numbers are kept as text
-            detail += f" It should give `{wanted_text}`."
-            if isinstance(target.value, list) and describe(reading.value) != describe(target.value):
-                detail += f" Yours is {describe(reading.value)}, not {describe(target.value)}."
-        return Verdict(part.name, Outcome.WRONG, "Your function runs, but its result is off.", detail)
+        detail = _example(part, reading, at)
+        is_list = part.form.shows_examples and isinstance(target.value, list)
+        if is_list and describe(reading.value) != describe(target.value):
+            detail += f" Yours is {describe(reading.value)}, not {describe(target.value)}."
+        return Verdict(part.name, Outcome.WRONG, _OFF, detail)
     if shape_of(reading.value) != target.shape:
         wanted = example_of(target.shape)
         if isinstance(part.form, Numbers) and _has_decimal_commas(reading.result["value"], len(wanted)):
@@ -134,6 +199,44 @@ def _explain(part: Part, reading: _Reading, at: int) -> Verdict:
             found = f"I found {describe(reading.value)}."
             return Verdict(part.name, Outcome.FORM, f"{subject} {describe(wanted)}.", found)
     return Verdict(part.name, Outcome.WRONG, part.form.when_wrong, _where(target, reading))
+
+
+def _advice_on_form(part: Part, readings: list[_Reading], at: int) -> str:
+    """The likely cause, when a function hands back the wrong kind of thing."""
+    value = readings[at].result["value"]
+    if value is None:
+        if any(reading.result.get("value") is not None for reading in readings[: part.public]):
+            return "On some inputs it ends without reaching a `return`, and so gives `None`."
+        return "It gives `None`. Is a `return` missing, or under an `if` that is never true?"
+    if isinstance(part.form, Number) and isinstance(value, str):
+        return "Return the number itself, not text made from it."
+    if isinstance(part.form, Number) and isinstance(value, list):
+        return "It gives several. Have they still to be added up, or one picked out?"
+    if isinstance(part.form, Label) and isinstance(value, (list, dict)):
+        return "It gives more than that. Pick the label out, and return it alone."
+    if isinstance(value, (str, int, float)) and isinstance(getattr(part.targets[at], "value", None), list):
+        return (
+            "It gives a single value. Does it deal with one row only, or `return` inside a loop? "
+            "Or is there a sum with no `axis`, or one position where a slice was meant?"
+        )
+    if isinstance(part.form, (Numbers, Labels)) and isinstance(value, list) and list in map(type, value):
+        return "Each item of yours holds several values, where one is wanted. Is a last step missing?"
+    if isinstance(part.form, Table) and isinstance(value, list) and _depth(value) > 2:
+        return "Yours is several tables in one. Return only the one that is asked for."
+    return ""
+
+
+def _depth(value: Any) -> int:
+    return 1 + max(map(_depth, value), default=0) if isinstance(value, list) else 0
+
+
+def _example(part: Part, reading: _Reading, at: int) -> str:
+    """A public call, what it gave, and what it should give."""
+    target, text = part.targets[at], _outcome_of_call(part, reading, at)
+    if not (part.form.shows_examples and isinstance(target, Readable)):
+        return text
+    wanted = re.sub(r"'(-?\d+)'", r"\1", _brief(target.value))  # class numbers are kept as text
+    return f"{text} It should give `{wanted}`."
 
 
 def _has_decimal_commas(value: Any, wanted: int) -> bool:
@@ -189,4 +292,4 @@ def _brief(value: Any, room: int = 6) -> str:
         return f"[{', '.join(shown + ['…'] * (len(value) > room))}]"
     if isinstance(value, dict):
         return describe(value).replace("`", "")
-    return f"{value:.5g}" if isinstance(value, float) else repr(value).replace("`", "'")[:40]
+    return f"{value:.7g}" if isinstance(value, float) else repr(value).replace("`", "'")[:40]

@@ -21,6 +21,19 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Symptom:
+    """A mistake that is written in too many ways to list, and is known by which examples it gets right.
+
+    It is right on every example that `works_with` describes, and on none that `fails_with` does.
+    """
+
+    id: str
+    message: str
+    works_with: tuple[str, ...]
+    fails_with: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Part:
     name: str
     form: Form
@@ -31,6 +44,8 @@ class Part:
     from_scratch: bool = False
     weight: float = 1
     error_notes: dict[str, str] = field(default_factory=dict)  # the lesson's own
+    about: list[str] = field(default_factory=list)  # what each public call tests, or ""
+    symptoms: list[Symptom] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

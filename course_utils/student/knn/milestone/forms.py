@@ -28,18 +28,22 @@ class Piece(Form):
 class Pieces(Several):
     """The four pieces of a split.
 
-    An unseeded split has no fixed result. So on the public example, and only there, all
+    An unseeded split has no fixed result. So on the public examples, and only there, all
     splits read alike except the `listed` ones. A split is known by its labels: training, then test.
     """
 
-    listed: tuple[list[list[str]], ...]
+    listed: tuple[list[list[Any]], ...]
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
         pieces = super().read(value, arguments)
-        labels, example = pieces[2:], sorted(sum(self.listed[0], []))
-        is_example = sorted(map(str, unpack_input(arguments[1]))) == example
-        is_split = sorted(map(str, sum(labels, []))) == example
-        return "another split" if is_example and is_split and labels not in self.listed else pieces
+        labels, given = pieces[2:], _pooled([list(map(_cell, unpack_input(arguments[1])))])
+        listed = [[list(map(_cell, part)) for part in split] for split in self.listed]
+        is_example = any(_pooled(split) == given for split in listed)
+        return "another split" if is_example and _pooled(labels) == given and labels not in listed else pieces
+
+
+def _pooled(parts: list[list[Any]]) -> list[str]:
+    return sorted(str(label) for part in parts for label in part)
 
 
 def _cell(cell: Any) -> str | float:

@@ -1,0 +1,68 @@
+"""Remember the cells that were run, to tell what became of an answer on its way to the check."""
+
+import ast
+import re
+from collections import deque
+from collections.abc import Collection
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+from .answer_line import ANSWER_LINE
+
+_SETS = re.compile(r"^(?:def +(\w+)|(\w[\w, ]*)=(?!=))", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Run:
+    """Read as text, since it may not be valid Python."""
+
+    source: str
+    failed: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        return re.findall(r"\w+", " ".join(map(" ".join, _SETS.findall(self.source))))
+
+    def misspelling(self, name: str, answer_names: Collection[str]) -> str:
+        """What this cell set in place of `name`, if that looks like a slip of the pen."""
+        others = {other.lower(): other for other in self.names if other not in answer_names}
+        # Beside the right name, a like one is more often a step of the working.
+        close = get_close_matches(name.lower(), others, n=1, cutoff=0.9 if name in self.names else 0.75)
+        return others[close[0]] if close else ""
+
+    def has_caret(self) -> bool:
+        try:
+            return any(isinstance(node, ast.BitXor) for node in ast.walk(ast.parse(self.source)))
+        except (SyntaxError, ValueError):
+            return False
+
+
+runs: deque[Run] = deque(maxlen=2000)
+
+
+def track_start(info: Any) -> None:
+    """A check in the answer cell itself must not go by that cell's last run."""
+    runs.append(Run(info.raw_cell or ""))
+
+
+def track_answer_cells(result: Any) -> None:
+    if result and result.info:
+        runs.append(Run(result.info.raw_cell or "", failed=not result.success))
+
+
+def latest_run(exercise: str, names: Collection[str]) -> Run:
+    """Of the exercise's answer cell, or of a later cell that set one of its names.
+
+    A later cell that failed does not count: it may be a try-out, since deleted.
+    """
+    about = [
+        (run, is_marked)
+        for run in reversed(runs)
+        if (is_marked := exercise in ANSWER_LINE.findall(run.source))
+        or (any(name in run.source for name in names) and set(names) & set(run.names))
+    ]
+    if not any(is_marked for _, is_marked in about):
+        return about[0][0] if about else Run("")
+    failed = {run.source for run, _ in about if run.failed}
+    return next(run for run, is_marked in about if is_marked or run.source not in failed)

@@ -1,0 +1,72 @@
+"""Wrong functions, as beginners write them, are told what is wrong."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.answers import key_of, verdicts
+from tests.exercises.functions import imports_and_solutions
+
+SCRATCH = "05_knn_from_scratch"
+BLOCKS = Path(__file__).with_name("learners_functions.txt").read_text("utf-8").split("\n== ")[1:]
+CASES = [(*map(str.strip, block.split("\n")[0].split("|")), block.partition("\n")[2]) for block in BLOCKS]
+
+
+def told(name, exercise, source, hidden=False):
+    scope = dict(imports_and_solutions(name))
+    exec(source, scope)
+    [part] = key_of(name).exercises[exercise].parts
+    return verdicts(name, exercise, scope[part.name], hidden=hidden)[0]
+
+
+@pytest.mark.parametrize(("exercise", "cause", "words", "source"), CASES, ids=[case[1] for case in CASES])
+def test_the_check_and_the_feedback_name_the_cause(exercise, cause, words, source):
+    found = told(SCRATCH, exercise, source)
+    assert found.credit < 1 and words in found.message and "the dots" not in found.message
+    assert words or f"`{found.part}(" in found.detail
+    assert told(SCRATCH, exercise, source, hidden=True).message == found.message
+
+
+def test_most_have_their_cause_named():
+    assert len(CASES) >= 40 and sum(bool(words) for _, _, words, _ in CASES) / len(CASES) >= 0.85
+
+
+def test_a_vote_that_gives_none_is_shown_the_input():
+    [source] = [source for _, cause, _, source in CASES if cause == "needs more than half"]
+    found = told(SCRATCH, "vote", source)
+    assert "'fox', 'cat', 'cat', 'dog'])` gave `None`" in found.detail and "missing" not in found.message
+
+
+@pytest.mark.parametrize(
+    ("name", "exercise", "old", "new", "words"),
+    [
+        ("01_knn_by_hand", "measure_function", "return (", "return round(0 + (", "but for rounding"),
+        ("02_knn_classification", "fit_and_predict", "Classifier(k)", "Classifier", "round brackets"),
+        ("02_knn_classification", "scale_features", "Scaler()", "Scaler", "round brackets"),
+        ("02_knn_classification", "leak_free_error", ".mean()", ".mean", "round brackets"),
+        ("02_knn_classification", "fit_and_predict", "KNeighbors", "KNeighbours", "American spelling"),
+        (
+            "02_knn_classification",
+            "elbow_loop",
+            "model.predict(X_test) != y_test",
+            "np.abs(model.predict(X_test) - y_test)",
+            "It works with 0 and 1 as labels, but not with words as labels",
+        ),
+        ("03_nearest_neighbors", "score_a_model", "Classifier(k)", "Classifier", "round brackets"),
+        ("06_project_milestone", "elbow", "    errors = []\n", "    errors = PILE\n", "earlier calls"),
+        (
+            "06_project_milestone",
+            "evaluate",
+            "confusion_matrix(y_test, pred),",
+            "pd.crosstab(y_test, pred),",
+            "never predicted",
+        ),
+    ],
+)
+def test_a_slip_in_another_notebook_is_named(name, exercise, old, new, words):
+    master = key_of(name).master
+    [cell] = master.answers_for(master.tests[exercise])
+    source = cell.source.replace(old, new)
+    if "round(" in new:
+        source = source.replace("** 2\n", "** 2, 2)\n")
+    assert words.lower() in told(name, exercise, f"PILE = []\n{source}").message.lower()
