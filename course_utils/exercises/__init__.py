@@ -1,10 +1,23 @@
 """The words in which a key is written. A key is a module named after its notebook, with a list `KEY`."""
 
 from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
-from .declare import AlsoRight, Exercise, Follows, Function, Lesson, Mistake, OwnNumbers, Value, Written
+from ..student.checks.questions import Symptom
+from .declare import (
+    AlsoRight,
+    Example,
+    Exercise,
+    Follows,
+    Function,
+    Lesson,
+    Mistake,
+    OwnNumbers,
+    Value,
+    Written,
+)
 
 __all__ = [
     "AlsoRight",
+    "Example",
     "Exercise",
     "Follows",
     "Function",
@@ -17,6 +30,7 @@ __all__ = [
     "Numbers",
     "OwnNumbers",
     "Several",
+    "Symptom",
     "Table",
     "Value",
     "Written",
