@@ -87,11 +87,11 @@ def predictions(seed: int, rows: int, classes: list[Any]) -> tuple[Any, Any]:
 
 FIVE_ROWS = floats([[1, 1], [2, 5], [6, 2], [7, 7], [4, 0]])
 # Chosen so that not even a mistaken method meets a tied vote.
-WORDS, BINARY, NUMBERS = "words as labels", "0 and 1 as labels", "other numbers as labels"
+WORDS, BINARY, OTHER_NUMBERS = "words as labels", "0 and 1 as labels", "other numbers as labels"
 PUBLIC_KNN = [
     Example(WORDS, FIVE_ROWS, words("cat dog dog dog cat"), floats([[2, 1], [5, 6], [1, 3.5]]), 3),
     Example(BINARY, *with_queries(2, 15, 3, [0, 1], 8, 7)),
-    Example(NUMBERS, *with_queries(14921, 25, 5, [2, 6, 11], 4, 9)),
+    Example(OTHER_NUMBERS, *with_queries(14921, 25, 5, [2, 6, 11], 4, 9)),
     Example("a single query", *with_queries(100, 9, 1, ["ferret", "rabbit"], 1, 1)),
 ]
 HIDDEN_KNN = [
@@ -111,7 +111,7 @@ PUBLIC_BY_CLASS = [
     Example("three classes", *DIGITS, 1),
     Example(BINARY, *COINS, 1),
     Example("class 0 as the `label`", *COINS, 0),
-    Example(NUMBERS, *ROUTES, 8),
+    Example(OTHER_NUMBERS, *ROUTES, 8),
 ]
 HIDDEN_BY_CLASS = [(*TREES, "oak"), (*CODES, 3), (*predictions(12, 30, [0, 1]), 0)]
 # In any order of visiting, condensing keeps at most half of each of these; a test proves it.
@@ -258,7 +258,7 @@ LABELS_FIXED = Symptom(
     "Do not write 0 and 1 as labels in your code, "
     "and do not add labels up: compare and count those that you are given.",
     works_with=(BINARY,),
-    fails_with=(WORDS, NUMBERS),
+    fails_with=(WORDS, OTHER_NUMBERS),
 )
 LABEL_IGNORED = replace(
     LABELS_FIXED,
@@ -674,11 +674,11 @@ KEY = [
                 Label(),
                 public=[
                     Example(WORDS, ["dog", "cat", "fox", "cat", "cat", "dog"]),
-                    Example(NUMBERS, [7, 4, 4, 0, 4, 7, 9]),
+                    Example(OTHER_NUMBERS, [7, 4, 4, 0, 4, 7, 9]),
                     Example(BINARY, [0, 1, 0, 1, 1]),
                     Example(BINARY, [1, 1, 0, 0, 1, 0, 0]),
                     Example(WORDS, ["cat", "dog", "dog"]),
-                    Example(NUMBERS, [5, 3, 5]),
+                    Example(OTHER_NUMBERS, [5, 3, 5]),
                     Example("a single vote", ["fox"]),
                 ],
                 hidden=[
@@ -834,7 +834,7 @@ KEY = [
                     Example(WORDS, *PETS, ["cat", "dog"]),
                     Example("classes that are out of order or have no samples", *DIGITS, [2, 0, 1, 5]),
                     Example(BINARY, *COINS, [0, 1]),
-                    Example(NUMBERS, *ROUTES, [4, 8, 15]),
+                    Example(OTHER_NUMBERS, *ROUTES, [4, 8, 15]),
                 ],
                 hidden=[(*TREES, ["oak", "ash", "yew", "elm"]), (*CODES, [3, 7, 12])],
                 oracle=confusion,
