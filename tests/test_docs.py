@@ -65,10 +65,20 @@ def test_every_command_in_the_manual_runs(course):
 @pytest.mark.slow
 def test_the_example_exercise_can_be_added_and_names_its_mistake(course):
     name, page = course.assignment("01"), "docs/writing-exercises.md"
-    [prompt], (solution, test, declaration) = blocks(page, "markdown"), blocks(page, "python")[:3]
+    [prompt], (solution, test, declaration, given, walked, own) = (
+        blocks(page, "markdown"),
+        blocks(page, "python"),
+    )
+    own_test = test.replace('"blocks", block_distance', '"own_walk", blocks_walked')
     path = course.folder("source", name, f"{name}.ipynb")
     master = nbformat.read(path, as_version=4)
     master.cells += [
+        nbformat.v4.new_markdown_cell("### Exercise: your own walk"),
+        nbformat.v4.new_code_cell(given, metadata=marks("own_walk_numbers", locked=True)),
+        nbformat.v4.new_code_cell(walked, metadata=marks("own_walk", solution=True)),
+        nbformat.v4.new_code_cell(
+            own_test, metadata=marks("own_walk_test", grade=True, locked=True, points=1)
+        ),
         nbformat.v4.new_markdown_cell(prompt),
         nbformat.v4.new_code_cell(solution, metadata=marks("blocks", solution=True)),
         nbformat.v4.new_code_cell(test, metadata=marks("blocks_test", grade=True, locked=True, points=2)),
@@ -76,7 +86,7 @@ def test_the_example_exercise_can_be_added_and_names_its_mistake(course):
     earlier_release = Work(course, name)
     nbformat.write(master, path)
     with (course.root / "exercises" / f"{name}.py").open("a") as key:
-        key.write(declaration)
+        key.write(declaration + own)
     command_here(course.root, "course", "release", "01")
 
     course = Course(course.root)
@@ -84,7 +94,8 @@ def test_the_example_exercise_can_be_added_and_names_its_mistake(course):
     hand_in(course, "ann", Work(course, name).set("blocks", "block_distance = lambda a, b: sum(a) - sum(b)"))
     command_here(course.root, "course", "grade", "01")
     assert standing_of(course, "ann", name).items[-1].verdicts[0].mistake == "signs_kept"
-    *kept, added = standing_of(course, "early", name).items
+    assert standing_of(course, "ann", name).items[-2].score == 1
+    *kept, _, added = standing_of(course, "early", name).items
     assert added.score == 0 and all(item.score == item.max_score for item in kept if not item.written)
 
 
