@@ -76,9 +76,21 @@ def _steps(model: Any) -> list[list[Any]]:
             _rows_seen(step),
             getattr(step, "n_features_in_", 0),
             round(abs(getattr(step, "_fit_X", np.zeros(0))).sum(), 2),  # tells tables of one size apart
+            round(_targets_seen(step), 2),
         ]
         for _, step in getattr(model, "steps", [("", model)])
     ]
+
+
+def _targets_seen(step: Any) -> float:
+    """Which target goes with which row, whatever the rows' order and the classes' names."""
+    if not hasattr(step, "_fit_X") or getattr(step, "_y", None) is None:
+        return 0
+    rows = np.asarray(abs(step._fit_X).sum(axis=1)).ravel()
+    targets = np.asarray(step._y).reshape(len(rows), -1)[:, 0]
+    if hasattr(step, "classes_"):
+        return float(np.linalg.norm(np.bincount(targets, rows)))
+    return float(np.mean(targets * rows))
 
 
 def _rows_seen(step: Any) -> Any:

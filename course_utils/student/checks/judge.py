@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .diagnoses import SAME_RESULT, SLIPS, note_on_error
-from .forms import Label, Labels, Number, Numbers, Table, WrongForm, describe
+from .forms import Label, Labels, Number, Numbers, Several, Table, WrongForm, describe
 from .json_values import BLANK, unpack_input
 from .near_misses import is_constant, is_rounded, piles_up
 from .questions import Part, Question, Rival
@@ -205,6 +205,8 @@ def _advice_on_form(part: Part, readings: list[_Reading], at: int) -> str:
         if any(reading.result.get("value") is not None for reading in readings[: part.public]):
             return "On some inputs it ends without reaching a `return`, and so gives `None`."
         return "It gives `None`. Is a `return` missing, or under an `if` that is never true?"
+    if isinstance(part.form, Several):
+        return "" if isinstance(value, list) else "Return them together, as in `return a, b`."
     if isinstance(part.form, Number) and isinstance(value, str):
         return "Return the number itself, not text made from it."
     if isinstance(part.form, Number) and isinstance(value, list):

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from course_utils.student.checks.forms import Label, Labels, Model, Number, Numbers, Table
 from course_utils.student.checks.json_values import MAX_ITEMS, pack_input, to_plain, unpack_input
@@ -85,6 +85,16 @@ def test_a_model_is_known_by_its_k_and_its_training_table():
     models = [KNeighborsClassifier(3).fit(X, y), KNeighborsClassifier(1).fit(X, y), KNeighborsClassifier(3)]
     assert [verdict(part, model).credit for model in models] == [1, 0, 0]
     assert verdict(part, KNeighborsClassifier(3).fit(2 * X, y)).credit == 0
+
+
+@pytest.mark.parametrize("kind", [KNeighborsClassifier, KNeighborsRegressor])
+def test_a_model_is_known_by_its_targets_in_any_order_of_rows(kind):
+    X, y = np.diag([1.0, 2, 4, 8]), np.array([0, 0, 1, 1])
+    part = value_part(Model(), kind(3).fit(X, y))
+    assert verdict(part, kind(3).fit(X[::-1], y[::-1])).credit == 1
+    assert verdict(part, kind(3).fit(X, y[[0, 2, 1, 3]])).credit == 0
+    if kind is KNeighborsClassifier:
+        assert verdict(part, kind(3).fit(X, ["pear", "pear", "apple", "apple"])).credit == 1
 
 
 @given(st.lists(NUMBERS, min_size=1, max_size=8), st.sampled_from([1, ENTRYWISE + 1]), DECIMALS)
