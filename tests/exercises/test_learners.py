@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.answers import key_of, verdicts
+from course_utils.course.released_text import released_source
+from course_utils.student.checks.cell_runs import Run
+from tests.answers import NAMES, key_of, verdicts
 from tests.exercises.functions import imports_and_solutions
 
 SCRATCH = "05_knn_from_scratch"
@@ -70,3 +72,14 @@ def test_a_slip_in_another_notebook_is_named(name, exercise, old, new, words):
     if "round(" in new:
         source = source.replace("** 2\n", "** 2, 2)\n")
     assert words.lower() in told(name, exercise, f"PILE = []\n{source}").message.lower()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_nothing_in_an_untouched_cell_is_taken_for_a_misspelling(name):
+    key = key_of(name)
+    for exercise, test in key.master.tests.items():
+        for cell in key.master.answers_for(test):
+            run = Run(released_source(key.master, cell))
+            assert not any(
+                run.misspelling(p.name, key.master.answer_names) for p in key.exercises[exercise].parts
+            )

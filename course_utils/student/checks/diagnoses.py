@@ -54,6 +54,10 @@ ERROR_NOTES = {
     "was never closed|unexpected EOF|EOF in multi-line statement": (
         "A bracket is opened and never closed. Count the brackets on that line: they come in pairs."
     ),
+    "incomplete input": (
+        "The cell ends before its last line is finished. Is a bracket opened and never closed, "
+        "or is there nothing under a line that ends in `:`?"
+    ),
     r"unmatched '|does not match opening": (
         "A closing bracket has no partner of its own kind. Count the brackets on that line."
     ),
@@ -87,7 +91,7 @@ ERROR_NOTES = {
     r"_validate_params|provide an instance|instead of (an instance|a class)|is a class, not an instance": (
         _NOT_CALLED
     ),
-    r"\b(fit|predict|transform|score)\(\) missing \d": (
+    r"\b(fit|fit_transform|predict|transform|score)\(\) missing \d": (
         "That call is one argument short. If you gave them all, was the model or scaler made without "
         "its round brackets? `StandardScaler` is only a name; `StandardScaler()` makes one."
     ),
