@@ -23,7 +23,6 @@ CLASS = 12
 def small_jobs(folder: Path, runs: int) -> None:
     setting = Setting(folder, "02", CLASS)
     root = setting.copy("ours")
-    run(root, ["course", "release", "02"])
     run(root, ["course", "grade", "02"])
     course = Course(root)
     late = course.folder("autograded", course.students(setting.name)[0])

@@ -15,7 +15,7 @@ from .self_test import require_full_marks
 
 
 def ready_grader(course: Course, assignment: str, launcher: Launcher, afresh: bool) -> Grader:
-    master, kept = course.master(assignment), KeptWork(course, assignment, "grader")
+    master, kept = course.master(assignment), kept_grader(course, assignment)
     if not afresh and (stored := kept.read()):
         make_importable(master.course_root)
         with suppress(ImportError):  # a key may find its own modules in a way of its own
@@ -24,6 +24,15 @@ def ready_grader(course: Course, assignment: str, launcher: Launcher, afresh: bo
             return Grader(key, launcher, course.limits, workspace)
     grader = Grader.of(Key(master), launcher, course.limits)
     require_full_marks(grader)
+    keep(grader, kept)
+    return grader
+
+
+def kept_grader(course: Course, assignment: str) -> KeptWork:
+    return KeptWork(course, assignment, "grader")
+
+
+def keep(grader: Grader, kept: KeptWork) -> None:
+    """Only one that has passed its self-test."""
     with suppress(TypeError, pickle.PicklingError):  # a key may hold anything, such as an open file
         kept.write(cloudpickle.dumps((grader.key.worked_out(), grader.workspace)))
-    return grader

@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import nbformat
 
 from ..course.drawn_numbers import Drawn
+from ..course.folder import Course
 from ..course.master import Master
-from ..course.settings import Limits
 from ..exercises.key import Key
 from ..grading.grader import Grader
+from ..grading.ready_grader import keep, kept_grader
 from ..grading.self_test import require_full_marks, require_no_marks_for_blank
 from ..sandbox.launcher import Launcher
 from .audit import audit
@@ -19,11 +20,12 @@ from .rehearse import rehearse
 
 
 def checked_build(
-    master: Master, badge: str, launcher: Launcher, limits: Limits
+    course: Course, master: Master, badge: str, launcher: Launcher
 ) -> tuple[bytes, dict[str, Drawn]]:
+    kept = kept_grader(course, master.assignment)
     key = Key(master)
     audit(key)
-    grader = Grader.of(key, launcher, limits)
+    grader = Grader.of(key, launcher, course.limits)
     notebook = build_release(key, badge)
     require_no_leak(key, notebook)
     with ThreadPoolExecutor(1) as beside:
@@ -32,5 +34,6 @@ def checked_build(
         require_no_marks_for_blank(grader)
         require_solved_for_everyone(grader)
         rehearsal.result()
+    keep(grader, kept)
     content = f"{nbformat.writes(notebook)}\n".encode(errors="replace")
     return content, {name: own.drawn for name, own in key.own.items()}

@@ -93,7 +93,7 @@ def _all_checked(
         from .checked_build import checked_build
 
         return [
-            checked_build(master, badge, launcher, course.limits)
+            checked_build(course, master, badge, launcher)
             for master in progress(masters, len(masters), "Checking")
         ]
 
