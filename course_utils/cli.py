@@ -120,6 +120,28 @@ def release(assignment: str | None, to: Path | None, new_numbers: bool) -> None:
 
 
 @main.command()
+@click.argument("folder", type=FOLDER, metavar="DIR")
+@click.argument("assignment", required=False)
+@click.option(
+    "--versions",
+    type=click.IntRange(1, 26),
+    default=4,
+    show_default=True,
+    help="How many versions of the quiz.",
+)
+def handouts(folder: Path, assignment: str | None, versions: int) -> None:
+    """Write solutions pages, and a ten-minute paper quiz with its answer key, to DIR.
+
+    The quiz takes, in course order, the first question on own numbers for each objective, and as many of
+    its parts as still fit in ten minutes. With ASSIGNMENT, both cover that notebook alone.
+    """
+    from .handouts.write import write_handouts
+
+    for line in write_handouts(_course(), folder, assignment, versions, bar):
+        _say(line)
+
+
+@main.command()
 @click.argument("assignment")
 @click.argument("path", type=EXISTING)
 def collect(assignment: str, path: Path) -> None:

@@ -1,7 +1,18 @@
 """The words in which a key is written. A key is a module named after its notebook, with a list `KEY`."""
 
 from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
-from .declare import AlsoRight, Exercise, Follows, Function, Lesson, Mistake, OwnNumbers, Value, Written
+from .declare import (
+    AlsoRight,
+    Exercise,
+    Follows,
+    Function,
+    Lesson,
+    Mistake,
+    OnPaper,
+    OwnNumbers,
+    Value,
+    Written,
+)
 
 __all__ = [
     "AlsoRight",
@@ -15,6 +26,7 @@ __all__ = [
     "Model",
     "Number",
     "Numbers",
+    "OnPaper",
     "OwnNumbers",
     "Several",
     "Table",

@@ -11,7 +11,7 @@ from statistics import fmean, median
 from typing import Any
 
 from ..student.checks.forms import Labels, Number, Numbers
-from .declare import Follows, Method, Mistake, OwnNumbers, Value
+from .declare import Follows, Method, Mistake, OnPaper, OwnNumbers, Value
 from .shared import known
 
 Rows = Sequence[Sequence[Any]]
@@ -71,6 +71,12 @@ def basket(
             lines.append(f"K = {k}: {winner}, by {count} to {k - count}.")
         return lines
 
+    def on_paper(rows: Rows, query: Sequence[int]) -> str:
+        return (
+            f"The table is a training set. A new sample, the query, has **{columns[0]} {query[0]}** "
+            f"and **{columns[1]} {query[1]}**."
+        )
+
     def parts(squared: str, ranked: str, predictions: str) -> list[Value]:
         return [
             Value(
@@ -79,6 +85,12 @@ def basket(
                 oracle=lambda rows, query: _sums(rows, query, _square),
                 mistakes=SQUARED_MISTAKES,
                 weight=3,
+                on_paper=OnPaper(
+                    "Find the **squared** distance from the query to each row.",
+                    minutes=0.5 + 0.5 * len(names),
+                    boxes=names,
+                    lines=len(names),
+                ),
             ),
             Value(
                 ranked,
@@ -86,6 +98,7 @@ def basket(
                 oracle=ranking,
                 mistakes=[Mistake("farthest", FARTHEST, lambda *numbers: ranking(*numbers)[::-1])],
                 follows=Follows([squared], lambda distances, *_: ranked_by(distances)),
+                on_paper=OnPaper("Write the rows' letters in order, nearest first.", minutes=0.5, lines=1),
                 weight=1.5,
             ),
             Value(
@@ -100,11 +113,17 @@ def basket(
                     )
                 ],
                 follows=Follows([ranked], lambda order, rows, _: votes(order, rows)),
+                on_paper=OnPaper(
+                    f"Which {columns[-1]} is predicted for the query with each K?",
+                    minutes=1,
+                    boxes=[f"K = {k}" for k in KS],
+                    lines=len(KS),
+                ),
                 weight=1.5,
             ),
         ]
 
-    return OwnNumbers(draw, working, tables={called[0]: (names, columns)}), parts
+    return OwnNumbers(draw, working, tables={called[0]: (names, columns)}, on_paper=on_paper), parts
 
 
 def _square(gap: float) -> float:
@@ -153,13 +172,18 @@ def matrix(
         lines = []
         for metric, label in asked.values():
             top, bottom = _CELLS[metric](counts, label)
-            title = metric if metric in ("accuracy", "error rate") else f"{metric} of {classes[label]}"
+            title = _title(metric, classes[label])
             lines.append(f"The {title}: {_summed(top)} ÷ {_summed(bottom)} = {sum(top) / sum(bottom):.3f}.")
         return lines
 
     headings = [f"truly {name}" for name in classes], [f"predicted {name}" for name in classes]
-    parts = [_metric(name, metric, label, len(classes)) for name, (metric, label) in asked.items()]
-    return OwnNumbers(draw, working, tables={called: headings}), parts
+    parts = [_metric(name, metric, label, classes) for name, (metric, label) in asked.items()]
+    opening = "This confusion matrix counts a model's predictions."
+    return OwnNumbers(draw, working, tables={called: headings}, on_paper=lambda _: opening), parts
+
+
+def _title(metric: str, of_class: str) -> str:
+    return metric if metric in ("accuracy", "error rate") else f"{metric} of {of_class}"
 
 
 def _all(counts: Rows, keep: Callable[[int, int], bool] = lambda i, j: True) -> list[int]:
@@ -189,14 +213,23 @@ def _share(metric: str, label: int) -> Method:
     return share
 
 
-def _metric(name: str, metric: str, label: int, classes: int) -> Value:
+def _metric(name: str, metric: str, label: int, classes: Sequence[str]) -> Value:
     oracle, (mistake, other) = _share(metric, label), _CONFUSED_WITH[metric]
     mistakes = [known(mistake, _share(other, label)), known("percent", lambda counts: 100 * oracle(counts))]
     if metric in ("precision", "recall"):
-        mistakes += [known("other_class", _share(metric, each)) for each in range(classes) if each != label]
+        mistakes += [
+            known("other_class", _share(metric, each)) for each in range(len(classes)) if each != label
+        ]
         over_all = "You divided by the whole matrix. Precision divides by one column, and recall by one row."
         mistakes.append(Mistake("divided_by_all", over_all, lambda c: c[label][label] / sum(_all(c))))
-    return Value(name, Number(decimals=3), oracle=oracle, mistakes=mistakes)
+    words = f"Find the **{_title(metric, f'the class “{classes[label]}”')}**, to 3 decimal places."
+    return Value(
+        name,
+        Number(decimals=3),
+        oracle=oracle,
+        mistakes=mistakes,
+        on_paper=OnPaper(words, minutes=1, lines=1),
+    )
 
 
 def _summed(counts: Sequence[int]) -> str:
@@ -226,8 +259,19 @@ def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, l
     middle = Mistake(
         "median_for_mean", "That is the middle value. For the mean, add all and divide by n.", median
     )
-    return OwnNumbers(draw, working), [
-        Value(mean, Number(decimals=2), oracle=fmean, mistakes=[middle], weight=0.5),
+
+    def on_paper(values: list[int]) -> str:
+        return f"A feature is to be standardised. Its five values are **{', '.join(map(str, values))}**."
+
+    return OwnNumbers(draw, working, on_paper=on_paper), [
+        Value(
+            mean,
+            Number(decimals=2),
+            oracle=fmean,
+            mistakes=[middle],
+            weight=0.5,
+            on_paper=OnPaper("Find their **mean**.", minutes=1, lines=1),
+        ),
         Value(
             std,
             Number(decimals=2),
@@ -238,6 +282,11 @@ def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, l
             ],
             follows=Follows(
                 [mean], lambda centre, values: math.sqrt(fmean(_square(v - centre) for v in values))
+            ),
+            on_paper=OnPaper(
+                "Find the **standard deviation** that standardising uses, to 2 decimal places.",
+                minutes=2.5,
+                lines=3,
             ),
             weight=1.5,
         ),
@@ -259,6 +308,7 @@ def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, l
             follows=Follows(
                 [mean, std], lambda centre, spread, values: [(v - centre) / spread for v in values]
             ),
+            on_paper=OnPaper("Find their **z-scores**, in order, to 2 decimal places.", minutes=2, lines=1),
             weight=2,
         ),
     ]

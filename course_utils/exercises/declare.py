@@ -64,6 +64,17 @@ class OwnNumbers:
     working: Callable[..., Sequence[str]]  # the lines of a worked answer, for the feedback
     # For a name that holds rows, the names of its rows and columns. The notebook gets it as a DataFrame.
     tables: Mapping[str, tuple[Sequence[str], Sequence[str]]] = field(default_factory=dict)
+    on_paper: Callable[..., str] | None = None  # a quiz's opening words, with any number that is in no table
+
+
+@dataclass(frozen=True)
+class OnPaper:
+    """How a quiz asks for one part of a question on own numbers."""
+
+    words: str
+    minutes: float  # for a beginner with a calculator
+    boxes: Sequence[str] = ()  # a caption for each entry of the answer
+    lines: int = 0  # how many lines of the working are this part's; an answer key drops those not asked
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,6 +93,7 @@ class Value(_Answer):
     form: Form
     inputs: tuple[Any, ...] = ()
     follows: Follows | None = None  # on own numbers, so that one slip costs once
+    on_paper: OnPaper | None = None
 
 
 @dataclass(frozen=True)
@@ -102,6 +114,7 @@ class Exercise:
     parts: Sequence[Value | Function]
     hints: Sequence[str]
     own_numbers: OwnNumbers | None = None
+    in_quiz: bool = True  # False keeps a question on own numbers out of the paper quiz
 
 
 @dataclass(frozen=True)

@@ -55,11 +55,17 @@ class OwnQuestion:
         names = list(self._numbers[0] or {})
         return Variants(names, {name: [*map(list, tables[name])] for name in tables}, salt, drawn)
 
+    def more_numbers(self, purpose: str) -> Iterator[list[Any]]:
+        """Further draws, vetted like the students'. By chance, one may be the same as a student's."""
+        effort = _effort(dict(zip(self.variants.names, self.variants.drawn[0], strict=True)))
+        for attempt in range(MAX_DRAWS):
+            yield list(self._first_fair(f"{purpose} {attempt}", effort)[1].values())
+
     def right(self, place: int) -> list[Any]:
         """Each part's answer, in its form's standard spelling."""
         if place not in self._right:
             numbers = self.variants.drawn[place]
-            self._right[place] = [self._result(part, part.oracle, numbers) for part in self.parts]
+            self._right[place] = [self.result(part, part.oracle, numbers) for part in self.parts]
         return self._right[place]
 
     def working(self, place: int) -> list[str]:
@@ -101,14 +107,14 @@ class OwnQuestion:
 
     def _as_part(self, part: Value, numbers: list[Any], right: Any) -> Part:
         def rival(name: str, message: str, credit: float, method: Method) -> Rival:
-            return Rival(name, message, credit, [seal(self._result(part, method, numbers), decimals, "")])
+            return Rival(name, message, credit, [seal(self.result(part, method, numbers), decimals, "")])
 
         decimals = part.form.decimals
         rivals = [rival("", other.note, 1, other.method) for other in part.also_right]
         rivals += [rival(m.id, m.message, m.credit, m.method) for m in part.mistakes]
         return Part(part.name, part.form, [seal(right, decimals, "")], rivals, weight=part.weight)
 
-    def _result(self, part: Value, method: Method, numbers: list[Any]) -> Any:
+    def result(self, part: Value, method: Method, numbers: list[Any]) -> Any:
         try:
             return part.form.read(to_plain(method(*numbers)), [])
         except Exception as error:
@@ -117,13 +123,13 @@ class OwnQuestion:
             )
             raise CourseError(f"{self.id}, {part.name}: a method fails on {numbers}: {cause}.") from error
 
-    def _draw(self, place: int, draw: int) -> dict[str, Any] | None:
+    def _draw(self, place: int | str, draw: int) -> dict[str, Any] | None:
         try:
             return self.declared.draw(Random(f"{self.term} {self.id} {place} {draw}"))
         except Exception as error:
             raise CourseError(f"{self.id}: its draw failed with {type(error).__name__}: {error}") from error
 
-    def _first_fair(self, place: int, effort: Any) -> tuple[int, Any]:
+    def _first_fair(self, place: int | str, effort: Any) -> tuple[int, Any]:
         faults: Counter[str] = Counter()
         for draw in range(MAX_DRAWS):
             numbers = self._draw(place, draw)
@@ -142,10 +148,10 @@ class OwnQuestion:
             yield "they were longer or shorter than the first student's"
         values = list(numbers.values())
         for part in self.parts:
-            results = [("the right answer", self._result(part, part.oracle, values))]
+            results = [("the right answer", self.result(part, part.oracle, values))]
             if isinstance(part.form, Numbers) and len(set(results[0][1])) < len(results[0][1]):
                 yield f"two entries of {part.name} tied"
-            results += [(m.id, self._result(part, m.method, values)) for m in part.mistakes]
+            results += [(m.id, self.result(part, m.method, values)) for m in part.mistakes]
             for (one, first), (other, second) in combinations(results, 2):
                 if one != other and _same(part, first, second):
                     yield f"{one} and {other} gave the same {part.name}"

@@ -1,5 +1,7 @@
 """Where a release may be published: anywhere but beside the solutions."""
 
+import glob
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -10,6 +12,8 @@ from ..course.folder import Course
 _GITHUB = re.compile(
     r"(?:^|[/@.])github\.com(?::\d+)?[/:]([\w.-]+/[\w.-]+?)(?:\.git)?(?:/(?:tree|blob)/(.+?))?/*$", re.I
 )
+# The `.gitignore` of each folder of hand-outs, by which such a folder is known too.
+HANDOUTS_IGNORE = b"# Written by `course handouts`. Solutions and quizzes never go into git.\n*\n"
 
 
 def colab_folder(course: Course) -> str:
@@ -40,6 +44,24 @@ def require_safe_destination(course: Course, folder: Path) -> None:
         raise CourseError(
             f"{folder} looks like a course folder, with solutions. Publish to a folder of its own."
         )
+    below = (path.parent for path in folder.rglob(".gitignore"))
+    if found := next(filter(holds_handouts, [*folder.parents, *below]), None):
+        raise CourseError(f"{found} holds solutions or a quiz. Move it, or publish to a folder of its own.")
+
+
+def holds_handouts(folder: Path) -> bool:
+    ignore = folder / ".gitignore"
+    return os.path.isfile(ignore) and ignore.read_bytes().startswith(HANDOUTS_IGNORE.splitlines()[0])
+
+
+def published_above(course: Course, folder: Path) -> Path | None:
+    """The folder at or above this one that `release --to` has filled, or that is a clone of the public one."""
+    public = _GITHUB.search(course.policy.publish_url.strip())
+    for above in (folder, *folder.parents):
+        has_notebook = any(any(above.glob(f"{glob.escape(name)}/*.ipynb")) for name in course.assignments)
+        if has_notebook or (public and (above / ".git").exists() and public[1].lower() in _remotes(above)):
+            return above
+    return None
 
 
 def _remotes(root: Path) -> set[str]:

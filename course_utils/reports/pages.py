@@ -21,7 +21,7 @@ MAX_ANSWER_CHARACTERS = 10_000
 
 
 def render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
+    return environment().get_template(template).render(values)
 
 
 def number(value: float) -> str:
@@ -41,9 +41,11 @@ def commands(note: str) -> Markup:
 
 
 @cache
-def _environment() -> Environment:
+def environment(*more: Path) -> Environment:
+    """Each of `more` is a further folder of templates, with a `style.css` that adds to ours."""
+    folders = [TEMPLATES, *more]
     environment = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader(folders),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -60,7 +62,7 @@ def _environment() -> Environment:
         answer_text=answer_text,
         result=result_of,
     )
-    style = (TEMPLATES / "style.css").read_text(encoding="utf-8")
+    style = "".join((folder / "style.css").read_text(encoding="utf-8") for folder in folders)
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     environment.globals.update(style=Markup(style), style_digest=digest, Result=Result)
     return environment

@@ -1,0 +1,1 @@
+"""Solutions pages for after the deadline, and a quiz on paper."""

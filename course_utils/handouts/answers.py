@@ -1,0 +1,85 @@
+"""A part's right answer and its named wrong ones, written out for a person to read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..course.master import Master
+from ..exercises.declare import Function, Method, Value
+from ..exercises.key import acting_as
+from ..exercises.own_numbers import OwnQuestion
+from ..student.checks.forms import Form, WrongForm
+from ..student.checks.json_values import pack_input, to_plain
+from ..student.checks.observe import observe
+
+LONGEST = 110  # characters; a longer answer or call is left out, as nobody would read it
+
+
+@dataclass(frozen=True)
+class Wrong:
+    name: str
+    gives: list[str]  # empty where it cannot be shown, or is the right answer on this example
+    why: str
+    credit: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    of: str  # the name that is set, or the call that is made
+    right: str
+    wrong: list[Wrong]
+
+
+def on_numbers(master: Master, own: OwnQuestion, part: Value, numbers: list[Any]) -> Answer:
+    return _answer(
+        master, part, part.name, lambda method: _text(own.result(part, method, numbers), part.form)
+    )
+
+
+def on_public_inputs(master: Master, part: Value | Function) -> Answer:
+    """A function is shown on the public input that brings out most mistakes."""
+    if isinstance(part, Value):
+        return _answer(master, part, part.name, lambda m: _tried(part.form, lambda: acting_as(part, m), []))
+    examples = [_called(master, part, arguments) for arguments in part.public]
+    return max(examples, key=lambda each: (bool(each.right), sum(bool(w.gives) for w in each.wrong)))
+
+
+def _called(master: Master, part: Function, arguments: tuple[Any, ...]) -> Answer:
+    call = f"{part.name}({', '.join(repr(to_plain(argument)) for argument in arguments)})"
+    # A table would lose its column names, and a model cannot be written out.
+    if len(call) > LONGEST or "{" in call or any(hasattr(each, "columns") for each in arguments):
+        return _answer(master, part, part.name, lambda _: "")
+    return _answer(master, part, call, lambda method: _tried(part.form, method, pack_input(list(arguments))))
+
+
+def _answer(master: Master, part: Value | Function, of: str, gives: Callable[[Method], str]) -> Answer:
+    right = gives(part.oracle)
+    wrong: dict[tuple[str, str], Wrong] = {}
+    for mistake in part.mistakes:  # one mistake may be declared once for each way of making it
+        named = Wrong(mistake.id.replace("_", " "), [], master.with_numbers(mistake.message), mistake.credit)
+        named = wrong.setdefault((named.name, named.why), named)
+        if right and (result := gives(mistake.method)) not in ("", right, *named.gives):
+            named.gives.append(result)
+    return Answer(of if right else part.name, right, list(wrong.values()))
+
+
+def _tried(form: Form, method: Method, arguments: list[Any]) -> str:
+    if not form.shows_examples:
+        return ""
+    [result] = observe(method, [arguments])
+    try:
+        text = _text(form.read(result["value"], arguments), form) if "value" in result else ""
+    except WrongForm:
+        return ""
+    return text if len(text) <= LONGEST else ""
+
+
+def _text(value: Any, form: Form, inside: bool = False) -> str:
+    """`[0.5, 0.1234]` gives `0.5, 0.12`, if the form allows 2 decimal places."""
+    if isinstance(value, list):
+        entries = ", ".join(_text(entry, form, inside=True) for entry in value)
+        return f"[{entries}]" if inside or not value else entries
+    if isinstance(value, float):
+        return f"{round(value, form.decimals) + 0.0:.12g}".replace("-", "−")
+    # A form reads labels in lower case.
+    return next((name for name in getattr(form, "options", ()) if name.lower() == value), str(value))

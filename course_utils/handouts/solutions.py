@@ -1,0 +1,112 @@
+"""A notebook's solutions page. It is built from no test cell, hidden input or rubric, then searched for them."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..course.master import GRADED, IDENTITY, Cell, Master, Role
+from ..course.numbering import Heading, headings_in
+from ..course.released_text import solved_source, without_secrets
+from ..exercises.key import Key
+from ..release.leaks import never_shown, require_absent
+from .answers import Answer, on_numbers, on_public_inputs
+from .pages import render, title_of
+from .spare_numbers import SpareNumbers
+
+_SOLVED = (Role.ANSWER, Role.WRITTEN)
+
+
+@dataclass(frozen=True)
+class Piece:
+    kind: str  # text, code, numbers, solution or essay
+    text: str
+
+
+@dataclass
+class Solved:
+    section: str
+    title: str
+    points: float
+    pieces: list[Piece]
+    answers: list[Answer] = field(default_factory=list)
+    numbers: dict[str, Any] = field(default_factory=dict)
+    tables: dict[str, list[list[str]]] = field(default_factory=dict)
+    working: list[str] = field(default_factory=list)
+
+
+def solutions_page(key: Key, spare: SpareNumbers, is_team_work: bool) -> str:
+    exercises = [_solved(key, cells, spare) for cells in _exercises(key.master)]
+    page = render(
+        "solutions.html", title=title_of(key.master), exercises=exercises, is_team_work=is_team_work
+    )
+    # Markdown changes a text on its way to the page, so look at both ends.
+    texts = [html.unescape(page), *(piece.text for each in exercises for piece in each.pieces)]
+    require_absent(key, never_shown(key), texts, "the solutions page")
+    return page
+
+
+def _exercises(master: Master) -> Iterator[list[Cell]]:
+    """The cells after one exercise, up to the cell that grades the next or the heading that ends it."""
+    cells: list[Cell] = []
+    for cell in master.cells:
+        if cell.role is Role.TEXT and headings_in(0, cell.source) and _has_answer(cells):
+            yield cells
+            cells = []
+        cells.append(cell)
+        if cell.role in GRADED:
+            if _has_answer(cells):
+                yield cells
+            cells = []
+    if _has_answer(cells):
+        yield cells
+
+
+def _has_answer(cells: list[Cell]) -> bool:
+    return any(cell.role in (*_SOLVED, Role.TASK) and cell.id != IDENTITY for cell in cells)
+
+
+def _solved(key: Key, cells: list[Cell], spare: SpareNumbers) -> Solved:
+    master, last = key.master, cells[-1]
+    # A further test of the same answer has no cells of its own, so its points go here.
+    further = [c for c in master.cells if c.role is Role.TEST and set(master.answers_for(c)) & set(cells)]
+    graded = [cell for cell in master.cells if cell is last or cell in further]
+    title, task = _from_its_heading(cells)
+    solved = Solved(
+        last.section, title, sum(cell.points for cell in graded), [*filter(None, map(_piece, task))]
+    )
+    for name in (name for name, test in master.tests.items() if test in graded):
+        if own := key.own.get(name):
+            numbers = spare.for_solutions(own)
+            solved.numbers = dict(zip(own.variants.names, numbers, strict=True))
+            solved.tables, solved.working = own.variants.tables, list(own.declared.working(*numbers))
+            solved.answers += [on_numbers(master, own, part, numbers) for part in own.parts]
+        else:
+            solved.answers += [on_public_inputs(master, part) for part in key.exercises[name].parts]
+    return solved
+
+
+def _from_its_heading(cells: list[Cell]) -> tuple[str, list[Cell]]:
+    """The teaching before an exercise's heading stays in the notebook."""
+    found: list[tuple[int, Heading]] = [
+        (at, heading)
+        for at, cell in enumerate(cells)
+        for heading in (headings_in(at, without_secrets(cell)) if cell.role is Role.TEXT else ())
+    ]
+    if not found:
+        return cells[-1].title, cells
+    at, heading = ([each for each in found if each[1].is_question] or found)[-1]
+    opening = replace(cells[at], source=without_secrets(cells[at])[heading.span[1] :])
+    return replace(heading, number="", points=0).title, [opening, *cells[at + 1 :]]
+
+
+def _piece(cell: Cell) -> Piece | None:
+    text = without_secrets(replace(cell, source=solved_source(cell))).strip("\n")
+    if cell.role in (Role.SETUP, Role.TEST) or cell.id == IDENTITY or not text.strip():
+        return None
+    if cell.role in _SOLVED:
+        return Piece("solution" if cell.cell_type == "code" else "essay", text)
+    if cell.cell_type != "code":
+        return Piece("text", text)
+    return Piece("numbers" if re.search(r"\bown_numbers\(", text) else "code", text)
