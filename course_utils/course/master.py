@@ -80,6 +80,10 @@ class Master:
         return self.path.parents[2]
 
     @property
+    def title(self) -> str:
+        return next((cell.title for cell in self.cells if cell.title), self.assignment)
+
+    @property
     def max_score(self) -> float:
         return sum(cell.points for cell in self.cells)
 

@@ -222,7 +222,7 @@ def _metric(name: str, metric: str, label: int, classes: Sequence[str]) -> Value
         ]
         over_all = "You divided by the whole matrix. Precision divides by one column, and recall by one row."
         mistakes.append(Mistake("divided_by_all", over_all, lambda c: c[label][label] / sum(_all(c))))
-    words = f"Find the **{_title(metric, f'the class “{classes[label]}”')}**, to 3 decimal places."
+    words = f"Find the **{_title(metric, f'the class “{classes[label]}”')}**, as a decimal to 3 places."
     return Value(
         name,
         Number(decimals=3),

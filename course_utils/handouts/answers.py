@@ -4,15 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from ..course.master import Master
 from ..exercises.declare import Function, Method, Value
 from ..exercises.key import acting_as
 from ..exercises.own_numbers import OwnQuestion
 from ..student.checks.forms import Form, WrongForm
-from ..student.checks.json_values import pack_input, to_plain
+from ..student.checks.json_values import pack_input
 from ..student.checks.observe import observe
 
-LONGEST = 110  # characters; a longer answer or call is left out, as nobody would read it
+LONGEST = 120  # characters; a longer answer or call is left out, as nobody would read it
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,10 @@ class Answer:
 
 def on_numbers(master: Master, own: OwnQuestion, part: Value, numbers: list[Any]) -> Answer:
     return _answer(
-        master, part, part.name, lambda method: _text(own.result(part, method, numbers), part.form)
+        master,
+        part,
+        part.name,
+        lambda method: _text(own.result(part, method, numbers), part.form, on_paper=True),
     )
 
 
@@ -41,15 +47,20 @@ def on_public_inputs(master: Master, part: Value | Function) -> Answer:
     if isinstance(part, Value):
         return _answer(master, part, part.name, lambda m: _tried(part.form, lambda: acting_as(part, m), []))
     examples = [_called(master, part, arguments) for arguments in part.public]
-    return max(examples, key=lambda each: (bool(each.right), sum(bool(w.gives) for w in each.wrong)))
+    return max(
+        examples, key=lambda each: (bool(each.right), len({w.gives[0] for w in each.wrong if w.gives}))
+    )
 
 
 def _called(master: Master, part: Function, arguments: tuple[Any, ...]) -> Answer:
-    call = f"{part.name}({', '.join(repr(to_plain(argument)) for argument in arguments)})"
-    # A table would lose its column names, and a model cannot be written out.
-    if len(call) > LONGEST or "{" in call or any(hasattr(each, "columns") for each in arguments):
+    call = f"{part.name}({', '.join(map(_as_code, arguments))})"
+    if len(call) > LONGEST or any(isinstance(each, (pd.DataFrame, pd.Series)) for each in arguments):
         return _answer(master, part, part.name, lambda _: "")
     return _answer(master, part, call, lambda method: _tried(part.form, method, pack_input(list(arguments))))
+
+
+def _as_code(argument: Any) -> str:
+    return f"np.array({argument.tolist()})" if isinstance(argument, np.ndarray) else repr(argument)
 
 
 def _answer(master: Master, part: Value | Function, of: str, gives: Callable[[Method], str]) -> Answer:
@@ -74,12 +85,14 @@ def _tried(form: Form, method: Method, arguments: list[Any]) -> str:
     return text if len(text) <= LONGEST else ""
 
 
-def _text(value: Any, form: Form, inside: bool = False) -> str:
-    """`[0.5, 0.1234]` gives `0.5, 0.12`, if the form allows 2 decimal places."""
+def _text(value: Any, form: Form, on_paper: bool = False) -> str:
+    """With 2 decimal places, `[3.0, 0.1]` gives `[3, 0.1]`, or `3, 0.10` on paper."""
     if isinstance(value, list):
-        entries = ", ".join(_text(entry, form, inside=True) for entry in value)
-        return f"[{entries}]" if inside or not value else entries
+        joint = "; " if on_paper and value and isinstance(value[0], list) else ", "
+        entries = joint.join(_text(entry, form, on_paper) for entry in value)
+        return entries if on_paper else f"[{entries}]"
     if isinstance(value, float):
-        return f"{round(value, form.decimals) + 0.0:.12g}".replace("-", "−")
+        digits = f".{form.decimals}f" if on_paper and not value.is_integer() else ".12g"
+        return format(round(value, form.decimals) + 0.0, digits).replace("-", "−")
     # A form reads labels in lower case.
     return next((name for name in getattr(form, "options", ()) if name.lower() == value), str(value))

@@ -1,4 +1,4 @@
-"""A notebook's solutions page. It is built from no test cell, hidden input or rubric, then searched for them."""
+"""A notebook's solutions page. No test cell, hidden input or rubric goes into it."""
 
 import html
 import re
@@ -12,10 +12,11 @@ from ..course.released_text import solved_source, without_secrets
 from ..exercises.key import Key
 from ..release.leaks import never_shown, require_absent
 from .answers import Answer, on_numbers, on_public_inputs
-from .pages import render, title_of
+from .pages import render
 from .spare_numbers import SpareNumbers
 
 _SOLVED = (Role.ANSWER, Role.WRITTEN)
+_OPEN_SCHEME = ("a mark scheme that is not closed", "BEGIN MARK SCHEME")  # nbgrader writes it after `===`
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,10 @@ class Solved:
 
 def solutions_page(key: Key, spare: SpareNumbers, is_team_work: bool) -> str:
     exercises = [_solved(key, cells, spare) for cells in _exercises(key.master)]
-    page = render(
-        "solutions.html", title=title_of(key.master), exercises=exercises, is_team_work=is_team_work
-    )
+    page = render("solutions.html", title=key.master.title, exercises=exercises, is_team_work=is_team_work)
     # Markdown changes a text on its way to the page, so look at both ends.
     texts = [html.unescape(page), *(piece.text for each in exercises for piece in each.pieces)]
-    require_absent(key, never_shown(key), texts, "the solutions page")
+    require_absent(key, [*never_shown(key), _OPEN_SCHEME], texts, "the solutions page")
     return page
 
 

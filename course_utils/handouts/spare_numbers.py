@@ -14,7 +14,7 @@ CANDIDATES = 12  # for each version of a quiz
 
 class SpareNumbers:
     def __init__(self, questions: Iterable[OwnQuestion]) -> None:
-        """Give all of the course's questions: two may draw alike, so one's spare could be another's variant."""
+        """Give all of the course's questions, since two of them may draw the same numbers."""
         questions = list(questions)
         self._taken = {_spelt(numbers) for own in questions for numbers in own.variants.drawn}
         self._examples = {id(own): next(self._unused(own, "solutions"), None) for own in questions}

@@ -1,6 +1,6 @@
 """Make every hand-out, then write them all or none."""
 
-import hashlib
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from ..exercises.key import Key
 from ..exercises.own_numbers import OwnQuestion
 from ..student.words import counted, listed
 from .folder import require_private, save
-from .pages import render, title_of
+from .pages import render
 from .quiz import Chosen, choose, versions_of
 from .solutions import solutions_page
 from .spare_numbers import SpareNumbers
@@ -42,9 +42,9 @@ def write_handouts(
             solutions / f"{name}.html": solutions_page(key, spare, course.is_team_work(name))
             for name, key in progress(zip(names, keys, strict=True), len(keys), "Solving")
         }
-        said = [f"Wrote {counted(len(pages), 'solutions page')} to {solutions}, for after the deadline."]
+        said = [f"Wrote {counted(len(pages), 'solutions page')} to {solutions}, for after the last deadline."]
         if chosen := choose(keys):
-            title = title_of(keys[0].master) if assignment else "Working by hand"
+            title = keys[0].master.title if assignment else "Working by hand"
             pages |= _quiz_pages(quiz, title, chosen, spare, versions)
             said.append(
                 f"Wrote a quiz in {counted(versions, 'version')} to {quiz}, with {ANSWER_KEY}. It asks:"
@@ -52,7 +52,7 @@ def write_handouts(
             said += map(_described, chosen)
         else:
             said.append("There is no quiz: it needs a question on own numbers that has words for paper.")
-        save(pages, outdated=[path for path in quiz.glob("*.html") if path not in pages])
+        save(pages, outdated=[path for path in quiz.glob("version-?.html") if chosen and path not in pages])
     return said
 
 
@@ -88,9 +88,7 @@ def _quiz_pages(
         "minutes": sum(part.paper.minutes for part in parts),
         "marks": sum(part.marks for part in parts),
         # On every sheet and the key, so that last term's key is never used on this term's sheets.
-        "code": hashlib.sha256(repr([(q.numbers, len(q.parts)) for q in asked]).encode())
-        .hexdigest()[:4]
-        .upper(),
+        "code": f"{zlib.crc32(repr([(q.numbers, len(q.parts)) for q in asked]).encode()) % 10_000:04}",
     }
     sheets = {
         folder / f"version-{letter}.html": render("quiz.html", letter=letter, questions=questions, **facts)

@@ -55,9 +55,11 @@ def holds_handouts(folder: Path) -> bool:
 
 
 def published_above(course: Course, folder: Path) -> Path | None:
-    """The folder at or above this one that `release --to` has filled, or that is a clone of the public one."""
+    """The folder at or above this one that `release --to` has filled, or a clone of the public one."""
     public = _GITHUB.search(course.policy.publish_url.strip())
     for above in (folder, *folder.parents):
+        if course.root.is_relative_to(above):  # nothing is ever published to there
+            break
         has_notebook = any(any(above.glob(f"{glob.escape(name)}/*.ipynb")) for name in course.assignments)
         if has_notebook or (public and (above / ".git").exists() and public[1].lower() in _remotes(above)):
             return above

@@ -47,7 +47,7 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
         }
         _remove_other_pages(course, assignment, set(pages.values()))
 
-        title = _title(course, assignment)
+        title = course.master(assignment).title
         code_cells = {cell.id for cell in course.master(assignment).cells if cell.cell_type == "code"}
         record_shown(course, assignment, to_write)
         for standing in to_write:
@@ -76,7 +76,3 @@ def _remove_other_pages(course: Course, assignment: str, pages: set[Path]) -> No
     for folder in course.folder("feedback").glob("*/"):
         for page in set((folder / assignment).glob("*.html")) - pages:
             page.unlink()
-
-
-def _title(course: Course, assignment: str) -> str:
-    return next((cell.title for cell in course.master(assignment).cells if cell.title), assignment)
