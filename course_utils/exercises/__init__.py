@@ -1,8 +1,10 @@
 """The words in which a key is written. A key is a module named after its notebook, with a list `KEY`."""
 
 from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
+from ..student.checks.questions import Symptom
 from .declare import (
     AlsoRight,
+    Example,
     Exercise,
     Follows,
     Function,
@@ -16,6 +18,7 @@ from .declare import (
 
 __all__ = [
     "AlsoRight",
+    "Example",
     "Exercise",
     "Follows",
     "Function",
@@ -29,6 +32,7 @@ __all__ = [
     "OnPaper",
     "OwnNumbers",
     "Several",
+    "Symptom",
     "Table",
     "Value",
     "Written",
