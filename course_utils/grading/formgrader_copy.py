@@ -51,10 +51,7 @@ def formgrader_copy(
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
     }
-    return (
-        json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, indent=1)
-        + "\n"
-    )
+    return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
 
 
 def with_earlier_marks(notebook: str, earlier: dict[str, list[str]]) -> str:
@@ -67,7 +64,7 @@ def with_earlier_marks(notebook: str, earlier: dict[str, list[str]]) -> str:
             notice = _hold("Marked before the answer or its points changed", lines)
             cells.append({**notice, "id": f"{cell['id']}-earlier"})
         cells.append(cell)
-    return json.dumps({**parsed, "cells": cells}, indent=1) + "\n"
+    return json.dumps({**parsed, "cells": cells})
 
 
 def _notice(heading: str, lines: list[str]) -> Node:

@@ -1,6 +1,7 @@
 """The files in a student's folder under `submitted/`, and the notebook among them, whatever it is called."""
 
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from ..course.errors import Unreadable
@@ -57,9 +58,14 @@ def pick_notebook(
         raise Unreadable(f"{names} hold different work; move all but one out of {where}")
     repairs = [] if path.name == master.path.name else [f"The notebook was called {path.name}."]
     repairs += [f"Ignored {cause}." for other, cause in causes.items() if other.suffix == ".ipynb"]
-    earlier = released_cells(course, assignment) - {cell.id for cell in master.cells}
+    earlier = _earlier_cells(course, assignment)
     cells = [
         replace(c, labels=(*c.labels, text_id(c.source))) if text_id(c.source) in earlier else c
         for c in found[path]
     ]
     return cells, tuple(repairs)
+
+
+@lru_cache(maxsize=1)  # once for a class
+def _earlier_cells(course: Course, assignment: str) -> set[str]:
+    return released_cells(course, assignment) - {cell.id for cell in course.master(assignment).cells}

@@ -41,7 +41,8 @@ class Block:
 
     @property
     def statements(self) -> list[Statement]:
-        return [statement for at, statement in enumerate(self.code.statements) if at not in self.skip]
+        every = self.code.statements
+        return [s for at, s in enumerate(every) if at not in self.skip] if self.skip else list(every)
 
     @property
     def is_working_code(self) -> bool:

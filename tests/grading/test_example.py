@@ -3,6 +3,7 @@
 After a change, renew it with `python -m tests.grading.test_example`.
 """
 
+import json
 import tempfile
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def graded_example(folder):
     course = Course(folder)
     hand_in(course, STUDENT, simulated_notebook(course, NAME, seed=20, damage=True), assignment=NAME)
     grade_class(course, NAME, trusted=True)
-    return (folder / EXAMPLE).read_text()
+    return json.dumps(json.loads((folder / EXAMPLE).read_bytes()), indent=1) + "\n"  # so that git shows lines
 
 
 @pytest.mark.slow

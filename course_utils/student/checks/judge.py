@@ -27,6 +27,8 @@ class _Reading:
     def meets(self, target: Target) -> bool:
         if isinstance(target, Raises):
             return self.result.get("error") == target.error and target.text in self.result["text"]
+        if isinstance(target, Readable) and self.value == target.value:
+            return True
         return (
             self.value is not None and shape_of(self.value) == target.shape and not target.misses(self.value)
         )
