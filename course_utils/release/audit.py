@@ -83,6 +83,6 @@ def _part_confusions(answer: Value | Function, part: Part) -> Iterator[str]:
         elif judge(part, results).mistake == mistake.id:
             continue  # of two that are alike, the later one is refused
         elif any(rival.id == without.mistake != "" for rival in others.rivals):
-            yield f"the public inputs cannot tell the mistakes {mistake.id} and {without.mistake} apart."
+            yield f"the public inputs cannot tell the mistakes {without.mistake} and {mistake.id} apart."
         else:
             yield f"the mistake {mistake.id} is not recognised from its own result."
