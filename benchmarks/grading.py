@@ -108,7 +108,7 @@ def notebook_02(folder: Path, size: int) -> None:
 
 def other_notebooks(folder: Path, size: int) -> None:
     heading(f"{size} submissions", "Stock, s", "Wall, s", "CPU, s", "Faster, wall", "Faster, CPU", "Scores")
-    for prefix in ("01", "03", "04", "05", "06"):
+    for prefix in ("01", "03", "04", "05", "06", "07"):
         setting = Setting(folder / prefix, prefix, size)
         stock_root, our_root = setting.copy("stock", ""), setting.copy("ours")
         stock = run(stock_root, ["nbgrader", "autograde", setting.name])

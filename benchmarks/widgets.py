@@ -29,6 +29,20 @@ def moving(control: Any, values: Iterable[Any], trait: str = "value", **also: bo
     return lambda: control.set_state({trait: next(states), **also})
 
 
+def sweeping(control: Any) -> Step:
+    """Through every state of a selection, a whole-number slider or a checkbox."""
+    if hasattr(control, "options"):
+        return moving(control, range(len(control.options)), "index")
+    return moving(control, range(control.min, control.max + 1) if hasattr(control, "max") else [True, False])
+
+
+def sweeps(**labels: str) -> dict[str, Callable[[dict[str, Any]], Step]]:
+    def plan(name: str) -> Callable[[dict[str, Any]], Step]:
+        return lambda controls: sweeping(controls[name])
+
+    return {label: plan(name) for name, label in labels.items()}
+
+
 def dragging(controls: dict[str, Any], lengths: np.ndarray) -> Step:
     """A drag moves both sliders."""
     across, up = (
@@ -63,6 +77,7 @@ def usual_way() -> Step:
 
 def our_widgets() -> tuple[dict[tuple[str, str], Step], dict[str, float]]:
     """A step for each control, and the seconds that each widget first took to make."""
+    from course_utils.student.knn.failures import averaging, boundaries, noise, shifting, streets, threshold
     from course_utils.student.knn.widgets.condensing import condensing_replay
     from course_utils.student.knn.widgets.elbow import elbow_replay
     from course_utils.student.knn.widgets.playground import playground
@@ -107,6 +122,12 @@ def our_widgets() -> tuple[dict[tuple[str, str], Step], dict[str, float]]:
                 "Play, Step": lambda c: c["step"].click,
             },
         ),
+        "Boundary explorer": (boundaries.boundary_explorer, sweeps(k="K", chosen="training set")),
+        "Street explorer": (streets.street_explorer, sweeps(manhattan="distance", weighted="weights", k="K")),
+        "Noise explorer": (noise.noise_explorer, sweeps(noise="columns")),
+        "Threshold explorer": (threshold.threshold_explorer, sweeps(threshold="threshold")),
+        "Height explorer": (averaging.height_explorer, sweeps(age="age", k="K")),
+        "Digit explorer": (shifting.digit_explorer, sweeps(which="digit", shift="shift", copies="copies")),
     }
     for widget, (make, controls) in plans.items():
         making[widget] = seconds(make)

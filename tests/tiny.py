@@ -162,6 +162,10 @@ class Work:
         self[name]["source"] = source
         return self
 
+    def signed(self, student_id):
+        """Questions on a student's own numbers show none until this is done."""
+        return self.set("identity", f'student_name = ""\nstudent_id = "{student_id}"')
+
     def blank(self, name):
         return self.set(name, self.stubs[name])
 

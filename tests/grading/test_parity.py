@@ -29,7 +29,7 @@ def both_ways(course, name, tmp_path, ours_only):
 
 def mixed_work(course, name):
     """Right, wrong and blank answers in one notebook, since each notebook costs a kernel."""
-    master, work, kinds = course.master(name), Work(course, name), {}
+    master, work, kinds = course.master(name), Work(course, name).signed("mixed"), {}
     graded = [test for test in master.tests.values() if test.points]
     # From the end, so that few answers build on a spoilt one.
     for test, kind in zip(reversed(graded), cycle(["blank", "wrong", "right"]), strict=False):
@@ -50,7 +50,7 @@ def test_the_weeks_notebooks(name, tmp_path):
     course = Course(tmp_path / "ours")
     work, kinds = mixed_work(course, name)
     hand_in(course, "mixed", work)
-    ours_only = {"solved": Work(course, name), "blank": Work(course, name, solved=False)}
+    ours_only = {"solved": Work(course, name).signed("solved"), "blank": Work(course, name, solved=False)}
 
     ours, bare = both_ways(course, name, tmp_path, ours_only)
 

@@ -119,6 +119,7 @@ HABITS += [result_before_last, tidy]
 def rewritten(course, name, seed):
     """The notebook, and each exercise's habit. One in five notebooks has a habit that must be held."""
     random, master, work = Random(f"{name} {seed}"), course.master(name), Work(course, name)
+    work.signed(f"sim{seed:03}")
     habits = {exercise: random.choice(HABITS) for exercise in master.tests}
     if seed % 5 == 4:
         habits[random.choice([name for name, test in master.tests.items() if test.points])] = needs_own_file
