@@ -40,10 +40,16 @@ def init_course(folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, original in {**packaged_lesson(), CONFIG: TEMPLATE / CONFIG}.items():
         write_whole(folder / name, original.read_bytes())
-    for drawn in TEMPLATE.glob(f"source/*/{DRAWN}"):  # vetted already, which takes a while
-        write_whole(folder / drawn.relative_to(TEMPLATE), drawn.read_bytes())
+    take_drawn_numbers(folder)
     ignore_in_git(folder)
     record_version(folder)
+
+
+def take_drawn_numbers(folder: Path) -> None:
+    """The package's are vetted already, which takes a while. Numbers that a class has seen stay."""
+    for drawn in TEMPLATE.glob(f"source/*/{DRAWN}"):
+        if not (path := folder / drawn.relative_to(TEMPLATE)).exists():
+            write_whole(path, drawn.read_bytes())
 
 
 def packaged_lesson() -> dict[str, Path]:

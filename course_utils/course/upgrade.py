@@ -7,7 +7,7 @@ from itertools import count, product
 from pathlib import Path
 
 from . import version_1
-from .create import packaged_lesson
+from .create import packaged_lesson, take_drawn_numbers
 from .errors import CourseError
 from .folder import Course
 from .master import Master, key_file
@@ -68,6 +68,7 @@ class Editor:
             )
         for name, original in packaged_lesson().items():
             self.write(self._course.root / name, original.read_bytes())
+        take_drawn_numbers(self._course.root)
 
 
 def editions(course: Course, master: Master, revisions: list[str]) -> Iterator[Edition]:

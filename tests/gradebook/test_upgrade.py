@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from nbgrader.api import Grade
 from sklearn.neighbors import KNeighborsClassifier
 
 from course_utils.cli import main
@@ -18,8 +19,10 @@ from course_utils.course import upgrade as folder_upgrade
 from course_utils.course.create import packaged_lesson
 from course_utils.course.folder import Course
 from course_utils.exercises.key import Key
+from course_utils.gradebook.writing import open_gradebook
 from course_utils.grading.whole_class import grade_class
 from course_utils.student.checks.checker import assess
+from tests.answers import NAMES, key_of
 from tests.conftest import ROOT, needs
 
 pytestmark = pytest.mark.slow
@@ -60,8 +63,19 @@ def course(*words, ok=True):
 
 
 def exported():
+    """Without the last column, which version 1 did not have."""
     course("export", "-o", "grades.csv")
-    return Path("grades.csv").read_text("utf-8")
+    rows = list(csv.reader(Path("grades.csv").read_text("utf-8").splitlines()))
+    assert rows[0][-1] == "similar_to"
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(row[:-1] for row in rows)
+    return text.getvalue()
+
+
+def marks_by_hand(folder):
+    with open_gradebook(Course(folder, to_upgrade=True)) as gradebook:
+        marked = gradebook.db.query(Grade).filter(Grade.manual_score.is_not(None))
+        return {(grade.student.id, grade.assignment.name, grade.name): grade.manual_score for grade in marked}
 
 
 def files_in(folder):
@@ -135,12 +149,28 @@ def test_new_masters_come_only_on_request(term):
     course("upgrade", "--new-masters")
     assert all((term / name).read_bytes() == path.read_bytes() for name, path in packaged_lesson().items())
     assert any(b"has met no flowers" in content for content in files_in(term).values())
+    assert list(Course(term).assignments) == NAMES
+    assert Key(Course(term).master("04_practice")).edition == key_of("04_practice").edition != ""
+
+
+def test_new_masters_in_mid_term_change_no_grade_unseen_and_lose_no_mark(made, term):
+    """The old 01 has exercises that were dropped since, and lacks the one on a student's own numbers."""
+    marks, name = marks_by_hand(term), "01_knn_by_hand"
+    course("upgrade", "--new-masters")
+    rows = list(csv.DictReader(exported().splitlines()))
+    assert len(rows) == 24 and not any(row["score"] for row in rows)
+    assert marks_by_hand(term) == marks != {}
+
+    assert grade_class(Course(term), name, trusted=True).graded == 4
+    kept = {cell.id for cell in Course(term).master(name).cells}
+    expected = {where: mark for where, mark in marks.items() if where[1] == name and where[2] in kept}
+    assert expected and expected.items() <= marks_by_hand(term).items()
 
 
 @pytest.mark.parametrize("keeping", ["commit", "stash"])
 def test_a_clone_that_pulls_in_mid_term_keeps_its_grades_and_points(made, term, keeping):
     """The pull brings today's masters, in which the edited exercise has its usual points."""
-    own = {name: (term / name).read_bytes() for name in packaged_lesson()}
+    own = {name: (term / name).read_bytes() for name in packaged_lesson() if (term / name).exists()}
     shutil.rmtree(term / "exercises")
     shutil.copytree(made / "code", term, dirs_exist_ok=True)
     git(term, "init")

@@ -256,7 +256,7 @@ def test_a_new_assignment_releases_at_once(root, monkeypatch):
 def test_a_clones_own_keys_do_not_hide_the_packaged_ones(tmp_path):
     shutil.copytree(ROOT / "source", tmp_path / "source")
     shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
-    _, own = new_assignment(Course(tmp_path), "07_mine")
+    _, own = new_assignment(Course(tmp_path), "08_mine")
     course = Course(tmp_path)
     keys = [key_file(course.master(name)) for name in course.assignments]
     assert keys == [*(ROOT / "course_utils" / "exercises" / f"{name}.py" for name in NAMES), own]
