@@ -21,7 +21,7 @@ from course_utils.grading.whole_class import grade_class
 from course_utils.release import pipeline
 from course_utils.release.build import build_release
 from course_utils.release.pack import unpack
-from course_utils.sandbox.back_ends import launcher_for
+from course_utils.sandbox import back_ends
 from tests.answers import NAMES
 from tests.conftest import ROOT
 from tests.release import trees
@@ -34,14 +34,14 @@ def warm(tmp_path_factory):
     folder = tmp_path_factory.mktemp("warm")
     init_course(folder)
     with closing(
-        launcher_for(Course(folder).limits, [tmp_path_factory.getbasetemp()], trusted=True)
+        back_ends.launcher_for(Course(folder).limits, [tmp_path_factory.getbasetemp()], trusted=True)
     ) as launcher:
         yield launcher
 
 
 @pytest.fixture
 def root(tmp_path, warm, monkeypatch):
-    monkeypatch.setattr(pipeline, "launcher_for", lambda *_, **__: warm)
+    monkeypatch.setattr(back_ends, "launcher_for", lambda *_, **__: warm)
     monkeypatch.setattr(warm, "close", lambda: None)
     init_course(tmp_path / "course")
     trees.write_lesson(tmp_path / "course")
