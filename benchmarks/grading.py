@@ -38,6 +38,9 @@ class Setting:
 
     def copy(self, label: str, config: str | None = None, collected: bool = True) -> Path:
         root = shutil.copytree(self.folder / "released", self.folder / label)
+        run(
+            root, ["course", "release", self.name]
+        )  # here, as an instructor has: a copy keeps no worked-out key
         if collected:
             run(root, ["course", "collect", self.name, str(self.download.zip)])
         if config is not None:
