@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..student.checks.json_values import MAX_DEPTH
+from ..student.checks.json_values import MAX_DEPTH, STEP_WIDTH
 from .steps import Observe
 from .watch import Cause, Stopped
 
@@ -116,6 +116,6 @@ def _is_plain(value: Any, depth: int) -> bool:
         case {"kind": "set", "items": list(rows)}:
             return _is_plain(rows, depth)
         case {"kind": "dict", "items": list(rows)} | {"kind": "model", "steps": list(rows)}:
-            width = 2 if value["kind"] == "dict" else 5
+            width = 2 if value["kind"] == "dict" else STEP_WIDTH
             return all(isinstance(row, list) and len(row) == width for row in rows) and _is_plain(rows, depth)
     return False

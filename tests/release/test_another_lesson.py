@@ -116,6 +116,7 @@ def test_its_helpers_hints_and_notes_work_in_a_kernel(root, tmp_path, which):
     folder = tmp_path if which == "release" else root / "source" / NAME
     tries = [
         "check('old_share', '50%')",
+        "check('old_share', [1, 2])",
         "hint('gini')",
         "DecisionTreeClassifier().depth",
         "depth_slider().description",
@@ -124,10 +125,9 @@ def test_its_helpers_hints_and_notes_work_in_a_kernel(root, tmp_path, which):
     NotebookClient(
         notebook, allow_errors=True, kernel_name="python3", resources={"metadata": {"path": str(folder)}}
     ).execute()
-    shown = [cell.outputs[-1].data["text/plain"] for cell in notebook.cells[-4:]]
-    for text, words in zip(
-        shown, ["Right", "as in exercise 2.", "get_depth()", "Depth in levels"], strict=True
-    ):
+    shown = [cell.outputs[-1].data["text/plain"] for cell in notebook.cells[-len(tries) :]]
+    expected = ["Recorded", "a share, such as", "as in exercise 2.", "get_depth()", "Depth in levels"]
+    for text, words in zip(shown, expected, strict=True):
         assert words in text
     if which == "release":
         [said] = next(cell for cell in notebook.cells if cell.id == "setup").outputs

@@ -14,6 +14,7 @@ import pandas as pd
 MAX_ITEMS = 200_000
 MAX_DEPTH = 8
 MAX_TEXT = 500
+STEP_WIDTH = 6  # entries in each of `_steps`; the grader refuses a model with any other number
 BLANK = {"kind": "blank"}
 
 
