@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 EXISTING = click.Path(exists=True, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
+SAME_TERM = click.option(
+    "--same-term",
+    is_flag=True,
+    help="Take in a mostly new roster or download as another section of this term.",
+)
 
 
 class _Commands(click.Group):
@@ -122,10 +127,11 @@ def release(assignment: str | None, to: Path | None, new_numbers: bool) -> None:
 @main.command()
 @click.argument("assignment")
 @click.argument("path", type=EXISTING)
-def collect(assignment: str, path: Path) -> None:
+@SAME_TERM
+def collect(assignment: str, path: Path, same_term: bool) -> None:
     """Sort an LMS zip or a folder into submitted/, without grading it."""
-    course = _course_with_class()
-    _collect(course, course.assignment(assignment), path)
+    course = _course_with_class(same_term)
+    _collect(course, course.assignment(assignment), path, same_term)
 
 
 @main.command()
@@ -133,7 +139,8 @@ def collect(assignment: str, path: Path) -> None:
 @click.argument("path", type=EXISTING, required=False)
 @click.option("--force", is_flag=True, help="Grade unchanged submissions again too. Manual marks stay.")
 @click.option("--no-sandbox", is_flag=True, help="Run students' code with all your rights and your network.")
-def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> None:
+@SAME_TERM
+def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool, same_term: bool) -> None:
     """Collect PATH (an LMS zip or a folder) if given, and grade what is new."""
     from dataclasses import replace
 
@@ -142,12 +149,12 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
     from .gradebook.standing import Status
     from .grading.whole_class import grade_class
 
-    course = _course_with_class()
+    course = _course_with_class(same_term)
     assignment = course.assignment(assignment)
     if no_sandbox:
         course.limits = replace(course.limits, sandbox=False)
     if path:
-        _collect(course, assignment, path)
+        _collect(course, assignment, path, same_term)
     summary = grade_class(course, assignment, force=force, progress=bar)
     everyone = final_standings(course, assignment)
     counts = Counter(standing.status for standing in everyone)
@@ -197,7 +204,58 @@ def feedback(assignment: str, archive: Path | None) -> None:
 
 
 @main.command()
+@click.argument("assignment")
+@click.argument("students", nargs=-1)
+@click.option("--everyone", is_flag=True, help="In place of STUDENTS: all who are missing, or grace for all.")
+@click.option("--excuse", is_flag=True, help="Give no grade, and leave the assignment out of their total.")
+@click.option("--zero", is_flag=True, help="Count missing work as 0, until some is handed in.")
+@click.option("--days-late", type=click.IntRange(0, 1000), help="Set the days late; 0 is on time.")
+@click.option("--grace-minutes", type=click.IntRange(0, 10**6), help="Work this late is still on time.")
+@click.option("--withdraw", is_flag=True, help="End their adjustments. The record stays.")
+@click.option("--reason", required=True, help="Shown in the plain export and the class report only.")
+def adjust(
+    assignment: str,
+    students: tuple[str, ...],
+    everyone: bool,
+    excuse: bool,
+    zero: bool,
+    days_late: int | None,
+    grace_minutes: int | None,
+    withdraw: bool,
+    reason: str,
+) -> None:
+    """Excuse students, count missing work as 0, set the days late or allow grace.
+
+    Name each student by id, by an ID on the roster, or by their name in quotes.
+    """
+    from .gradebook import adjust as record
+    from .gradebook.adjustments import Kind
+
+    options = {
+        Kind.EXCUSED: 0 if excuse else None,
+        Kind.ZERO: 0 if zero else None,
+        Kind.DAYS_LATE: days_late,
+        Kind.GRACE: grace_minutes,
+    }
+    given = [(kind, amount) for kind, amount in options.items() if amount is not None]
+    if len(given) + withdraw != 1:
+        raise CourseError("Give one of --excuse, --zero, --days-late, --grace-minutes and --withdraw.")
+    if bool(students) == everyone:
+        raise CourseError("Either name the students, or give --everyone.")
+    course = _course_with_class()
+    assignment = course.assignment(assignment)
+    if withdraw:
+        lines = record.withdraw(course, assignment, students, reason)
+    else:
+        [(kind, amount)] = given
+        lines = record.adjust(course, assignment, students, kind, reason, amount)
+    for line in lines:
+        _say(line)
+
+
+@main.command()
 @click.argument("assignment", required=False)
+@click.option("--total", is_flag=True, help="One grade for all assignments, weighted as in the settings.")
 @click.option(
     "--into", type=EXISTING, help="The gradebook CSV that you exported from the LMS. It is not changed."
 )
@@ -205,18 +263,37 @@ def feedback(assignment: str, archive: Path | None) -> None:
     "--column", default="", help="With --into: the column to fill, if it cannot be told from its title."
 )
 @click.option("-o", "--output", type=FILE, required=True, help="The CSV file to write.")
-def export(assignment: str | None, into: Path | None, column: str, output: Path) -> None:
+@SAME_TERM
+def export(
+    assignment: str | None, total: bool, into: Path | None, column: str, output: Path, same_term: bool
+) -> None:
     """Write grades: a plain CSV, or a filled-in copy of the LMS's own."""
     from .export.grades import export_into, export_plain
+    from .export.total import export_total, export_total_into
 
     if column and not into:
         raise CourseError("--column goes with --into.")
-    course = _course_with_class()
-    names = [course.assignment(assignment)] if assignment else course.handed_in_assignments()
-    summary = (
-        export_into(course, names, into, output, column) if into else export_plain(course, names, output)
-    )
+    if total and assignment:
+        raise CourseError("--total takes no ASSIGNMENT: c.Course.weights says which ones count.")
+    course = _course_with_class(same_term)
+    if total:
+        summary = export_total_into(course, into, output, column) if into else export_total(course, output)
+    else:
+        names = [course.assignment(assignment)] if assignment else course.handed_in_assignments()
+        summary = (
+            export_into(course, names, into, output, column) if into else export_plain(course, names, output)
+        )
     _report(summary, f"Wrote {summary.written} grades to {output}.", "No grade was written for:")
+
+
+@main.command()
+@click.argument("name")
+def archive(name: str) -> None:
+    """Close a term: move its students, work and marks to archive/NAME. The masters stay."""
+    from .gradebook.archive import archive_term
+
+    for line in archive_term(Path.cwd(), name):
+        _say(line)
 
 
 def _report(summary: "Summary", done: str, left_out: str) -> None:
@@ -232,23 +309,27 @@ def _course() -> "Course":
     return Course(Path.cwd())
 
 
-def _course_with_class() -> "Course":
+def _course_with_class(same_term: bool = False) -> "Course":
     """For the commands that use the roster."""
+    from .people.known_class import accept_roster, require_same_roster
     from .people.roster import how_roster_was_read
 
     course = _course()
     if note := how_roster_was_read(course):
         _say(note)
+    if same_term:
+        accept_roster(course)
+    require_same_roster(course)
     return course
 
 
-def _collect(course: "Course", assignment: str, path: Path) -> None:
+def _collect(course: "Course", assignment: str, path: Path, same_term: bool) -> None:
     from .intake.collect import collect, unrecorded_download
     from .intake.ledger import Fate
 
     if (stopped := unrecorded_download(course, assignment)) not in (None, path.resolve()):
         _say(f"Collecting {stopped} was stopped earlier. If you still want it, give it again.")
-    entries = collect(course, assignment, path)
+    entries = collect(course, assignment, path, same_term)
     counts = Counter(entry.fate for entry in entries)
     fates = _tally(
         counts, Fate, {Fate.GRADED: ("to grade",) * 2, Fate.ATTENTION: (Fate.ATTENTION, "need attention")}

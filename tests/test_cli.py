@@ -74,7 +74,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_git_ignores_students_data(tmp_path):
-    private = ["gradebook.db", "roster.csv", "download.zip", "backups/x"]
+    private = ["gradebook.db", "roster.csv", "download.zip", "backups/x", "archive/2027/x"]
     private += [
         f"{step}/ann/02/x" for step in ("submitted", "originals", "autograded", "feedback", "reports")
     ]

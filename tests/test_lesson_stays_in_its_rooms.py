@@ -3,12 +3,14 @@
 import re
 
 from course_utils.course.paths import PACKAGE
+from course_utils.course.settings import Policy
 
 LESSONS_ROOMS = ("student/knn/", "demo/", "exercises/0", "course/version_1.py")
 SHARED_BY_ITS_KEYS = [
     f"exercises/{name}.py" for name in ("knn_week", "shared", "fitting", "workflow", "by_hand")
 ]
 PRODUCT_NAMES = r"knn-course|knn_week`?\|?"  # the package's own, and that of version 1's packed code
+DEFAULTS = "|".join(Policy().extra_credit)  # a setting's default may name an assignment
 
 
 def test_nothing_else_names_it():
@@ -17,7 +19,8 @@ def test_nothing_else_names_it():
         path.relative_to(PACKAGE).as_posix()
         for path in files
         if re.search(
-            r"(?i)neighbo|\biris|classified.?data|knn", re.sub(PRODUCT_NAMES, "", path.read_text("utf-8"))
+            r"(?i)neighbo|\biris|classified.?data|knn",
+            re.sub(f"{PRODUCT_NAMES}|{DEFAULTS}", "", path.read_text("utf-8")),
         )
     }
     assert "student/knn/flowers.py" in naming

@@ -24,6 +24,7 @@ gradebook.db*
 .*.part*
 .course-version
 /backups/
+/archive/
 *.zip
 /*.csv
 /*.xlsx

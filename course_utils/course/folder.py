@@ -18,10 +18,13 @@ from .paths import CONFIG
 from .settings import Limits, Policy, read_section
 
 GRADEBOOK = "gradebook.db"
+UNFINISHED = ".unfinished"  # ends the name of an archive until all of its term is in it
 
 
 class Course:
-    def __init__(self, root: Path, config: Config | None = None, *, to_upgrade: bool = False) -> None:
+    def __init__(
+        self, root: Path, config: Config | None = None, *, to_upgrade: bool = False, to_archive: str = ""
+    ) -> None:
         self.root = root.resolve()
         config = load_config(self.root) if config is None else config
         self.policy = read_section(Policy, "Course", dict(config.get("Course", {})))
@@ -34,6 +37,16 @@ class Course:
         self.timezone = _timezone(self.policy.timezone)
         if self.policy.late_penalty_per_day > 1:
             raise CourseError(f"{CONFIG}: c.Course.late_penalty_per_day is a share; for 10% write 0.1.")
+        for stopped in (self.root, *self.folder("archive").glob(f"*{UNFINISHED}")):
+            if (
+                stopped.suffix == UNFINISHED
+                and stopped.parent.name == "archive"
+                and stopped.stem != to_archive
+            ):
+                raise CourseError(
+                    f'A term is partly put aside. Run `course archive "{stopped.stem}"` in the course '
+                    "folder to finish it."
+                )
         has_gradebook = "db_url" in self._nbgrader or (self.root / GRADEBOOK).exists()
         self.version = version.version_of(self.root, has_gradebook and self.folder("submitted").exists())
         if self.version > version.VERSION:
@@ -44,14 +57,28 @@ class Course:
             )
 
     def folder(self, step: str, *below: str) -> Path:
-        """`step` is source, release, submitted, autograded, feedback, originals, reports or backups."""
+        """`step` is source, release, submitted, autograded, feedback, originals, reports, backups or archive."""
         return self.root.joinpath(self._nbgrader.get(f"{step}_directory", step), *below)
 
     @property
     def private_folders(self) -> list[Path]:
         """What students' code must never read, wherever the settings have put it."""
-        steps = ("source", "submitted", "autograded", "feedback", "originals")
+        steps = (
+            "source",
+            "submitted",
+            "autograded",
+            "feedback",
+            "originals",
+            "reports",
+            "backups",
+            "archive",
+        )
         return [self.root, *map(self.folder, steps)]
+
+    @property
+    def relocations(self) -> list[str]:
+        """Those of nbgrader's settings that put something in another place than the usual one."""
+        return [name for name in self._nbgrader if name.endswith("_directory") or name in ("db_url", "root")]
 
     @property
     def assignments(self) -> list[str]:

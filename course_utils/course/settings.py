@@ -1,13 +1,14 @@
 """Our settings in `nbgrader_config.py`: `c.Course` and `c.Limits`. Their defaults are here."""
 
 from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import NonNegativeFloat, NonNegativeInt, TypeAdapter, ValidationError
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, TypeAdapter, ValidationError
 
 from .errors import CourseError
 
 T = TypeVar("T", "Policy", "Limits")
+Worth = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,12 @@ class Policy:
     due: dict[str, str] = field(default_factory=dict)
     extensions: dict[str, dict[str, str]] = field(default_factory=dict)  # assignment, student, new due date
     late_penalty_per_day: NonNegativeFloat = 0  # the share of the total that each started day costs
+    weights: dict[str, Worth] = field(
+        default_factory=dict
+    )  # in the total; if empty, each counts by its points
+    extra_credit: dict[str, Worth] = field(  # what full marks add to a total of 100
+        default_factory=lambda: {"05_knn_from_scratch": 5, "07_when_knn_fails": 5}
+    )
     workers: NonNegativeInt = 0  # submissions graded at once; 0 is one a core
 
 

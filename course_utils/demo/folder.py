@@ -32,6 +32,6 @@ def _require_disposable(folder: Path) -> None:
     advice = "Nothing was changed; give the demo a new folder, as in `course demo another-demo`."
     if any(folder.iterdir()) and not (folder / SIGN).is_file():
         raise CourseError(f"{folder} is not empty, and no demo made it. {advice}")
-    for student in folder.glob("submitted/*/"):
+    for student in [*folder.glob("submitted/*/"), *folder.glob("archive/*/submitted/*/")]:
         if not student.name.startswith("simulated"):
             raise CourseError(f"{folder} now holds the work of {student.name}, who may be real. {advice}")

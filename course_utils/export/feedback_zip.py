@@ -10,7 +10,8 @@ from ..gradebook.final_standings import final_standings
 from ..gradebook.standing import Status, not_graded_yet
 from ..intake.ledger import Attempt, Basis, read_ledger
 from ..people.names import BRIGHTSPACE, CANVAS, MOODLE
-from .summary import Summary
+from .output_file import replacing
+from .summary import MOODLE_ORDER, Summary
 
 _WHERE = {
     CANVAS: "upload it with Re-Upload Submissions on the assignment's page",
@@ -42,6 +43,7 @@ def zip_feedback(course: Course, assignment: str, output: Path) -> Summary:
 
     summary = Summary(len(pages))
     with (
+        replacing(output),
         drafted(output) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
     ):
@@ -51,6 +53,7 @@ def zip_feedback(course: Course, assignment: str, output: Path) -> Summary:
             if latest and student not in latest:
                 summary.left_out.append(f"{student}: the LMS cannot place {name}; send it yourself")
     summary.lines = [f"In {lms}, {_WHERE[lms]}." for lms in sorted({a.lms for a in latest.values()})]
+    summary.lines += [MOODLE_ORDER] if any(a.lms == MOODLE for a in latest.values()) else []
     summary.lines = summary.lines or ["The pages are named by student id, to be sent one by one."]
     summary.left_out += [f"{student}: has no feedback page" for student in latest if student not in pages]
     return summary

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..course.errors import CourseError
 from ..people.csv_file import Table
 from ..people.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, Person, squashed
-from ..people.roster import Columns, find_columns, header_row, people_in
+from ..people.roster import POINTS_ROWS, Columns, find_columns, header_row, people_in
 from ..student.tables.delimited import Row
 
 _CANVAS = re.compile(r"(?P<title>.+?)[ _]?\(\d+\)")  # `Lab 2 (8)`
@@ -42,6 +42,12 @@ class Gradebook:
         who = find_columns(self.headings)
         self.lms, self.columns = self._grade_columns(who)
         self.people = self._participants(who) if self.lms == MOODLE else people_in(self.table, header, who)
+        keys = [squashed(heading) for heading in self.headings]
+        # The columns by which Canvas knows a student end with Section. Empty for any other file.
+        is_canvas = self.lms == CANVAS and "section" in keys and "id" in keys
+        self.canvas_identity = (
+            {*range(keys.index("section") + 1), *who.ids, *who.names} if is_canvas else set()
+        )
         if not self.people:
             raise CourseError(f"{path} lists no students.")
 
@@ -87,8 +93,9 @@ class Gradebook:
         if CANVAS in who.lms_ids and points is None:
             raise CourseError(f"{self.path} has no Points Possible row. Export it from Canvas again.")
         taken = {*who.ids, *who.names, who.team}
+        maxima = self._points_row(who) if points is None else points
         columns = [
-            GradeColumn(at, text, text, "" if points is None else self.table.cell(points, at))
+            GradeColumn(at, text, text, "" if maxima is None else self.table.cell(maxima, at))
             for at, text in headings
             if at not in taken and squashed(text) not in _NOT_GRADES
         ]
@@ -96,6 +103,14 @@ class Gradebook:
             return "", columns
         titled = [replace(c, title=m["title"]) if (m := _CANVAS.fullmatch(c.title)) else c for c in columns]
         return CANVAS, [c for c in titled if c.title != c.heading or re.match(r"\d", c.maximum)]
+
+    def _points_row(self, who: Columns) -> int | None:
+        """Google Classroom's `Points,,,20`, or the like in an instructor's own sheet."""
+        for row in range(self._header + 1, len(self.table.rows)):
+            label = next(filter(None, self.table.rows[row]), "")
+            if squashed(label) in POINTS_ROWS and not who.person(self.table, row):
+                return row
+        return None
 
     def _moodle_column(self) -> GradeColumn | None:
         """In any language the grade stands before its maximum: `Bewertung`, then `20,00` in every row."""

@@ -35,7 +35,7 @@ def match_columns(
     return matched
 
 
-def named_column(book: Gradebook, wanted: str) -> GradeColumn:
+def named_column(book: Gradebook, wanted: str, what: str = "ASSIGNMENT") -> GradeColumn:
     """By its heading, else its title, else whole words of it: `lab 2` finds `Lab 2: Trees (8)`."""
     key = squashed(wanted)
     found = (
@@ -44,15 +44,17 @@ def named_column(book: Gradebook, wanted: str) -> GradeColumn:
         or [column for column in book.columns if _spaced(wanted) in _spaced(column.heading)]
     )
     if len(found) != 1:
-        raise undecided(book, f"has {'more than one' if found else 'no'} grade column called {wanted!r}")
+        raise undecided(
+            book, f"has {'more than one' if found else 'no'} grade column called {wanted!r}", what
+        )
     return found[0]
 
 
-def undecided(book: Gradebook, problem: str) -> CourseError:
+def undecided(book: Gradebook, problem: str, what: str = "ASSIGNMENT") -> CourseError:
     listed = "; ".join(column.heading for column in book.columns) or "none"
     return CourseError(
-        f"{book.path} {problem}. Its grade columns: {listed}. Give the ASSIGNMENT argument and --column, "
-        f'as in `course export ASSIGNMENT --into {book.path.name} --column "TITLE" -o upload.csv`.'
+        f"{book.path} {problem}. Its grade columns: {listed}. Give the {what} argument and --column, "
+        f'as in `course export {what} --into {book.path.name} --column "TITLE" -o upload.csv`.'
     )
 
 

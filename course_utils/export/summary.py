@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass, field
 
+MOODLE_ORDER = (
+    "In Moodle, upload the grades before the feedback files. Otherwise download the worksheet afresh after "
+    "them: Moodle skips each grade whose record has changed since."
+)
+
 
 @dataclass
 class Summary:

@@ -9,6 +9,7 @@ from ..intake.find_notebook import first_bytes, submitted_files
 from ..intake.ledger import Attempt, Fate, Kind, Ledger
 from ..intake.receipt import read_receipt
 from ..intake.submission import read_cells
+from .archived_scores import read_seals, seal
 from .decisions import earlier_marks
 from .fingerprints import Stamper
 from .grader_record import Record, Scored
@@ -20,6 +21,7 @@ from .standing import Item, Standing, Status, with_items
 def graders_scores(course: Course, assignment: str, rows: Stored, ledger: Ledger) -> list[Standing]:
     stamps, records, submissions, grades = rows.stamps(), rows.records(), rows.submissions(), rows.grades()
     stamper, history = Stamper(course, assignment), ledger.by_student()
+    seals = read_seals(course, assignment)
 
     def standing(student: str) -> Standing:
         folder, attempts = course.folder("submitted", student, assignment), history.get(student, [])
@@ -40,6 +42,8 @@ def graders_scores(course: Course, assignment: str, rows: Stored, ledger: Ledger
         noted = [f for a in attempts for f in a.files if f.cause and f.fate in (Fate.GRADED, Fate.ATTENTION)]
         base = replace(base, flags=[f"{file.name}: {file.cause}" for file in noted])
         current = student in submissions and stamps.get(student, "").startswith(stamper.content(student))
+        if not current and student in seals:
+            current = seals[student] == seal(course, assignment, student, stamps.get(student, ""))
         record = records[student] if current else Record()
         if record.problem:
             return replace(base, status=Status.NEEDS_ATTENTION, reason=record.problem, cause=_fault(folder))

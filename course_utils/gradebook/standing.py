@@ -59,6 +59,21 @@ class Standing:
     marked_late: bool = False  # by an LMS that gives no time
     due: datetime | None = None  # with any extension
     penalty: float = 0  # points taken for lateness
+    excused: bool = False
+    counts_as_zero: bool = False  # the instructor said so, of work that is missing or cannot be graded
+    days_late_given: int | None = None  # by the instructor, whatever the times say
+    grace: timedelta = timedelta(0)
+    adjustments: list[str] = field(default_factory=list)  # for the instructor: each with its reason
+
+    @property
+    def label(self) -> str:
+        named = self.name and self.name != self.student_id
+        return f"{self.name} ({self.student_id})" if named else self.student_id
+
+    @property
+    def settled(self) -> str:
+        """What the instructor has put in the place of a score, if anything."""
+        return "excused" if self.excused else "counted as 0" if self.counts_as_zero else ""
 
     @property
     def ids(self) -> set[str]:
@@ -76,15 +91,18 @@ class Standing:
 
     @property
     def score(self) -> float | None:
-        """The final total. There is none until nothing is left to mark."""
+        """The final total. There is none until nothing is left to mark, nor for one who is excused."""
+        if self.settled:
+            return None if self.excused else 0.0
         return self.so_far if self.status is Status.GRADED else None
 
     @property
     def days_late(self) -> int | None:
         """Each started day counts. None without a due date or a time of handing in."""
-        if not (self.submitted_at and self.due):
-            return None
-        return max(math.ceil((self.submitted_at.astimezone(UTC) - self.due) / timedelta(days=1)), 0)
+        if self.days_late_given is not None or not (self.submitted_at and self.due):
+            return self.days_late_given
+        delay = self.submitted_at.astimezone(UTC) - self.due
+        return math.ceil(delay / timedelta(days=1)) if delay > self.grace else 0
 
     @property
     def is_late(self) -> bool:

@@ -13,6 +13,7 @@ from pathlib import Path
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.storage import read_record, write_record
+from ..people.known_class import require_same_roster, require_same_senders
 from ..student.words import counted
 from .counting_attempt import decide_what_counts
 from .download import members
@@ -33,13 +34,14 @@ from .owners import Owners
 from .submitted_folder import found_by_hand, update_submitted
 
 
-def collect(course: Course, assignment: str, path: Path) -> list[Entry]:
+def collect(course: Course, assignment: str, path: Path, same_term: bool = False) -> list[Entry]:
     """Collect a zip, a folder or one notebook. Returns what became of each of its files."""
     path = Path(path)
     for step in ("source", "submitted", "originals"):
         if course.folder(step).is_relative_to(path.resolve()):
             raise CourseError(f"{path} holds the course's own {step}/ folder. Give the download itself.")
     with course.locked():
+        require_same_roster(course)
         note = unfinished_path(course, assignment)
         was_settled = not note.exists()
         write_record(note, Unfinished(str(path.resolve())))
@@ -47,6 +49,8 @@ def collect(course: Course, assignment: str, path: Path) -> list[Entry]:
             ledger = read_ledger(course, assignment)
             owners, originals = Owners(course, assignment, ledger), Originals(course, assignment, ledger)
             arrivals = _arrivals(path, assignment, owners, originals)
+            if not same_term:
+                _refuse_other_class(course, arrivals, path, originals)
         except CourseError:  # nothing of a refused download is left to finish
             if was_settled:
                 note.unlink()
@@ -156,6 +160,18 @@ def _signature(attempt: Attempt) -> str:
     where = "" if attempt.student_id else attempt.files[0].name
     contents = [_content(file) for file in attempt.files]
     return repr([attempt.student_id, str(attempt.basis), attempt.order, attempt.late, where, contents])
+
+
+def _refuse_other_class(course: Course, arrivals: list[Attempt], path: Path, originals: Originals) -> None:
+    senders: dict[str, list[str]] = {}
+    for attempt in (attempt for attempt in arrivals if attempt.student_id):
+        typed = [text for file in attempt.files for text in (file.typed_name, file.typed_id)]
+        senders.setdefault(attempt.student_id, []).extend([attempt.student_id, attempt.name, *typed])
+    try:
+        require_same_senders(course, senders.values(), path)
+    except CourseError:
+        originals.forget_new()
+        raise
 
 
 def _refuse_other_assignment(files: list[File], assignment: str, path: Path) -> None:

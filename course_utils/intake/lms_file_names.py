@@ -11,9 +11,11 @@ from ..people.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 
 MAX_NAME = 600
 
+# A group's name may end in a number: team_1_1234_5678_work.ipynb. Canvas's own are longer, and no years.
+_NUMBER_IN_NAME = r"_\d\d?_[1-9]\d{2,18}_(?:(?!20\d\d_)[1-9]\d{2,18}_|(?:text|link)\.html$)"
 _CANVAS = re.compile(  # kingada_LATE_1234_5678_work.ipynb: user 1234, upload 5678
     r"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})"
-    r"|(?P<name>[^\sA-Z]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d{0,18}))"
+    rf"|(?P<name>[^\sA-Z]*?)(?:(?P<late>_LATE|_late)|(?!{_NUMBER_IN_NAME}))_(?P<id>[1-9]\d{{0,18}}))"
     r"_(?:(?P<order>[1-9]\d{0,18})_|(?=(?:text|link)\.html$))"
 )
 # Ada King_77_assignsubmission_file: participant 77

@@ -5,6 +5,7 @@ import os
 import re
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from pathvalidate import sanitize_filename
 
@@ -28,6 +29,7 @@ class Originals:
         files = [file for attempt in ledger.attempts for file in attempt.files]
         self._known = {file.digest: file for file in files if file.kind == Kind.NOTEBOOK}
         self._stored = {(file.digest, _file_name(file.name)): file.original for file in files}
+        self._written: list[Path] = []
 
     def keep(self, member: Member) -> File:
         if member.content is None:
@@ -43,8 +45,16 @@ class Originals:
         original = self._stored.get((content_id, name)) or os.path.relpath(fresh / name, root)
         if not (root / original).is_file():
             write_whole(root / original, member.content)
+            self._written += [] if self._stored.get((content_id, name)) else [root / original]
         original = original.replace(os.sep, "/")
         return replace(seen, name=member.name, digest=content_id, original=original, spare=False)
+
+    def forget_new(self) -> None:
+        """A refused download may be another term's, and must not end up in this one's archive."""
+        for path in self._written:
+            path.unlink()
+            with suppress(OSError):
+                path.parent.rmdir()
 
     def set_spares_aside(self, attempt: Attempt) -> None:
         """For good: a later change to the master must not put the choice in doubt."""

@@ -1,7 +1,7 @@
 """A CSV file whose cells can be changed while every other byte stays as it is."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import islice
 from pathlib import Path
 
@@ -39,23 +39,24 @@ class Table:
     def line(self, row: int) -> int:
         return self._read[row][0].start + 1
 
-    def with_cells(self, values: dict[tuple[int, int], str]) -> bytes:
-        """The file with these (row, column) cells replaced. The values hold no quotes."""
+    def with_cells(self, values: dict[tuple[int, int], str], kept: Collection[int] | None = None) -> bytes:
+        """The file's `kept` columns, with these (row, column) cells replaced. The values hold no quotes."""
         gap, lines = self.separator, io.StringIO(self._file.text, newline="").readlines()
         texts = ["".join(lines[span.start : span.stop]) for span, _ in self._read]
         changes: dict[int, dict[int, str]] = {}
         for (row, column), value in values.items():
             changes.setdefault(row, {})[column] = value
-        for row in changes:
+        for row in changes if kept is None else range(len(texts)):
             typed = texts[row].rstrip("\r\n")
             # A cell holds as many separators as it was typed with, which tells where in the row it ends.
             pieces = iter(typed.split(gap))
             cells = [gap.join(islice(pieces, cell.count(gap) + 1)) for cell in self._read[row][1]]
-            for column, value in changes[row].items():
+            for column, value in changes.get(row, {}).items():
                 cells += [""] * (column + 1 - len(cells))  # a row that stops short
                 cells[column] = (
                     f'"{value}"' if cells[column].lstrip(" ")[:1] == '"' or gap in value else value
                 )
+            cells = [cell for column, cell in enumerate(cells) if kept is None or column in kept]
             texts[row] = gap.join(cells) + texts[row][len(typed) :]
         return self._file.byte_order_mark + "".join(texts).encode(self._file.encoding)
 

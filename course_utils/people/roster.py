@@ -21,6 +21,9 @@ _LAST_NAMES = "lastname surname familyname last nachname nom apellidos"
 _TEAMS = "team teamname projectteam teamid teamnumber group groupname projectgroup groups gruppe groupe grupo"
 _NO_VALUE = {"", "-", "–", "—", "n/a", "#n/a", "na", "none", "null", "nan", "?", "tbd"}
 _NOT_PEOPLE = {"pointspossible", "studenttest", "teststudent"}  # rows that Canvas adds
+# Rows that describe the columns, as in Google Classroom's grade file.
+POINTS_ROWS = {"points", "maxpoints", "maximumpoints", "maximum", "outof", "puntos", "punkte", "pontos"}
+_ABOUT_COLUMNS = {*POINTS_ROWS, "pointspossible", "date", "duedate", "fecha", "datum"}
 _SUMMARY = re.compile(
     r"(grand|sub|class)?(totals?|totale|average|median|count|gesamt|summe|number)"
     r"(count|number)?(of)?\d*(students?|enrolled)?\d*"
@@ -48,7 +51,8 @@ class Columns:
         added_by_canvas = CANVAS in self.lms_ids and (squashed(name) in _NOT_PEOPLE or not ids)
         said = "".join(table.cell(row, column) for column in sorted({*self.ids, *self.names}))
         is_summary = _SUMMARY.fullmatch(squashed(said))  # `Total, 24`, but not `24, Total` or `Count, Ada`
-        is_somebody = squashed(name + "".join(ids)) and not (added_by_canvas or is_summary)
+        is_label = squashed(said) in _ABOUT_COLUMNS
+        is_somebody = squashed(name + "".join(ids)) and not (added_by_canvas or is_summary or is_label)
         return Person(name, ids, value(self.team), lms_ids) if is_somebody else None
 
 

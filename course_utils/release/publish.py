@@ -29,9 +29,7 @@ def colab_folder(course: Course) -> str:
 
 def require_safe_destination(course: Course, folder: Path) -> None:
     folder = folder.resolve()
-    steps = [
-        course.folder(step).resolve() for step in ("source", "submitted", "autograded", "feedback", "backups")
-    ]
+    steps = [path.resolve() for path in course.private_folders if path != course.root]
     if course.root.is_relative_to(folder) or any(folder.is_relative_to(step) for step in steps):
         raise CourseError(f"{folder} holds solutions or students' work. Publish to a folder of its own.")
     if any(

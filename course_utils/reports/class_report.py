@@ -51,6 +51,7 @@ def class_report(
         failures=_alike([(each.reason, each) for each in groups[Status.NEEDS_ATTENTION]]),
         flags=_alike([(flag, each) for each in standings for flag in each.flags]),
         late=_alike([(each.lateness, each) for each in standings if each.is_late]),
+        adjustments=_alike([(note, each) for each in standings for note in each.adjustments]),
         repairs=_alike([(repair, each) for each in standings for repair in each.repairs]),
         similar=side_by_side(similar, _names(standings)),
         entries=entries,

@@ -2,6 +2,7 @@
 
 import csv
 import doctest
+from pathlib import Path
 
 import pytest
 
@@ -53,6 +54,16 @@ BOOKS = {
         "#s4,Wu,Di,,#\r\n#s5,Away,Ed,,#\r\n"
     ),
 }
+# Canvas gets back only the column that was filled.
+FILLED = BOOKS | {
+    "Canvas": (
+        "Student,ID,SIS User ID,SIS Login ID,Section,Lab 2: KNN Classification (8)\n"
+        ",,,,,Manual Posting\n    Points Possible,,,,,20.00\n"
+        '"Smith, John",12,s2,u2,A,{1}\n"Smith, John",11,s1,u1,A,{0}\n'
+        '"King, Jr., Zoë",13,s3,u3,A,\n"Wu, Di",14,s4,u4,A,\n"Away, Ed",15,s5,u5,A,\n'
+        '"Student, Test",99,,abc,A,\n'
+    )
+}
 
 
 def download(lms):
@@ -74,7 +85,7 @@ def fill(course, tmp_path):
 def test_only_final_grades_are_filled_in_and_scaled(hand_in, fill, lms):
     hand_in(download(lms))
     filled, summary = fill(BOOKS[lms].format("", ""))
-    assert filled == BOOKS[lms].format("15", "2.5")
+    assert filled == FILLED[lms].format("15", "2.5")
     assert summary.written == 2 and "8 points scaled to 20" in summary.lines[0]
     for line, cause in zip(
         sorted(summary.left_out, key=lambda line: line.split(": ")[2]),
@@ -87,8 +98,11 @@ def test_only_final_grades_are_filled_in_and_scaled(hand_in, fill, lms):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_separator_decimal_comma_and_encoding_stay(hand_in, fill, encoding):
     hand_in(download("Canvas"))
-    book = BOOKS["Canvas"].replace(", ", " ").replace(",", ";").replace(".", ",").replace("\n", "\r")
-    assert fill(book.format("", ""), encoding=encoding)[0] == book.format("15", "2,5")
+    book, filled = (
+        each["Canvas"].replace(", ", " ").replace(",", ";").replace(".", ",").replace("\n", "\r")
+        for each in (BOOKS, FILLED)
+    )
+    assert fill(book.format("", ""), encoding=encoding)[0] == filled.format("15", "2,5")
 
 
 def test_a_translated_moodle_worksheet(hand_in, fill):
@@ -103,7 +117,7 @@ def test_a_translated_moodle_worksheet(hand_in, fill):
 def test_excused_stays_and_a_replaced_grade_is_told(hand_in, fill):
     hand_in(download("Canvas"))
     filled, summary = fill(BOOKS["Canvas"].format("EX", "3.00"))
-    assert filled == BOOKS["Canvas"].format("EX", "2.5")
+    assert filled == FILLED["Canvas"].format("EX", "2.5")
     assert any("excused" in line for line in summary.left_out)
     assert any("3.00 is replaced by 2.5" in line for line in summary.lines)
 
@@ -154,10 +168,16 @@ def test_brightspace_with_the_username_before_the_name(hand_in, fill):
 
 
 def canvas(*titles, cells=""):
-    columns = "".join(f",{title} ({n})" for n, title in enumerate(titles, 100))
-    return (
-        f"Student,ID,SIS User ID,Section{columns}\nPoints Possible,,,{',8' * len(titles)}\nAda,1,,A{cells}\n"
-    )
+    columns = "".join(f",{title} ({n})" for n, title in enumerate(titles, 100) if title)
+    points = ",8" * columns.count(",")
+    return f"Student,ID,SIS User ID,Section{columns}\nPoints Possible,,,{points}\nAda,1,,A{cells}\n"
+
+
+def upload(*titles, cells):
+    """Without the columns that have no grade."""
+    grades = cells.split(",")[1:]
+    kept = (grade and title for title, grade in zip(titles, grades, strict=False))
+    return canvas(*kept, cells="".join(f",{grade}" for grade in grades if grade))
 
 
 @pytest.fixture
@@ -177,7 +197,7 @@ def two_assignments(hand_in):
     ],
 )
 def test_columns_are_matched_by_number_and_words(fill, titles, cells):
-    assert fill(canvas(*titles), [LAB, PROJECT])[0] == canvas(*titles, cells=cells)
+    assert fill(canvas(*titles), [LAB, PROJECT])[0] == upload(*titles, cells=cells)
 
 
 @pytest.mark.usefixtures("two_assignments")
@@ -189,7 +209,7 @@ def test_a_doubtful_column_stops_the_export_until_it_is_named(fill, tmp_path, ti
     with pytest.raises(CourseError, match=rf"{titles[0]} \(100\); {titles[1]}.*ASSIGNMENT.*--column"):
         fill(canvas(*titles, cells=cells), [LAB, PROJECT])
     assert not (tmp_path / "up.csv").exists()
-    assert fill(canvas(*titles, cells=cells), column=titles[0].lower())[0] == canvas(*titles, cells=",2")
+    assert fill(canvas(*titles, cells=cells), column=titles[0].lower())[0] == upload(*titles, cells=",2")
 
 
 def test_a_lone_column_with_another_title_is_not_guessed_at(hand_in, fill):
@@ -222,7 +242,7 @@ def test_an_assignment_with_two_notebooks_is_refused_alone(course, tmp_path, pla
     if plain:
         assert [row[2:4] for row in csv.reader(output.read_text().splitlines()[1:])] == [[PROJECT, "6"]]
     else:
-        assert output.read_text() == canvas(LAB, PROJECT, cells=",,6")
+        assert output.read_text() == upload(LAB, PROJECT, cells=",,6")
 
 
 @pytest.mark.usefixtures("two_assignments")
@@ -251,7 +271,7 @@ def test_the_plain_file_has_no_false_zero_and_no_formula(course, hand_in, tmp_pa
     (course.root / "roster.csv").write_text("id,name\n77,=1+1\n78,x;@SUM(A1)\n")
     hand_in({name: work for name, work in download("Moodle").items() if "_12_" not in name})
     summary = export_plain(course, [LAB], tmp_path / "grades.csv")
-    with open(tmp_path / "grades.csv", encoding="utf-8", newline="") as file:
+    with open(tmp_path / "grades.csv", encoding="utf-8-sig", newline="") as file:
         rows = [(row["name"], row["score"], row["max_score"], row["status"]) for row in csv.DictReader(file)]
     assert rows == [
         ("'=1+1", "", "8", "not submitted"),
@@ -261,3 +281,42 @@ def test_the_plain_file_has_no_false_zero_and_no_formula(course, hand_in, tmp_pa
         ("Zoë King, Jr.", "", "8", "needs marking"),
     ]
     assert (summary.written, len(summary.left_out)) == (1, 4)
+
+
+def test_a_cell_that_canvas_would_discard_is_not_reported_as_filled(hand_in, fill):
+    hand_in(download("Canvas"))
+    filled, summary = fill(BOOKS["Canvas"].format("N/A", ""))
+    assert filled == FILLED["Canvas"].format("N/A", "2.5") and summary.written == 1
+    assert any("x-11): N/A in Canvas" in line for line in summary.left_out)
+
+
+def test_moodle_is_to_get_the_grades_before_the_feedback(hand_in, fill):
+    hand_in(download("Moodle"))
+    assert "grades before the feedback" in fill(BOOKS["Moodle"].format("", ""))[1].lines[-1]
+
+
+def test_a_points_row_is_the_maximum_and_no_student(hand_in, fill):
+    hand_in({"Ada King/w.ipynb": notebook(6)})
+    book = "Last Name,First Name,Email Address,Lab 2\nDate,,,Jan 30\nPoints,,,20\nKing,Ada,a@example.org,{}\n"
+    filled, summary = fill(book.format(""))
+    assert filled == book.format(15) and not summary.left_out
+
+
+def test_the_plain_file_opens_in_excel_and_replaces_one_that_did_not(course, hand_in, tmp_path):
+    hand_in(download("Moodle"))
+    (output := tmp_path / "grades.csv").write_text("student_id,name,so_far\n")
+    for _ in range(2):
+        export_plain(course, [LAB], output)
+        assert output.read_bytes().startswith("\ufeffstudent_id,".encode())
+
+
+def test_a_file_that_is_held_open_is_named_and_no_draft_is_left(course, hand_in, tmp_path, monkeypatch):
+    def held(*_):
+        raise PermissionError(13, "Access is denied")
+
+    hand_in(download("Moodle"))
+    export_plain(course, [LAB], output := tmp_path / "out" / "grades.csv")
+    monkeypatch.setattr(Path, "replace", held)
+    with pytest.raises(CourseError, match="grades.csv could not be written. If Excel"):
+        export_plain(course, [LAB], output)
+    assert list(output.parent.iterdir()) == [output]

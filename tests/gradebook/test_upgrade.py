@@ -61,7 +61,7 @@ def course(*words, ok=True):
 
 def exported():
     course("export", "-o", "grades.csv")
-    return Path("grades.csv").read_text("utf-8")
+    return Path("grades.csv").read_text("utf-8-sig")
 
 
 def files_in(folder):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from datetime import datetime
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -34,6 +35,20 @@ def test_canvas(name, late, user, upload, file):
     origin = read(f"{name}{'_LATE' * late}_{user}_{upload}_{file}")
     assert (origin.name, origin.late, origin.lms_id, origin.upload) == (name, late, str(user), upload)
     assert origin.rest == file
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "user"),
+    [
+        ("team_1_1234_5678_work.ipynb", "team_1", "1234"),
+        ("team_12_LATE_1234_5678_work.ipynb", "team_12", "1234"),
+        ("team_1_1234_text.html", "team_1", "1234"),
+        ("ada_1234_5678_2_work.ipynb", "ada", "1234"),
+        ("ada_12_5678_2027_work.ipynb", "ada", "12"),
+    ],
+)
+def test_a_canvas_group_whose_name_ends_in_a_number(file, name, user):
+    assert (read(file).name, read(file).lms_id) == (name, user)
 
 
 def test_canvas_anonymous_and_text_entries():

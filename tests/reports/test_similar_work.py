@@ -84,7 +84,7 @@ def test_only_the_instructor_is_told(course, hand_in, tmp_path):
         html = write_feedback(course, LAB).report.read_text(encoding="utf-8")
         export_plain(course, [LAB], tmp_path / "grades.csv")
         export_into(course, [LAB], book, tmp_path / "upload.csv")
-        with open(tmp_path / "grades.csv", encoding="utf-8", newline="") as file:
+        with open(tmp_path / "grades.csv", encoding="utf-8-sig", newline="") as file:
             *columns, last = zip(*csv.reader(file), strict=True)
         sent = [path.read_bytes() for path in [tmp_path / "upload.csv", *course.root.glob("feedback/*/*/*")]]
         return html, dict(zip(columns[0], last, strict=True)), [columns, *sent]

@@ -1,0 +1,64 @@
+"""The file that an export writes: never one of the instructor's own, and safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..course.errors import CourseError
+from ..course.storage import write_whole
+
+TOTAL_HEADING = "total_of_100"
+_OWN_HEADINGS = (b"so_far", TOTAL_HEADING.encode())
+
+
+def check_output(output: Path, *inputs: Path, suffix: str = "") -> None:
+    if output.is_dir():
+        raise CourseError(f"{output} is a folder. Give -o the name of a file.")
+    for path in inputs:
+        if output.exists() and path.exists() and output.samefile(path):
+            raise CourseError(f"{output} is one of the files that are read. Give -o another name.")
+    if output.suffix.lower() not in ("", ".csv", ".txt", suffix.lower()):
+        raise CourseError(f"The grades are written as CSV. Give -o a name such as {output.stem}.csv.")
+
+
+def require_own_export(output: Path) -> None:
+    """Forgetting --into must not cost the instructor their gradebook."""
+    if output.is_file():
+        with replacing(output), output.open("rb") as file:
+            heading = file.readline(1000)
+        if heading and not any(own in heading for own in _OWN_HEADINGS):
+            raise CourseError(
+                f"{output} is not an earlier export, so it was left alone. Give -o another name; "
+                f"to fill it in, run `course export --into {output} -o upload.csv`."
+            )
+
+
+@contextmanager
+def replacing(output: Path) -> Iterator[None]:
+    """Windows refuses to replace a file that Excel has open, and says only that access is denied."""
+    try:
+        yield
+    except PermissionError as error:
+        raise CourseError(
+            f"{output} could not be written. If Excel or another program has it open, close it there and "
+            "try again; otherwise write to another name or folder."
+        ) from error
+
+
+def write_rows(output: Path, rows: Iterable[Sequence[str]]) -> None:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    with replacing(output):  # without a byte-order mark, Excel shows Zoë as ZoÃ«
+        write_whole(output, text.getvalue().encode("utf-8-sig", errors="replace"))
+
+
+def as_text(text: str) -> str:
+    """`=1+1` gives `'=1+1`, and `x;@SUM(A1)` gives `x;'@SUM(A1)`: a spreadsheet may split at semicolons."""
+    pieces = " ".join(text.split()).split(";")
+    return ";".join(f"'{p}" if p.lstrip(' "').startswith(tuple("=+-@＝＋－＠")) else p for p in pieces)
+
+
+def number(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 2) + 0.0:.2f}".rstrip("0").rstrip(".")
