@@ -57,7 +57,7 @@ class Course:
             )
 
     def folder(self, step: str, *below: str) -> Path:
-        """`step` is source, release, submitted, autograded, feedback, originals, reports, backups or archive."""
+        """`step` is one of nbgrader's folders, such as source, or originals, reports, backups or archive."""
         return self.root.joinpath(self._nbgrader.get(f"{step}_directory", step), *below)
 
     @property
