@@ -1,5 +1,6 @@
 """Load an assignment's answer key, and work its declarations out into questions."""
 
+import copy
 import runpy
 import traceback
 from collections.abc import Mapping
@@ -49,6 +50,13 @@ class Key:
         """It changes when anyone's own numbers do."""
         return "-".join(own.drawn.digest[:6] for own in self.own.values())
 
+    def worked_out(self) -> "Key":
+        """Enough to grade with, once each question is worked out. It loads without the oracles' imports."""
+        key = copy.copy(self)
+        key.exercises = {name: replace(exercise, parts=[]) for name, exercise in self.exercises.items()}
+        key.declarations, key.lesson = [], replace(self.lesson, data_files={})
+        return key
+
     def verdicts(
         self, exercise: str, results: Mapping[int, list[Result]], student_id: str
     ) -> dict[int, Verdict]:
@@ -78,7 +86,13 @@ class Key:
     def _part(self, exercise: str, answer: Value | Function, hidden: bool) -> Part:
         part = _part(exercise, self._in_lesson(answer), hidden, graded=self.master.tests[exercise].points > 0)
         rivals = [replace(rival, message=self.master.with_numbers(rival.message)) for rival in part.rivals]
-        return replace(part, rivals=rivals, error_notes=dict(self.lesson.error_notes))
+        symptoms = [replace(s, message=self.master.with_numbers(s.message)) for s in part.symptoms]
+        notes = {
+            **part.error_notes,
+            **self.lesson.error_notes,
+            **part.error_notes,
+        }  # its own come first, and win
+        return replace(part, rivals=rivals, symptoms=symptoms, error_notes=notes)
 
     def _own(self, exercise: Exercise, declared: OwnNumbers) -> OwnQuestion:
         parts = [self._in_lesson(part) for part in exercise.parts if isinstance(part, Value)]
@@ -131,6 +145,10 @@ def _part(exercise: str, answer: Value | Function, hidden: bool, graded: bool) -
         except TypeError as error:
             raise CourseError(f"{exercise}: {error}.") from None
         part = replace(part, calls=calls, public=len(answer.public), from_scratch=answer.from_scratch)
+        about = [getattr(arguments, "about", "") for arguments in answer.public]
+        part = replace(
+            part, about=about, symptoms=list(answer.symptoms), error_notes=dict(answer.error_notes)
+        )
 
     def targets(name: str, method: Method, raises: str | None = None) -> list[Target]:
         where = f"{exercise}, {answer.name}: {name}"
