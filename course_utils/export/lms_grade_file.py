@@ -107,8 +107,7 @@ class Gradebook:
     def _points_row(self, who: Columns) -> int | None:
         """Google Classroom's `Points,,,20`, or the like in an instructor's own sheet."""
         for row in range(self._header + 1, len(self.table.rows)):
-            label = next(filter(None, self.table.rows[row]), "")
-            if squashed(label) in POINTS_ROWS and not who.person(self.table, row):
+            if not who.person(self.table, row) and POINTS_ROWS & set(map(squashed, self.table.rows[row])):
                 return row
         return None
 
