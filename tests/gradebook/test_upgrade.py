@@ -60,8 +60,11 @@ def course(*words, ok=True):
 
 
 def exported():
+    """Without the last column, `similar_to`, which version 1 lacked."""
     course("export", "-o", "grades.csv")
-    return Path("grades.csv").read_text("utf-8-sig")
+    return "".join(
+        f"{line.rpartition(',')[0]}\n" for line in Path("grades.csv").read_text("utf-8-sig").splitlines()
+    )
 
 
 def files_in(folder):
