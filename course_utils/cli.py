@@ -161,12 +161,35 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool) -> 
             _say(f"  {standing.student_id}: {note}")
     if advice := advice_for_formgrader(course):
         _say(advice)
-    marking = (
-        "mark in Formgrader (`jupyter lab`, then the Nbgrader menu), then "
-        if counts[Status.NEEDS_MARKING]
-        else ""
-    )
+    marking = f"`course mark {assignment}`, then " if counts[Status.NEEDS_MARKING] else ""
     _say(f"Next: {marking}`course feedback {assignment}`.")
+
+
+@main.command()
+@click.argument("assignment")
+@click.argument("files", type=EXISTING, nargs=-1)
+@click.option("--share", metavar="NAMES", help="Write a page for each assistant, as in --share ann,bob,cy.")
+@click.option("--merge", is_flag=True, help="Read in the FILES that the assistants sent back.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, any free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+def mark(
+    assignment: str, files: tuple[Path, ...], share: str | None, merge: bool, port: int, no_browser: bool
+) -> None:
+    """Mark written answers and settle held scores, in your browser."""
+    from .marking.merge import merge_files
+    from .marking.server import serve
+    from .marking.share import share_among
+
+    if merge != bool(files) or (merge and share is not None):
+        raise CourseError("Give either --share NAMES, or --merge with the files that came back, or neither.")
+    course = _course_with_class()
+    assignment = course.assignment(assignment)
+    if merge:
+        merge_files(course, assignment, files, _say)
+    elif share is not None:
+        share_among(course, assignment, share.split(","), _say)
+    else:
+        serve(course, assignment, port, not no_browser, _say)
 
 
 @main.command()

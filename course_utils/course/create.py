@@ -18,6 +18,9 @@ GITIGNORE = """\
 /autograded/
 /feedback/
 /reports/
+/marking/
+*.marking.html
+*.marks*.json
 /demo/
 gradebook.db*
 .course.lock

@@ -1,5 +1,6 @@
 """The instructor's whole week, on a simulated class."""
 
+import shlex
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -41,7 +42,7 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
     say(f"   {len(entries)} files from a class of {CLASS_SIZE}: {_counts(entry.fate for entry in entries)}.")
     grade_class(course, assignment, progress=progress, trusted=True)
     marked, left = mark_most_essays(course, assignment)
-    say(f"   A simulated marker marked {marked} written answers, and left {left} for you in Formgrader.")
+    say(f"   A simulated marker marked {marked} written answers, and left {left} for you.")
 
     say(f"\n3. course feedback {ASSIGNMENT} --zip feedback.zip")
     written = write_feedback(course, assignment)
@@ -56,10 +57,13 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
         say("     " + line.removeprefix(f"{assignment}: "))
 
     say(f"\nThe students' notebooks are in {folder / 'release'}; open one in JupyterLab or Colab.")
-    say(f"To try marking, run `jupyter lab` in {folder} (in a clone, after `source .venv/bin/activate`).")
     say("Open these pages in a browser:")
     say(f"   The class report      {written.report.as_uri()}")
     say(f"   A student's feedback  {_telling_page(course, assignment).as_uri()}")
+    say(
+        f"\nNow mark the last {left} written answers yourself (in a clone, `source .venv/bin/activate` first):"
+    )
+    say(f"   cd {shlex.quote(str(folder))} && course mark {ASSIGNMENT}")
 
 
 def _counts(kinds: Iterable[str]) -> str:

@@ -2,9 +2,11 @@
 
 from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
 from .declare import AlsoRight, Exercise, Follows, Function, Lesson, Mistake, OwnNumbers, Value, Written
+from .rubric import Criterion
 
 __all__ = [
     "AlsoRight",
+    "Criterion",
     "Exercise",
     "Follows",
     "Function",

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from ..student.checks.forms import Form, Parameters
+from .rubric import Rubric
 
 Method = Callable[..., Any]
 
@@ -106,8 +107,8 @@ class Exercise:
 
 @dataclass(frozen=True)
 class Written:
-    """An answer that a person marks. `id` is its cell's grade id; only the marker sees the rubric."""
+    """An answer that a person marks. `id` is its cell's grade id."""
 
     id: str
     objective: int | str
-    rubric: Sequence[str]
+    rubric: Rubric

@@ -13,6 +13,7 @@ from ..course.released_text import released_source
 _SHOWN: dict[str, set[int | str]] = {
     "Exercise": {1, "objective", 3, "hints"},
     "Written": {1, "objective", 2, "rubric"},
+    "Criterion": {0, "points", 1, "looks_for", 2, "has", 3, "lacks"},
     "Mistake": {1, "message"},
     "AlsoRight": {1, "note"},
     "Lesson": {"objectives", "error_notes", "libraries"},
@@ -45,6 +46,8 @@ def without_prose(code: str) -> str:
         match node:
             case ast.Module() | ast.FunctionDef() | ast.ClassDef() if ast.get_docstring(node) is not None:
                 del node.body[0]
+            case ast.ImportFrom(module="course_utils.exercises"):
+                node.names = [each for each in node.names if each.name != "Criterion"]
             case ast.Call(func=ast.Name(id=word)) if word in _SHOWN:
                 if not any(isinstance(value, ast.Starred) for value in node.args):
                     node.args = [value for at, value in enumerate(node.args) if at not in _SHOWN[word]]

@@ -16,7 +16,7 @@ from ..intake.find_notebook import first_bytes, submitted_files
 from .deciding_code import deciding_cells, without_prose
 from .typed_ids import id_claims
 
-_DECLARING = ("course_utils/exercises/__init__.py", "course_utils/exercises/declare.py")
+_DECLARING = [f"course_utils/exercises/{name}.py" for name in ("__init__", "declare", "rubric")]
 NO_NOTEBOOK = ":none"  # ends the stamp of a file that could not be read, so has nothing in autograded/
 TRY_AGAIN = ":again"  # ends a stamp that must never pass for unchanged
 
@@ -49,6 +49,12 @@ class Stamper:
 
 def content_of(stamp: str) -> str:
     return stamp.partition(":")[0]
+
+
+def words_of_key(master: Master) -> str:
+    """It changes with whatever a rubric can be made from."""
+    cells = (f"{cell.id} {cell.points} {cell.source}" for cell in master.cells)
+    return digest([*cells, *(path.read_bytes() for path in _key_files(master))])
 
 
 def _what_decides_scores(master: Master, key: list[Path]) -> str:

@@ -13,12 +13,14 @@ from ..course.folder import Course
 from .database import gradebook_file, is_new, unusable, url_of
 from .decisions import Decision, Earlier
 from .grader_record import Record, from_gradebook
+from .rubrics import Scheme
+from .ticks import Marking
 
-_SUBMISSIONS = """
+SUBMISSIONS = """
     submitted_assignment AS handed JOIN assignment ON assignment.id = handed.assignment_id
     JOIN submitted_notebook AS notebook ON notebook.assignment_id = handed.id
 """
-_OF_CELLS = """
+OF_CELLS = """
     JOIN {0} AS entry ON entry.notebook_id = notebook.id JOIN base_cell AS cell ON cell.id = entry.cell_id
     WHERE assignment.name = :assignment
 """
@@ -51,17 +53,17 @@ class Stored:
         return datetime.fromisoformat(str(rows[0].duedate)).replace(tzinfo=UTC) if rows else None
 
     def submissions(self) -> set[str]:
-        rows = self._rows(f"SELECT handed.student_id FROM {_SUBMISSIONS} WHERE assignment.name = :assignment")
+        rows = self._rows(f"SELECT handed.student_id FROM {SUBMISSIONS} WHERE assignment.name = :assignment")
         return {row.student_id for row in rows}
 
     def grades(self) -> dict[tuple[str, str], Any]:
         columns = "handed.student_id, cell.name, auto_score, manual_score, extra_credit, needs_manual_grade"
-        rows = self._rows(f"SELECT {columns} FROM {_SUBMISSIONS} {_OF_CELLS.format('grade')}")
+        rows = self._rows(f"SELECT {columns} FROM {SUBMISSIONS} {OF_CELLS.format('grade')}")
         return {(row.student_id, row.name): row for row in rows}
 
     def comments(self) -> dict[tuple[str, str], str]:
         columns = "handed.student_id, cell.name, manual_comment"
-        rows = self._rows(f"SELECT {columns} FROM {_SUBMISSIONS} {_OF_CELLS.format('comment')}")
+        rows = self._rows(f"SELECT {columns} FROM {SUBMISSIONS} {OF_CELLS.format('comment')}")
         return {(row.student_id, row.name): row.manual_comment for row in rows if row.manual_comment}
 
     def earlier(self) -> defaultdict[str, list[Decision]]:
@@ -73,6 +75,17 @@ class Stored:
             whose = f"{row.student}'s earlier marks in {self._assignment}"
             found[row.student] = from_gradebook(Earlier, row.record, whose).decisions
         return found
+
+    def markings(self) -> defaultdict[str, Marking]:
+        found: defaultdict[str, Marking] = defaultdict(Marking)
+        for row in self._all_of("course_marking"):
+            whose = f"{row.student}'s ticks in {self._assignment}"
+            found[row.student] = from_gradebook(Marking, row.record, whose)
+        return found
+
+    def scheme(self) -> Scheme:
+        rows = self._all_of("course_marking_scheme")
+        return from_gradebook(Scheme, rows[0].record, f"{self._assignment}'s rubrics") if rows else Scheme()
 
     def _all_of(self, table: str) -> Any:
         exists = self._connection and inspect(self._connection).has_table(table)

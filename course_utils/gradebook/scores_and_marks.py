@@ -15,6 +15,7 @@ from .grader_record import Record, Scored
 from .lateness import submitted_at
 from .reading import Stored
 from .standing import Item, Standing, Status, with_items
+from .ticks import told
 
 
 def graders_scores(course: Course, assignment: str, rows: Stored, ledger: Ledger) -> list[Standing]:
@@ -56,18 +57,24 @@ def graders_scores(course: Course, assignment: str, rows: Stored, ledger: Ledger
 
 def with_marks(standings: list[Standing], rows: Stored) -> list[Standing]:
     grades, comments, earlier = rows.grades(), rows.comments(), rows.earlier()
+    markings, rubrics = rows.markings(), rows.scheme().rubrics
 
     def marked_item(student: str, item: Item) -> Item:
         grade = grades[student, item.id]
         score = grade.auto_score if grade.manual_score is None else grade.manual_score
+        ticked, lines = markings[student].behind(item, grade.manual_score), rubrics.get(item.id, [])
+        disputes = [offer for offer in markings[student].disputes(item.id) if offer.open]
+        disputed = [line for offer in disputes for line in offer.in_words(lines, item.max_score)]
         return replace(
             item,
             score=None if score is None else score + (grade.extra_credit or 0),
             comment="\n\n".join(filter(None, (comments.get((student, cell)) for cell in item.commented))),
-            needs_marking=score is None or bool(grade.needs_manual_grade),
+            needs_marking=score is None or bool(grade.needs_manual_grade or disputes),
             doubt=item.doubt if grade.needs_manual_grade else "",
-            earlier_marks=earlier_marks(earlier[student], item),
+            earlier_marks=earlier_marks(earlier[student], item) + disputed,
             by_person=grade.manual_score is not None,
+            marker=ticked.marker if ticked else "",
+            told=told(ticked.ticks, lines) if ticked else [],
         )
 
     def marked(standing: Standing) -> Standing:

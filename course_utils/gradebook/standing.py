@@ -10,11 +10,12 @@ from ..people.names import Person
 from ..student.checks.verdict import Outcome, overall
 from ..student.words import counted
 from .grader_record import Scored
+from .ticks import Told
 
 
 class Status(StrEnum):
     GRADED = "graded"
-    NEEDS_MARKING = "needs marking"  # a written answer or a doubtful one waits in Formgrader
+    NEEDS_MARKING = "needs marking"  # a written answer or a doubtful one waits for a person
     NEEDS_ATTENTION = "needs attention"  # could not be graded
     NOT_GRADED = "not graded yet"  # the submission or the tests have changed since the last run
     NOT_SUBMITTED = "not submitted"
@@ -28,7 +29,9 @@ class Item(Scored):
     comment: str = ""
     needs_marking: bool = False
     earlier_marks: list[str] = field(default_factory=list)  # from before the answer or its points changed
-    by_person: bool = False  # `score` was typed by a marker
+    by_person: bool = False  # `score` was given by a marker
+    marker: str = ""  # the assistant who gave it, if one did
+    told: list[Told] = field(default_factory=list)  # what the answer had and lacked, by the rubric
 
     @property
     def outcome(self) -> Outcome | None:
@@ -99,7 +102,7 @@ class Standing:
 
 def with_items(standing: Standing, items: list[Item]) -> Standing:
     if waiting := sum(item.needs_marking for item in items):
-        reason = f"{counted(waiting, 'answer')} to mark in Formgrader"
+        reason = f"{counted(waiting, 'answer')} to mark with `course mark`"
         standing = replace(standing, status=Status.NEEDS_MARKING, reason=reason)
     return replace(standing, items=items)
 

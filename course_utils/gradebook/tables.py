@@ -14,6 +14,13 @@ def _by_student(name: str, *columns: Column[str]) -> Table:
 
 RESULTS = _by_student("course_result", Column("stamp", String(128), nullable=False))  # a `Record`
 SET_ASIDE = _by_student("course_set_aside")  # an `Earlier`
+MARKING = _by_student("course_marking")  # a `Marking`
+SCHEMES = Table(
+    "course_marking_scheme",
+    TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("record", Text, nullable=False),  # a `Scheme`
+)
 
 
 def row_of(table: Table, assignment: str, student: str) -> ColumnElement[bool]:

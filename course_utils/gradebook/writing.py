@@ -23,6 +23,8 @@ from .decisions import Earlier, carried_to, earlier_marks, set_aside
 from .entries import Entries
 from .fingerprints import TRY_AGAIN, content_of
 from .grader_record import Record, Scored
+from .key_rubrics import changed_rubrics, follow_key
+from .marks import Marks
 from .master_cells import register
 from .reading import Stored
 from .tables import RESULTS, SET_ASIDE, TABLES, put_row, row_of
@@ -71,6 +73,7 @@ def give_mark(
 class Writer:
     def __init__(self, gradebook: api.Gradebook, master: Master) -> None:
         register(gradebook, master)
+        _follow_key(gradebook.db, master)
         self._gradebook, self._db, self._name = gradebook, gradebook.db, master.assignment
         notebook = gradebook.find_notebook(master.path.stem, master.assignment)
         self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
@@ -101,6 +104,9 @@ class Writer:
             aside = set_aside(aside, entries.take(item.id, item, content_of(old.stamp if old else "")))
         for item in [] if record.problem else record.items:
             decision, aside = carried_to(item, content_of(stamp), aside)
+            if decision.score is not None:  # the rubric may have been edited while the mark was aside
+                score = Marks(db.connection(), name).follow_ticks(student, item, decision.score)
+                decision = replace(decision, score=score)
             entries.put(item, decision)
             if not decision.final and (lines := earlier_marks(aside, item)):
                 waiting[item.id] = lines
@@ -133,6 +139,13 @@ class Writer:
         }
         self._db.add_all(entries.values())
         return entries
+
+
+def _follow_key(db: Any, master: Master) -> None:
+    scheme = Stored(db.connection(), master.assignment).scheme()
+    if scheme.secret and (declared := changed_rubrics(scheme, master)) is not None:
+        follow_key(Marks(db.connection(), master.assignment), master, declared)
+        db.commit()
 
 
 def _found_or_new(db: Any, kind: Any, **keys: str) -> Any:

@@ -40,7 +40,10 @@ def formgrader_copy(
         scored = scores.get(block.slot.id) if block.slot else None
         if scored and (written := key.written.get(scored.id)):
             cells.append(
-                _notice("Rubric (students never see this)", [*map(key.master.with_numbers, written.rubric)])
+                _notice(
+                    "Rubric (students never see this)",
+                    [*map(key.master.with_numbers, map(str, written.rubric))],
+                )
             )
         if scored and scored.doubt:
             cells.append(_hold("Please look at this score", [scored.doubt]))

@@ -10,6 +10,7 @@ from ..course.numbering import reference_problems
 from ..exercises.declare import Exercise, Function, Value
 from ..exercises.fit import refuse, require_fit
 from ..exercises.key import Key, acting_as
+from ..exercises.rubric import are_levels, criterion_in, texts_of
 from ..student.checks.judge import judge
 from ..student.checks.observe import observe
 from ..student.checks.questions import Part
@@ -41,7 +42,7 @@ def _cells_of_the_wrong_kind(key: Key) -> Iterator[str]:
 
 def _numbering_slips(key: Key) -> Iterator[str]:
     texts = [cell.source for cell in key.master.as_written]
-    texts += [line for written in key.written.values() for line in written.rubric]
+    texts += [line for written in key.written.values() for line in texts_of(written.rubric)]
     for exercise in key.exercises.values():
         texts += [*exercise.hints, *(m.message for part in exercise.parts for m in part.mistakes)]
     return reference_problems(key.master.headings, texts)
@@ -62,9 +63,9 @@ def _rubrics_for_other_points(key: Key) -> Iterator[str]:
     """Lines of `1 point: ...` add up; lines of `2 points: ...`, `1 point: ...` may also be levels."""
     for cell in key.master.cells:
         rubric = key.written[cell.id].rubric if cell.id in key.written else ()
-        worth = [float(found[1]) for line in rubric if (found := re.match(r"(\d*\.?\d+) points?\b", line))]
-        as_levels = len(set(worth)) == len(worth) and cell.points == max(worth, default=0)
-        if worth and len(worth) == len(rubric) and round(sum(worth), 4) != cell.points and not as_levels:
+        worth = [max(found.points, 0) for found in map(criterion_in, rubric) if found]  # less is a deduction
+        adds_up = round(sum(worth), 4) == cell.points or are_levels(rubric, cell.points)
+        if worth and len(worth) == len(rubric) and not adds_up:
             yield (
                 f"the rubric of {cell.id} gives out {counted(sum(worth), 'point')}, but its cell has "
                 f"{cell.points:g}. Change the rubric in {key.path.name}."

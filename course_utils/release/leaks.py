@@ -8,6 +8,7 @@ from ..course.errors import CourseError
 from ..course.master import Role
 from ..course.released_text import PACKED_SIGN, solutions_of
 from ..exercises.key import Key
+from ..exercises.rubric import texts_of
 from .pack import unpack
 
 # A shorter solution, such as `k = 5`, could be in any notebook by chance.
@@ -36,7 +37,9 @@ def _secrets(key: Key) -> Iterator[tuple[str, str]]:
                 yield f"the solution of {cell.id}", code
     for written in key.written.values():
         yield from (
-            (f"the rubric of {written.id}", line) for line in written.rubric if len(line) >= MIN_TELLING
+            (f"the rubric of {written.id}", line)
+            for line in texts_of(written.rubric)
+            if len(line) >= MIN_TELLING
         )
     for exercise in key.exercises:
         for part in key.question(exercise, hidden=True).parts:

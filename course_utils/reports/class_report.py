@@ -9,6 +9,7 @@ from ..gradebook.copying.groups import Group
 from ..gradebook.standing import Standing, Status
 from ..intake.ledger import Entry, Fate
 from . import tally
+from .markers import by_marker
 from .pages import render
 from .side_by_side import side_by_side
 
@@ -45,6 +46,7 @@ def class_report(
         exercises=exercises,
         objectives=tally.by_objective(work),
         mistakes=tally.by_mistake(work),
+        markers=by_marker(work),
         queues=_marking_queues(work),
         doubts=_alike([(f"{item.title}: {item.doubt}", each) for each, item in work if item.doubt]),
         earlier=[(each, item) for each, item in work if item.needs_marking and item.earlier_marks],

@@ -1,0 +1,134 @@
+"""Save marks in nbgrader's own rows. It takes no turn at the course's lock, so grading can go on."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection, create_engine, select, text, update
+from sqlalchemy.exc import DatabaseError
+
+from ..course.errors import CourseError
+from ..course.folder import Course
+from ..course.storage import to_json
+from .database import gradebook_file, is_new, unusable, url_of
+from .grader_record import Record, Scored, from_gradebook
+from .reading import OF_CELLS, SUBMISSIONS, Stored
+from .rubrics import Line, Scheme
+from .tables import MARKING, RESULTS, SCHEMES, TABLES, put_row, row_of
+from .ticks import Mark, Marking, Offer, Ticked
+
+
+@contextmanager
+def open_marks(course: Course, assignment: str) -> Iterator["Marks"]:
+    """One transaction: all of it is saved, or none."""
+    if is_new(course):
+        raise CourseError(f"Nothing has been graded yet. Start with `course grade {assignment} DOWNLOAD`.")
+    file = gradebook_file(course)
+    engine = create_engine(url_of(file) if file else course.db_url)
+    try:
+        TABLES.create_all(engine)
+        with engine.begin() as connection:
+            yield Marks(connection, assignment)
+    except DatabaseError as error:
+        raise unusable(error) from error
+    finally:
+        engine.dispose()
+
+
+class Marks:
+    def __init__(self, connection: Connection, assignment: str) -> None:
+        self.db, self.assignment = connection, assignment
+        # Writing first takes the lock, so nothing changes between our reading a mark and replacing it.
+        connection.execute(
+            update(SCHEMES).where(SCHEMES.c.assignment == assignment).values(assignment=assignment)
+        )
+        self.scheme = Stored(connection, assignment).scheme()
+
+    def put_scheme(self, scheme: Scheme) -> None:
+        self.db.execute(SCHEMES.delete().where(SCHEMES.c.assignment == self.assignment))
+        self.db.execute(SCHEMES.insert(), {"assignment": self.assignment, "record": to_json(scheme)})
+        self.scheme = scheme
+
+    def lines(self, cell: str) -> list[Line]:
+        return self.scheme.rubrics.get(cell, [])
+
+    def answer(self, student: str, cell: str) -> Scored | None:
+        """As it was last graded. None if the latest attempt could not be, or the cell has gone."""
+        record = self._record(RESULTS, Record, student)
+        found = next((item for item in record.items if item.id == cell), None)
+        return found if not record.problem and self._row("grade", student, cell) else None
+
+    def marking(self, student: str) -> Marking:
+        return self._record(MARKING, Marking, student)
+
+    def mark(self, student: str, item: Scored) -> Mark:
+        grade, comment = (
+            self._row("grade", student, item.id),
+            self._row("comment", student, item.commented[0]),
+        )
+        words = comment and comment.manual_comment or ""
+        return self.marking(student).mark(item, grade.manual_score, grade.needs_manual_grade, words)
+
+    def put(self, student: str, item: Scored, mark: Mark) -> None:
+        """It settles the answer's disputes; taking it back opens them again."""
+        score = mark.score(self.lines(item.id), item.max_score)
+        waiting = not mark.done or (score is None and item.auto_score is None)
+        self._set("grade", student, item.id, manual_score=score, needs_manual_grade=waiting)
+        self._set("comment", student, item.commented[0], manual_comment=mark.comment or None)
+        ticked = None
+        if score is not None and (mark.ticks or mark.marker):
+            ticked = Ticked(item.id, item.digest, score, mark.ticks, mark.typed is not None, mark.marker)
+        marking = self.marking(student).with_ticks(item, ticked)
+        disputes = marking.disputes(item.id)
+        offers = [replace(each, open=waiting) if each in disputes else each for each in marking.offers]
+        self._put_marking(student, replace(marking, offers=offers))
+
+    def keep(self, student: str, offer: Offer) -> None:
+        marking = self.marking(student)
+        if offer not in marking.offers:
+            self._put_marking(student, replace(marking, offers=[*marking.offers, offer]))
+
+    def follow_ticks(self, student: str, item: Scored, score: float | None) -> float | None:
+        """What the score in nbgrader's row should be, by the rubric as it is now."""
+        before = self.marking(student)
+        after, worth = before.following(item, score, self.lines(item.id))
+        if after != before:
+            self._put_marking(student, after)
+        return worth
+
+    def rescore(self, cell: str) -> int:
+        """Returns how many scores moved."""
+        moved = 0
+        for student, marking in Stored(self.db, self.assignment).markings().items():
+            if any(each.cell == cell for each in marking.ticked) and (item := self.answer(student, cell)):
+                score = self._row("grade", student, cell).manual_score
+                if (worth := self.follow_ticks(student, item, score)) != score:
+                    self._set("grade", student, cell, manual_score=worth)
+                    moved += 1
+        return moved
+
+    def ticked_lines(self) -> set[str]:
+        markings = Stored(self.db, self.assignment).markings().values()
+        return {line for m in markings for each in m.ticked for line, has in each.ticks.items() if has}
+
+    def _put_marking(self, student: str, marking: Marking) -> None:
+        put_row(self.db, MARKING, self.assignment, student, record=to_json(marking))
+
+    def _record(self, table: Any, kind: Any, student: str) -> Any:
+        found = self.db.scalar(select(table.c.record).where(row_of(table, self.assignment, student)))
+        return from_gradebook(kind, found, f"{student} in {self.assignment}") if found else kind()
+
+    def _row(self, table: str, student: str, cell: str) -> Any:
+        # nbgrader indexes its rows by cell first, so naming the cell's id spares a scan of the class.
+        query = f"""SELECT entry.* FROM {SUBMISSIONS} {OF_CELLS.format(table)}
+            AND handed.student_id = :student AND entry.cell_id IN (SELECT id FROM base_cell WHERE name = :cell)"""
+        values = {"assignment": self.assignment, "student": student, "cell": cell}
+        return self.db.execute(text(query), values).first()
+
+    def _set(self, table: str, student: str, cell: str, **values: Any) -> None:
+        if row := self._row(table, student, cell):
+            columns = ", ".join(f"{name} = :{name}" for name in values)
+            self.db.execute(text(f"UPDATE {table} SET {columns} WHERE id = :id"), {**values, "id": row.id})
+        elif any(values.values()):
+            raise CourseError(f"The gradebook has no place for a {table} on {cell}.")

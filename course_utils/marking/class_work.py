@@ -1,0 +1,85 @@
+"""A class's graded work, as the marker meets it: a team's once, and in a shuffle that never changes."""
+
+from dataclasses import dataclass
+
+from ..course.errors import CourseError
+from ..course.folder import Course
+from ..course.released_text import released_source
+from ..gradebook.final_standings import final_standings
+from ..gradebook.key_rubrics import changed_rubrics, follow_key
+from ..gradebook.marks import open_marks
+from ..gradebook.reading import stored
+from ..gradebook.rubrics import Scheme
+from ..gradebook.standing import Item, Standing, Status, not_graded_yet
+from ..gradebook.ticks import Mark, Offer
+from ..student.words import counted
+from .anonymous import code
+from .hide_names import Hider, Known
+
+
+@dataclass(frozen=True)
+class Work:
+    student: str  # the id that it is marked under
+    number: int  # its place in the shuffle, and all that the page calls it
+    standing: Standing
+    authors: Known
+
+
+class ClassWork:
+    def __init__(self, course: Course, assignment: str) -> None:
+        self.course, self.master = course, course.master(assignment)
+        self.scheme, self.notices = current_scheme(course, assignment)
+        self.standings = final_standings(course, assignment)
+        with stored(course, assignment) as rows:
+            self._grades, self._comments, self._markings = rows.grades(), rows.comments(), rows.markings()
+        if stale := [each.student_id for each in self.standings if each.status is Status.NOT_GRADED]:
+            self.notices.append(not_graded_yet(assignment, stale))
+        graded: dict[str, list[Standing]] = {}
+        for standing in self.standings:
+            if standing.items:
+                graded.setdefault(standing.marked_under or standing.student_id, []).append(standing)
+        if not graded:
+            raise CourseError(self.notices[-1] if stale else f"No work in {assignment} has been graded.")
+        self.works = [
+            Work(student, number, graded[student][0], _known(graded[student]))
+            for number, student in enumerate(sorted(graded, key=lambda id: code(self.scheme, id)), start=1)
+        ]
+
+    def mark(self, work: Work, item: Item) -> Mark:
+        grade = self._grades[work.student, item.id]
+        comment = self._comments.get((work.student, item.commented[0]), "")
+        return self._markings[work.student].mark(item, grade.manual_score, grade.needs_manual_grade, comment)
+
+    def extra_credit(self, work: Work, item: Item) -> float:
+        return self._grades[work.student, item.id].extra_credit or 0
+
+    def disputes(self, work: Work, item: Item) -> list[Offer]:
+        return self._markings[work.student].disputes(item.id)
+
+    def hider(self, *more: Known) -> Hider:
+        lesson = "\n".join(released_source(self.master, cell) for cell in self.master.cells)
+        return Hider([*(_known([each]) for each in self.standings), *more], lesson)
+
+
+def current_scheme(course: Course, assignment: str) -> tuple[Scheme, list[str]]:
+    """With what the instructor should be told of it."""
+    if not course.students(assignment):
+        raise CourseError(f"Nothing has been handed in yet. Start with `course grade {assignment} DOWNLOAD`.")
+    with stored(course, assignment) as rows:
+        scheme = rows.scheme()
+    if (declared := changed_rubrics(scheme, course.master(assignment))) is None:
+        return scheme, []
+    with open_marks(course, assignment) as marks:
+        moved = follow_key(marks, course.master(assignment), declared)
+    return marks.scheme, [f"A rubric changed in the key, and {counted(moved, 'score')} followed."] * bool(
+        moved
+    )
+
+
+def _known(standings: list[Standing]) -> Known:
+    names, ids = set(), set()
+    for each in standings:
+        names |= {each.name, each.receipt.name, each.person.name if each.person else ""}
+        ids |= {*each.ids, each.typed_id, each.receipt.lms_id}
+        ids |= {*each.person.ids, *each.person.lms_ids.values()} if each.person else set()
+    return Known(frozenset(filter(None, names)), frozenset(filter(None, ids)))
