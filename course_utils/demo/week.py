@@ -60,9 +60,7 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
     say("Open these pages in a browser:")
     say(f"   The class report      {written.report.as_uri()}")
     say(f"   A student's feedback  {_telling_page(course, assignment).as_uri()}")
-    say(
-        f"\nNow mark the last {left} written answers yourself (in a clone, `source .venv/bin/activate` first):"
-    )
+    say(f"\nNow mark the last {left} written answers (in a clone, `source .venv/bin/activate` first):")
     say(f"   cd {shlex.quote(str(folder))} && course mark {ASSIGNMENT}")
 
 

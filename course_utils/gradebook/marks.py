@@ -122,7 +122,8 @@ class Marks:
     def _row(self, table: str, student: str, cell: str) -> Any:
         # nbgrader indexes its rows by cell first, so naming the cell's id spares a scan of the class.
         query = f"""SELECT entry.* FROM {SUBMISSIONS} {OF_CELLS.format(table)}
-            AND handed.student_id = :student AND entry.cell_id IN (SELECT id FROM base_cell WHERE name = :cell)"""
+            AND handed.student_id = :student
+            AND entry.cell_id IN (SELECT id FROM base_cell WHERE name = :cell)"""
         values = {"assignment": self.assignment, "student": student, "cell": cell}
         return self.db.execute(text(query), values).first()
 

@@ -58,7 +58,8 @@ class ClassWork:
 
     def hider(self, *more: Known) -> Hider:
         lesson = "\n".join(released_source(self.master, cell) for cell in self.master.cells)
-        return Hider([*(_known([each]) for each in self.standings), *more], lesson)
+        essays = (item.answer for work in self.works for item in work.standing.items if item.written)
+        return Hider([*(_known([each]) for each in self.standings), *more], lesson, essays)
 
 
 def current_scheme(course: Course, assignment: str) -> tuple[Scheme, list[str]]:

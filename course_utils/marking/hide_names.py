@@ -1,6 +1,7 @@
 """Blank out the names and IDs of a class in what its students typed or printed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,6 +10,7 @@ from itertools import pairwise
 from ..people.names import id_key, name_keys, words
 
 BLANK = "▒▒▒"
+MIN_USES = 5  # answers, for a word to be taken as an ordinary one
 MIN_ID = 4  # a shorter one is more likely a number in the answer, unless it is called an ID
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?!s\b)(?=\w))*")
 _COMPOUND = re.compile(r"[^\W_]+(?:[._/-]+[^\W_]+)*")
@@ -29,13 +31,16 @@ class Known:
 
 
 class Hider:
-    """Many names are also words: `will` and `mark` stay, unless a capital or the rest of the name tells."""
+    """Many names are also words. `will` stays if the lesson or several answers use it; `with Will` goes."""
 
-    def __init__(self, everyone: Iterable[Known], lesson: str) -> None:
+    def __init__(self, everyone: Iterable[Known], lesson: str, answers: Iterable[str] = ()) -> None:
         people = list(everyone)
         names = {name for person in people for name in person.names}
         ids = {text for person in people for text in person.ids}
         self._lesson = {_plain(word) for word in _WORD.findall(lesson)}
+        self._capitalised = {word for word in _WORD.findall(lesson) if not word.islower()}
+        uses = Counter(word for text in answers for word in set(_WORD.findall(text)) if word.islower())
+        self._ordinary = self._lesson | {word for word, count in uses.items() if count >= MIN_USES}
         self._parts = _parts_of(names)
         self._whole = {key for name in names if len(words(name)) > 1 for key in name_keys(name)}
         self._pairs = {pair for name in names for two in pairwise(words(name)) for pair in (two, two[::-1])}
@@ -70,8 +75,13 @@ class Hider:
         is_decimal = word.isdigit() and found.string[found.start() - 1 : found.start()] == "."
         if plain in self._whole or (self._is_id(word) and not is_decimal):
             return True
-        capital, is_word = not word[0].islower(), plain in self._lesson
-        return (capital or not is_word) if plain in own else plain in self._parts and capital and not is_word
+        if plain not in self._parts and plain not in own:
+            return False
+        if plain not in self._ordinary or word[0].islower():
+            return plain not in self._ordinary
+        before = found.string[max(found.start() - 4, 0) : found.start()].rstrip(" ")
+        starts_sentence = before[-1:] in ".!?\n"
+        return plain in own or not (starts_sentence or word in self._capitalised)
 
 
 def _parts_of(names: Iterable[str]) -> set[str]:

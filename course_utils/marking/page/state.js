@@ -36,13 +36,16 @@ function rotated(list, after) {
   return [...list.slice(at), ...list.slice(0, at)];
 }
 
-// The next unmarked answer of this question, or else of the next that has one. Skipped ones come last.
+// The next unmarked answer of this question, or else of the next that has one. Skipped ones come after the
+// rest of their question, and skipping them all leads on to the next.
 function nextWaiting() {
   const questions = [state.question, ...rotated(state.questions, state.question).slice(0, -1)];
   const places = questions.flatMap((question) =>
     rotated(question.answers, state.answer).filter(isWaiting).map((answer) => ({ question, answer })),
   );
-  return places.find(({ answer }) => !answer.skipped) ?? places.find(({ answer }) => answer !== state.answer) ?? places[0];
+  const own = state.answer.skipped ? [] : places.filter(({ question }) => question === state.question);
+  const isFresh = ({ answer }) => !answer.skipped;
+  return own.find(isFresh) ?? own[0] ?? places.find(isFresh) ?? places.find(({ answer }) => answer !== state.answer) ?? places[0];
 }
 
 // One with an earlier mark is left out: that must be seen before it is replaced.
