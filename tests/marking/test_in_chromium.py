@@ -130,11 +130,11 @@ def test_a_failed_save_stops_the_marker_until_it_is_saved(course, page):
     page.route("**/marks?*", lambda route: route.abort())
     press(page, "1 Enter")
     page.locator("#failure").wait_for()
-    press(page, "Escape Escape 1")
+    press(page, "Enter Escape Escape 1")
     expect(page.locator("#failure")).to_be_visible()
     assert page.title().startswith("NOT SAVED") and item_of(course, first).score is None
     page.unroute("**/marks?*")
-    press(page, "Enter")
+    press(page, "Tab Enter")
     saved(page)
     assert item_of(course, first).score == 1.5
 
@@ -145,7 +145,7 @@ def test_a_page_that_is_out_of_date_says_so_and_reloads(course, page):
     press(page, "1 Enter")
     expect(page.locator("#failure")).to_contain_text("changed since")
     with page.expect_navigation():
-        press(page, "Enter")
+        press(page, "Tab Enter")
     saved(page)
     find(page, "again")
     expect(page.locator("#held")).to_contain_text("You gave 1.5")

@@ -33,7 +33,8 @@ function typeScore() {
 }
 
 function adopt(mark) {
-  draft(mark);
+  const isInRubric = ([id]) => state.question.lines.some((line) => line.id === id);
+  draft({ ...mark, ticks: Object.fromEntries(Object.entries(mark.ticks).filter(isInRubric)) });
   show(state.question, state.answer);
 }
 
@@ -87,7 +88,8 @@ function skip() {
 // What has not been saved goes first.
 function undo() {
   if (!state.answer.draft) return state.undo.pop()?.();
-  adopt(state.answer.mark);
+  draft(state.answer.mark);
+  show(state.question, state.answer);
 }
 
 function stepAnswer(by) {

@@ -25,7 +25,7 @@ function showResults() {
       $("search").close();
       show(state.question, answer);
     };
-    return Object.assign(answerRow("button", answer, name + answer.text.slice(0, 200)), { type: "button", onclick });
+    return Object.assign(answerRow("button", answer, name + (answer.text.slice(0, 200) || "(no answer)")), { type: "button", onclick });
   };
   $("results").replaceChildren(...found.slice(0, MAX_RESULTS).map(row));
 }

@@ -70,7 +70,7 @@ function showMark() {
   question.lines.forEach((line, at) => ($("lines").children[at].control.checked = Boolean(mark.ticks[line.id])));
   const by = answer.mark.marker && !answer.draft ? `, by ${answer.mark.marker}` : "";
   $("state").textContent = standingOf(question, answer) + by;
-  $("state").className = `badge ${isWaiting(answer) ? (answer.draft || answer.auto !== null || answer.earlier ? "warn" : "") : "good"}`;
+  $("state").classList.toggle("warn", isWaiting(answer) && Boolean(answer.draft || answer.doubt || answer.earlier));
 
   const ready = completed(question, answer);
   const score = scoreOf(question, answer, ready);
@@ -80,7 +80,7 @@ function showMark() {
   const alike = sameCause(question, answer).length;
   $("together").hidden = alike < 2;
   $("together-words").textContent = `Settle all ${alike} with this cause`;
-  $("undo").disabled = !state.undo.length;
+  $("undo").disabled = !state.undo.length && !answer.draft;
   showComments();
   showProgress();
 }
