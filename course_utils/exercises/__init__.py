@@ -1,12 +1,25 @@
 """The words in which a key is written. A key is a module named after its notebook, with a list `KEY`."""
 
 from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
-from .declare import AlsoRight, Exercise, Follows, Function, Lesson, Mistake, OwnNumbers, Value, Written
+from ..student.checks.questions import Symptom
+from .declare import (
+    AlsoRight,
+    Example,
+    Exercise,
+    Follows,
+    Function,
+    Lesson,
+    Mistake,
+    OwnNumbers,
+    Value,
+    Written,
+)
 from .rubric import Criterion
 
 __all__ = [
     "AlsoRight",
     "Criterion",
+    "Example",
     "Exercise",
     "Follows",
     "Function",
@@ -19,6 +32,7 @@ __all__ = [
     "Numbers",
     "OwnNumbers",
     "Several",
+    "Symptom",
     "Table",
     "Value",
     "Written",

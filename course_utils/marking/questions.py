@@ -62,7 +62,7 @@ def instructors_answer(everyone: ClassWork, cell: Cell, work: Work, item: Item, 
     answer = anonymous_answer(everyone.scheme, cell, work, item, hider)
     mark, doubt = everyone.mark(work, item), item.doubt
     verdicts = [f"{label(each.outcome)}: {each.part}. {each.message}".strip() for each in item.verdicts]
-    found = [*verdicts, item.error]
+    found = [*item.numbers, *verdicts, item.error, *item.working]
     if cell.role is Role.TASK:
         found.append("This task has no answer cell. Formgrader shows the whole notebook.")
     if extra := everyone.extra_credit(work, item):
