@@ -46,6 +46,9 @@ STOPWATCH = """() => addEventListener("keydown", (event) => {
   window.shown = new Promise((done) =>
     requestAnimationFrame(() => setTimeout(() => done(performance.now() - event.timeStamp))));
 }, true)"""
+# Formgrader's shortcuts wait for MathJax, from a CDN. This stand-in is ready at once, to Formgrader's gain.
+MATHJAX = """window.MathJax = {Hub: {Config() {}, Configured() {}, Queue() {},
+  Startup: {signal: {Interest: (tell) => setTimeout(() => tell("End"))}}}}"""
 
 
 class Hands:
@@ -137,8 +140,9 @@ def in_formgrader(
         first = min(each.id for each in gradebook.notebook_submissions(name, name))
     with jupyterlab(course.root, env={"PATH": environment()["PATH"]}) as lab:
         page = lab.visit(browser, "lab", **LAPTOP)  # which sets the cookies that Formgrader needs
+        page.add_init_script(MATHJAX)
         page.goto(f"{lab.address}formgrader/submissions/{first}/")
-        loaded = "window.grades_loaded && window.comments_loaded"
+        loaded = "window.formgrader?.grades?.loaded && formgrader.comments.loaded"
         page.wait_for_function(loaded)
         hands, waits = Hands(page), []
         hands.click(f"input#{cell}")
