@@ -10,6 +10,7 @@ from scipy.spatial import distance
 
 from course_utils.exercises import (
     AlsoRight,
+    Criterion,
     Example,
     Exercise,
     Function,
@@ -518,9 +519,21 @@ KEY = [
         "everyone_votes",
         objective=1,
         rubric=[
-            "1 point: with K = 7 the same seven fruits always vote, so every query is called a lemon (the "
-            "commonest kind), whatever its measurements.",
-            "1 point: with K = 1 one odd or mislabelled fruit decides alone for every query near it.",
+            Criterion(
+                1,
+                "With K = 7 the same seven fruits always vote, so every query is called a lemon (the "
+                "commonest kind), whatever its measurements.",
+                has="You saw that when the whole basket votes, every mystery fruit gets the same answer.",
+                lacks="With K = 7 the same seven fruits always vote. Say what that does: every mystery "
+                "fruit is called a lemon, whatever its measurements.",
+            ),
+            Criterion(
+                1,
+                "With K = 1 one odd or mislabelled fruit decides alone for every query near it.",
+                has="You saw that with K = 1 a single odd fruit can decide alone.",
+                lacks="Say what goes wrong at K = 1: one odd or mislabelled fruit decides alone for every "
+                "query near it.",
+            ),
         ],
     ),
 ]

@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler, minmax_scale, scale
 
 from course_utils.exercises import (
     AlsoRight,
+    Criterion,
     Example,
     Exercise,
     Function,
@@ -707,10 +708,27 @@ KEY = [
         "defend_k",
         objective=5,
         rubric=[
-            "1 point: turns the gap into rows (0.002 of 500 is one row) and calls it luck or noise.",
-            "1 point: K was picked on the test rows, so the lowest error is optimistic for new rows.",
-            "1 point: proposes cross-validation on the training rows with one final test, or an odd K "
-            "from the flat stretch with a reason.",
+            Criterion(
+                1,
+                "Turns the gap into rows (0.002 of 500 is one row) and calls it luck or noise.",
+                has="You saw that the gap between the two errors is small enough to be luck.",
+                lacks="Turn the gap into rows: 0.002 of 500 is one row, which another shuffle could reverse.",
+            ),
+            Criterion(
+                1,
+                "K was picked on the test rows, so the lowest error is optimistic for new rows.",
+                has="You saw that an error which was used to pick K is too hopeful for new rows.",
+                lacks="K was picked on the test rows, so 0.046 is the luckiest of many tries. Expect new "
+                "rows to fare worse.",
+            ),
+            Criterion(
+                1,
+                "Proposes cross-validation on the training rows with one final test, or an odd K from the "
+                "flat stretch with a reason.",
+                has="You proposed a sounder way to choose K.",
+                lacks="Say what you would do instead: for example, cross-validate on the training rows, "
+                "then use the test rows once.",
+            ),
         ],
     ),
 ]

@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler, scale
 
 from course_utils.exercises import (
     AlsoRight,
+    Criterion,
     Example,
     Exercise,
     Function,
@@ -578,10 +579,28 @@ KEY = [
         "why_wine",
         objective=3,
         rubric=[
-            "1 point: distance is ruled by the feature with the widest spread, which for wine is proline.",
-            "1 point: the iris features share a unit and have similar spreads, so none drowns the others.",
-            "1 point: the test rows stand for unseen data, so they must not shape the scaler (a leak), "
-            "or: both parts must be measured with the same mean and std.",
+            Criterion(
+                1,
+                "Distance is ruled by the feature with the widest spread, which for wine is proline.",
+                has="You saw that proline, with the widest spread, rules the unscaled distance.",
+                lacks="Name the cause: the feature with the widest spread rules the distance, and for wine "
+                "that is proline.",
+            ),
+            Criterion(
+                1,
+                "The iris features share a unit and have similar spreads, so none drowns the others.",
+                has="You explained why iris gains little: none of its features drowns the others.",
+                lacks="Explain iris too: its features share a unit and have similar spreads, so scaling "
+                "changes little.",
+            ),
+            Criterion(
+                1,
+                "The test rows stand for unseen data, so they must not shape the scaler (a leak), or: both "
+                "parts must be measured with the same mean and std.",
+                has="You said why the scaler is fitted on the training rows only.",
+                lacks="The test rows stand for unseen data, so they must have no say in the scaler's mean "
+                "and spread.",
+            ),
         ],
     ),
 ]

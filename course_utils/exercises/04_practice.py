@@ -16,6 +16,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from course_utils.exercises import (
     AlsoRight,
+    Criterion,
     Example,
     Exercise,
     Function,
@@ -524,10 +525,22 @@ KEY = [
         "which_mistake",
         objective=4,
         rubric=[
-            "1 point: says that a real message sent to the spam folder lowers the precision, and that "
-            "spam left in the inbox lowers its recall.",
-            "1 point: picks one of the two and argues from what each kind of error costs the user. Either "
-            "choice earns the point if the reason fits it.",
+            Criterion(
+                1,
+                "Says that a real message sent to the spam folder lowers the precision, and that spam left "
+                "in the inbox lowers its recall.",
+                has="You matched each kind of error to the metric that it lowers.",
+                lacks="Match the errors to the metrics: a real message in the spam folder lowers precision, "
+                "and spam in the inbox lowers recall.",
+            ),
+            Criterion(
+                1,
+                "Picks one of the two and argues from what each kind of error costs the user. Either choice "
+                "earns the point if the reason fits it.",
+                has="You chose a metric, and argued from what each error would cost you.",
+                lacks="Choose one metric, and argue from cost: which is worse for you, a lost message or "
+                "some spam? Either choice can be right.",
+            ),
         ],
     ),
 ]

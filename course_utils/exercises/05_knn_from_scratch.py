@@ -17,6 +17,7 @@ from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.preprocessing import StandardScaler
 
 from course_utils.exercises import (
+    Criterion,
     Example,
     Exercise,
     Function,
@@ -1031,10 +1032,22 @@ KEY = [
         "what_is_kept",
         objective=1,
         rubric=[
-            "1 point: kept rows lie mostly near the boundaries, because a row deep inside its class is "
-            "already labelled rightly by a stored row.",
-            "1 point: the wrongly labelled row is kept, since the store mislabels it, and so are some rows "
-            "around it; the store grows and new queries near it are predicted wrongly.",
+            Criterion(
+                1,
+                "Kept rows lie mostly near the boundaries, because a row deep inside its class is already "
+                "labelled rightly by a stored row.",
+                has="You said where the kept rows lie, and why.",
+                lacks="Most kept rows lie near the boundaries: a row deep inside its class is already "
+                "labelled rightly by a stored one.",
+            ),
+            Criterion(
+                1,
+                "The wrongly labelled row is kept, since the store mislabels it, and so are some rows "
+                "around it; the store grows and new queries near it are predicted wrongly.",
+                has="You followed the wrongly labelled grain through to its effect on new queries.",
+                lacks="Follow the wrongly labelled grain: the store gets it wrong, so it is kept, with some "
+                "rows around it. New queries near it are then predicted wrongly.",
+            ),
         ],
     ),
     Exercise(

@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from course_utils.exercises import (
+    Criterion,
     Example,
     Exercise,
     Function,
@@ -514,28 +515,77 @@ KEY = [
         "why_this_k",
         objective=5,
         rubric=[
-            "1 point: names the chosen K and its cross-validated error, as in the saved output. "
-            "Give this point "
-            "only if that output is headed TEAM'S FILE, not BUNDLED EXAMPLE.",
-            "1 point: describes the shape of their own curve: where it falls, flattens or rises.",
-            "1 point: weighs the choice against other values of K, without chasing one or two rows. "
-            "An even K with two classes loses nothing.",
-            "1 point: says why the test rows had no part in the choice.",
+            Criterion(
+                1,
+                "Names the chosen K and its cross-validated error, as in the saved output. Give this point "
+                "only if that output is headed TEAM'S FILE, not BUNDLED EXAMPLE.",
+                has="You gave your K and its cross-validated error, from your own table.",
+                lacks="Give your K and its cross-validated error, as your saved output shows them. That "
+                "output must come from your team's file, not the bundled example.",
+            ),
+            Criterion(
+                1,
+                "Describes the shape of their own curve: where it falls, flattens or rises.",
+                has="You described the shape of your curve.",
+                lacks="Describe your own curve: where does it fall, flatten or rise?",
+            ),
+            Criterion(
+                1,
+                "Weighs the choice against other values of K, without chasing one or two rows. An even K "
+                "with two classes loses nothing.",
+                has="You weighed your K against smaller and larger ones.",
+                lacks="Say why this K beats a smaller and a larger one. A gap of one or two rows is too "
+                "small to be the reason.",
+            ),
+            Criterion(
+                1,
+                "Says why the test rows had no part in the choice.",
+                has="You said why the test rows had no say.",
+                lacks="Say why the test rows had no say: a K picked to suit them would make the test error "
+                "look too good.",
+            ),
         ],
     ),
     Written(
         "our_results",
         objective=6,
         rubric=[
-            "1 point: the saved outputs are headed TEAM'S FILE, not BUNDLED EXAMPLE, and show the elbow, "
-            "the confusion matrix and the classification report.",
-            "1 point: says what a row and the target are, "
-            "and what was done about the check-up's findings, if any.",
-            "1 point: gives the test error, and compares it with always answering the commonest class.",
-            "1 point: reads the matrix the right way round, "
-            "and quotes one precision or recall with its meaning.",
-            "1 point: draws a fair conclusion for the project. A poor model, honestly reported, "
-            "loses nothing.",
+            Criterion(
+                1,
+                "The saved outputs are headed TEAM'S FILE, not BUNDLED EXAMPLE, and show the elbow, the "
+                "confusion matrix and the classification report.",
+                has="Your saved outputs show the elbow, the matrix and the report for your own table.",
+                lacks="The saved outputs must show the elbow, the confusion matrix and the report for your "
+                "team's file. Run every cell with it in place, then save.",
+            ),
+            Criterion(
+                1,
+                "Says what a row and the target are, and what was done about the check-up's findings, if "
+                "any.",
+                has="You said what your table holds, and weighed up the check-up's findings.",
+                lacks="Say what one row is, what you predict, and what you make of anything that the "
+                "check-up changed or warned of.",
+            ),
+            Criterion(
+                1,
+                "Gives the test error, and compares it with always answering the commonest class.",
+                has="You set your test error beside that of always answering the commonest class.",
+                lacks="Give your test error, and compare it with always answering the commonest class.",
+            ),
+            Criterion(
+                1,
+                "Reads the matrix the right way round, and quotes one precision or recall with its meaning.",
+                has="You read the matrix correctly, and explained a precision or a recall.",
+                lacks="Name the commonest mistake (rows are the true classes, columns the predicted ones), "
+                "and say what one precision or recall means.",
+            ),
+            Criterion(
+                1,
+                "Draws a fair conclusion for the project. A poor model, honestly reported, loses nothing.",
+                has="Your conclusion is fair to your results.",
+                lacks="End with a verdict that your numbers support: is the model good enough for your "
+                "project's purpose?",
+            ),
         ],
     ),
 ]

@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 from course_utils.exercises import (
     AlsoRight,
+    Criterion,
     Example,
     Exercise,
     Function,
@@ -366,10 +367,22 @@ KEY = [
         "keep_every_column",
         objective=7,
         rubric=[
-            "1 point: every scaled column counts in the distance, so the 90 drown the 6, and the neighbours "
-            "become close to random (or: all rows become about equally far away).",
-            "1 point: would drop or select columns, and compare the error with and without them on rows "
-            "held back, such as by cross-validation.",
+            Criterion(
+                1,
+                "Every scaled column counts in the distance, so the 90 drown the 6, and the neighbours "
+                "become close to random (or: all rows become about equally far away).",
+                has="You saw that useless columns drown the useful ones in the distance.",
+                lacks="KNN ignores nothing: every scaled column counts in the distance, so the 90 drown the "
+                "6 and the neighbours are close to random.",
+            ),
+            Criterion(
+                1,
+                "Would drop or select columns, and compare the error with and without them on rows held "
+                "back, such as by cross-validation.",
+                has="You proposed a fair test of which columns to keep.",
+                lacks="Say how you would settle it: compare the error with and without those columns on "
+                "rows held back, as cross-validation does.",
+            ),
         ],
     ),
     Exercise(
@@ -954,8 +967,19 @@ KEY = [
         "spam_threshold",
         objective=4,
         rubric=[
-            "1 point: a false alarm (real mail deleted) is the costlier mistake, so the threshold goes up.",
-            "1 point: precision for spam rises and recall falls, so more spam gets through.",
+            Criterion(
+                1,
+                "A false alarm (real mail deleted) is the costlier mistake, so the threshold goes up.",
+                has="You argued from the costlier mistake to a higher threshold.",
+                lacks="Deleting real mail costs more than letting spam through, so the threshold should go "
+                "up.",
+            ),
+            Criterion(
+                1,
+                "Precision for spam rises and recall falls, so more spam gets through.",
+                has="You said what that does to precision and recall.",
+                lacks="Give the price: precision for spam rises and recall falls, so more spam gets through.",
+            ),
         ],
     ),
     Exercise(

@@ -8,6 +8,7 @@ from statistics import mean, median
 from sklearn.linear_model import Ridge
 
 from course_utils.exercises import (
+    Criterion,
     Example,
     Exercise,
     Function,
@@ -106,13 +107,24 @@ KEY = [
         ],
         hints=["Make the model with `Ridge(alpha=...)`.", "Its `fit` takes the features, then the target."],
     ),
-    # A written answer. Only the marker sees the rubric, whose points must add up to the cell's.
+    # A written answer. The marker ticks the rubric's lines, whose points must add up to the cell's.
+    # A student sees only `has` or `lacks`, in their feedback.
     Written(
         "odd_one_out",
         objective=1,
         rubric=[
-            "1 point: says that one extreme value pulls the mean away from a usual day.",
-            "1 point: says what they would find out before leaving the value out.",
+            Criterion(
+                1,
+                "Says that one extreme value pulls the mean away from a usual day.",
+                has="You saw how one extreme value pulls the mean.",
+                lacks="Say what the extreme value does: it pulls the mean away from a usual day.",
+            ),
+            Criterion(
+                1,
+                "Says what they would find out before leaving the value out.",
+                has="You said what you would check before leaving the value out.",
+                lacks="Before leaving a value out, ask where it came from: was it a slip, or a real day?",
+            ),
         ],
     ),
 ]
