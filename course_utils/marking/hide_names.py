@@ -12,6 +12,7 @@ from ..people.names import id_key, name_keys, words
 BLANK = "▒▒▒"
 MIN_USES = 5  # answers, for a word to be taken as an ordinary one
 MIN_ID = 4  # a shorter one is more likely a number in the answer, unless it is called an ID
+_EVERYDAY = "an best can do he her large little long low may more my no so small to will you"
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?!s\b)(?=\w))*")
 _COMPOUND = re.compile(r"[^\W_]+(?:[._/-]+[^\W_]+)*")
 _TELLTALE = re.compile(
@@ -31,7 +32,7 @@ class Known:
 
 
 class Hider:
-    """Many names are also words. `will` stays if the lesson or several answers use it; `with Will` goes."""
+    """Many names are also words. `rose` stays if the lesson or several answers use it; `with Rose` goes."""
 
     def __init__(self, everyone: Iterable[Known], lesson: str, answers: Iterable[str] = ()) -> None:
         people = list(everyone)
@@ -41,6 +42,7 @@ class Hider:
         self._capitalised = {word for word in _WORD.findall(lesson) if not word.islower()}
         uses = Counter(word for text in answers for word in set(_WORD.findall(text)) if word.islower())
         self._ordinary = self._lesson | {word for word, count in uses.items() if count >= MIN_USES}
+        self._ordinary |= set(_EVERYDAY.split())
         self._parts = _parts_of(names)
         self._whole = {key for name in names if len(words(name)) > 1 for key in name_keys(name)}
         self._pairs = {pair for name in names for two in pairwise(words(name)) for pair in (two, two[::-1])}

@@ -99,7 +99,7 @@ def test_work_that_was_not_graded_is_listed_and_is_never_a_zero():
         "The file is emptySimulated Student 03",
         "1 file in the download to look at stray.ipynb",
         "1 submission not graded yet",
-        "1 answer to mark in Formgrader",
+        "1 answer to mark Run course mark",
         "Earlier: 2 points",
         "2 days late Simulated Student 01",
         "A cell only waitedSimulated Student 01",
