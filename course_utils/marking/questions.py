@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from dataclasses import asdict
 from html import escape
 from typing import Any
 
@@ -46,7 +45,8 @@ def shown_line(line: Line) -> Json:
 
 def anonymous_answer(scheme: Scheme, cell: Cell, work: Work, item: Item, hider: Hider) -> Json:
     """All that an assistant gets of it."""
-    text = hider.hidden(_text(item), work.authors)
+    # A final automatic score is looked up by its student's name, and there are thousands of them.
+    text = hider.hidden(_text(item), work.authors) if item.written or item.needs_marking else _text(item)
     return {
         "id": code(scheme, work.student, item.id),
         "version": version_of(scheme, work.student, item),
@@ -54,7 +54,7 @@ def anonymous_answer(scheme: Scheme, cell: Cell, work: Work, item: Item, hider: 
         "text": text,
         "html": "" if cell.cell_type == "code" else inert_html(text),
         "auto": None,
-        "mark": asdict(Mark()),
+        "mark": vars(Mark()),
     }
 
 

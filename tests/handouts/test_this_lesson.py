@@ -9,6 +9,7 @@ from course_utils.course.folder import Course
 from course_utils.course.master import Role
 from course_utils.course.released_text import solutions_of
 from course_utils.exercises import Function
+from course_utils.exercises.rubric import texts_of
 from course_utils.handouts.write import write_handouts
 from tests.answers import NAMES, key_of
 from tests.handouts.lesson import page, words
@@ -34,7 +35,7 @@ def test_a_page_has_every_exercise_and_no_secret(out, name):
     answers = [cell for cell in key.master.cells if cell.role is Role.ANSWER]
     assert all(solution.strip() in code for cell in answers for solution in solutions_of(cell))
     assert len(body.select(".working")) == len(key.own)
-    rubrics = [line.partition(": ")[2] or line for written in key.written.values() for line in written.rubric]
+    rubrics = [text for written in key.written.values() for text in texts_of(written.rubric) if text]
     text = words(path)
     assert [secret for secret in (*rubrics, "grade(", "BEGIN ") if secret in text] == []
     for part in (p for e in key.exercises.values() for p in e.parts if isinstance(p, Function)):
