@@ -41,7 +41,7 @@ def course(sandbox, tmp_path):
 
 @pytest.mark.slow
 def test_every_command_in_the_manual_runs(course):
-    # The manual releases again and again, and names only 02. The demo's test releases all six.
+    # The manual releases again and again, and names only 02. The demo's test releases them all.
     for name in set(NAMES) - {course.assignment("01"), course.assignment("02")}:
         shutil.rmtree(course.folder("source", name))
         (course.root / "exercises" / f"{name}.py").unlink()
@@ -51,6 +51,8 @@ def test_every_command_in_the_manual_runs(course):
     lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
     for words in dict.fromkeys(tuple(shlex.split(line, comments=True)) for line in lines):
         if not words or words[0] in ("make", "python"):  # the suite itself, and benchmarks: CI runs those
+            continue
+        if words[1:] == ("mark", "02"):  # it serves until Ctrl+C; tests/marking has it
             continue
         if words[0] == "cp":  # the folder's name is only an example
             shutil.copy(next(course.root.glob("submitted/*/*/*.ipynb")), course.root / words[-1])

@@ -44,17 +44,19 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
     marked, left = mark_most_essays(course, assignment)
     say(f"   A simulated marker marked {marked} written answers, and left {left} for you.")
 
-    say(f"\n3. course feedback {ASSIGNMENT} --zip feedback.zip")
-    written = write_feedback(course, assignment)
-    zip_feedback(course, assignment, course.root / "feedback.zip")
-    say(f"   Wrote {written.pages} feedback pages and the class report.")
-    say(f"   {name_of(COPIES)} handed in a classmate's notebook: see “Similar work” in the class report.")
-
-    say(f"\n4. course export --into {download.gradebook.relative_to(course.root)} -o upload.csv")
+    say(f"\n3. course export --into {download.gradebook.relative_to(course.root)} -o upload.csv")
     summary = export_into(course, [assignment], download.gradebook, course.root / "upload.csv")
     say(f"   Filled in {summary.written} grades. These are left blank, not given a zero:")
     for line in summary.left_out:
         say("     " + line.removeprefix(f"{assignment}: "))
+
+    say(f"\n4. course feedback {ASSIGNMENT} --zip feedback.zip")
+    written = write_feedback(course, assignment)
+    zip_feedback(course, assignment, course.root / "feedback.zip")
+    say(f"   Wrote {written.pages} feedback pages and the class report.")
+    say(f"   {name_of(COPIES)} handed in a classmate's notebook: see “Similar work” in the class report.")
+    earned = _hand_work_of_copier(course, assignment)
+    say(f"   Each student has numbers of their own, so the copied hand work earned {earned}.")
 
     say(f"\nThe students' notebooks are in {folder / 'release'}; open one in JupyterLab or Colab.")
     say("Open these pages in a browser:")
@@ -66,6 +68,12 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
 
 def _counts(kinds: Iterable[str]) -> str:
     return ", ".join(f"{kind} ({count})" for kind, count in Counter(kinds).most_common())
+
+
+def _hand_work_of_copier(course: Course, assignment: str) -> str:
+    [copier] = [each for each in final_standings(course, assignment) if each.name == name_of(COPIES)]
+    own = [item for item in copier.items if item.numbers]
+    return f"{sum(item.score or 0 for item in own):g} of {sum(item.max_score for item in own):g}"
 
 
 def _telling_page(course: Course, assignment: str) -> Path:

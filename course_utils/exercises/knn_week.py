@@ -1,4 +1,4 @@
-"""What the six K-nearest-neighbours keys tell the machinery about their lesson."""
+"""What the K-nearest-neighbours keys tell the machinery about their lesson."""
 
 import os
 
