@@ -33,7 +33,7 @@ from .standing import Status
 
 PLAN = ".archive-plan.json"
 ROSTER = "roster.csv"
-_STUDENTS_FOLDERS = ("submitted", "originals", "autograded", "feedback", "reports")
+_STUDENTS_FOLDERS = ("submitted", "originals", "autograded", "feedback", "reports", "marking")
 _EXAMPLE = "simulated-example"  # comes with a clone, and is in git
 
 
