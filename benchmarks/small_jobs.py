@@ -1,6 +1,6 @@
 """Time the jobs that an instructor repeats, each beside a bare Python that imports the libraries.
 
-python benchmarks/small_jobs.py [--runs N]
+python benchmarks/small_jobs.py [--runs N] [--students N]
 """
 
 import argparse
@@ -17,11 +17,10 @@ from timing import Cost, heading, row, run
 from course_utils.course.folder import Course
 
 IMPORTS = [sys.executable, "-c", "import pandas, seaborn, sklearn, IPython"]
-CLASS = 12
 
 
-def small_jobs(folder: Path, runs: int) -> None:
-    setting = Setting(folder, "02", CLASS)
+def small_jobs(folder: Path, size: int, runs: int) -> None:
+    setting = Setting(folder, "02", size)
     root = setting.copy("ours")
     run(root, ["course", "grade", "02"])
     course = Course(root)
@@ -54,9 +53,9 @@ def small_jobs(folder: Path, runs: int) -> None:
         row(label, f"{wall:.2f}", f"{cpu:.2f}", f"{wall / imports:.2f}")
 
 
-def without_the_fork(folder: Path) -> None:
+def without_the_fork(folder: Path, size: int) -> None:
     """What one more submission costs: the whole class, less a class of one."""
-    setting = Setting(folder, "02", CLASS)
+    setting = Setting(folder, "02", size)
     root = setting.copy("ours")
     with (root / "nbgrader_config.py").open("a") as config:
         config.write("c.Limits.real_kernel = True\n")
@@ -67,12 +66,14 @@ def without_the_fork(folder: Path) -> None:
     shutil.rmtree(root / "autograded")
     everyone = run(root, grade)
     heading("As on macOS and Windows", "CPU, s")
-    row("Each further submission of 02", f"{(everyone.cpu - one.cpu) / (CLASS - 1):.2f}")
+    row("Each further submission of 02", f"{(everyone.cpu - one.cpu) / (size - 1):.2f}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--students", type=int, default=12)
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        small_jobs(Path(scratch, "small"), parser.parse_args().runs)
-        without_the_fork(Path(scratch, "fresh"))
+        small_jobs(Path(scratch, "small"), options.students, options.runs)
+        without_the_fork(Path(scratch, "fresh"), options.students)

@@ -28,7 +28,9 @@ def class_report(
     work = tally.work_of(standings)
     exercises = tally.by_exercise(work)
     totals = [total for each in standings if (total := each.so_far) is not None]
-    groups = {status: [each for each in standings if each.status is status] for status in Status}
+    groups: dict[str, list[Standing]] = {status: [] for status in Status}
+    for each in standings:
+        groups.setdefault(each.settled or each.status, []).append(each)
     return render(
         "class_report.html",
         title=title,

@@ -138,3 +138,9 @@ def test_a_command_in_a_note_is_set_as_code():
     )
     html = class_report("An example", [broken], [])
     assert "&lt;b&gt;*x*.ipynb is damaged; run <code>course grade 02</code>" in html
+
+
+def test_an_excused_student_is_not_chased():
+    excused = student(2, status=Status.NOT_SUBMITTED, excused=True)
+    text = report_of([student(1, exercise(1, RIGHT)), excused]).text
+    assert "2 students: 1 graded · 1 excused" in text and "handed in nothing" not in text
