@@ -1,4 +1,4 @@
-"""A course that was stored at format version 1 opens whole. Never regenerate `stored_v1`: migrate it."""
+"""A course that was stored at any version opens whole. Never regenerate a `stored_v*` folder: migrate it."""
 
 import shutil
 import sqlite3
@@ -16,13 +16,17 @@ from course_utils.intake.ledger import Fate, entries
 from tests.tiny import NAME, standing_of
 
 
-def test_marks_attempts_and_scores_survive_a_regrade(tmp_path):
-    root = shutil.copytree(Path(__file__).with_name("stored_v1"), tmp_path / "course")
+def upgraded(stored, tmp_path):
+    root = shutil.copytree(Path(__file__).with_name(stored), tmp_path / "course")
     (root / "nbgrader_config.py").write_text("")
     with closing(sqlite3.connect(root / "gradebook.db")) as gradebook:
         gradebook.executescript((root / "gradebook.sql").read_text())
-
     upgrade(root)
+    return root
+
+
+def test_marks_attempts_and_scores_survive_a_regrade(tmp_path):
+    root = upgraded("stored_v1", tmp_path)
     for regrade in (False, True):
         if regrade:
             grade_class(Course(root), NAME, force=True, trusted=True)
@@ -31,6 +35,23 @@ def test_marks_attempts_and_scores_survive_a_regrade(tmp_path):
         assert (standing.score, gap.verdicts[0].mistake, essay.comment) == (6.5, "no_root", "Say why.")
         assert "0.5" in essay.earlier_marks[0] and standing.submitted_at.hour == 10
         assert {entry.fate for entry in entries(Course(root), NAME)} == {Fate.GRADED, Fate.SUPERSEDED}
+
+
+@pytest.mark.slow
+def test_own_numbers_ticks_and_excuses_survive_a_regrade(tmp_path):
+    root = upgraded("stored_v2", tmp_path)
+    for regrade in (False, True):
+        course = Course(root)
+        for name in course.assignments if regrade else ():
+            grade_class(course, name, force=True, trusted=True)
+        standing = standing_of(course, "simulated1")
+        essay = standing.items[-1]
+        assert (standing.score, essay.score, essay.comment) == (6.25, 1.25, "Say why.")
+        assert [told.good for told in essay.told] == [True, False] and "0.5" in essay.earlier_marks[0]
+        assert standing_of(course, "simulated2").excused
+        [own] = standing_of(course, "simulated1", "95_own").items
+        assert (own.score, own.verdicts[0].mistake, own.doubt) == (1, "doubled", "")
+        assert "[65, 83, 26]" in own.numbers[0]
 
 
 def test_a_newer_format_is_refused():
