@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import zipfile
+from random import Random
 from urllib.parse import urlparse
 from urllib.request import url2pathname
 
@@ -11,7 +12,8 @@ import pytest
 
 from course_utils.course.folder import Course
 from course_utils.course.released_text import solved_source
-from course_utils.demo.homework import released
+from course_utils.demo.homework import id_of, released
+from course_utils.demo.own_numbers import typed_answer
 from course_utils.demo.slips import slips_for
 from course_utils.demo.week import run_demo
 from course_utils.gradebook.copying.clues import Kind
@@ -24,7 +26,7 @@ from course_utils.reports.write import page_path, write_feedback
 from tests.answers import NAMES
 from tests.reports.made_up import Page
 
-TWO = "02_knn_classification"
+TWO, OWN = "02_knn_classification", "own_matrix_test"
 pytestmark = pytest.mark.slow
 
 
@@ -53,20 +55,40 @@ def test_through_all_the_damage_each_answer_gets_what_it_deserves(week):
     master = course.master(TWO)
     cells = {test.id: master.answers_for(test)[0] for test in master.tests.values()}
     for item in (item for each in standings.values() for item in each.items if not item.written):
+        if item.id == OWN:
+            continue
+        # Practice has no points, so only its verdicts tell right from wrong.
+        credits = {each.credit for each in item.verdicts}
         right = solved_source(cells[item.id])
         made = [s for s in slips_for(TWO, cells[item.id]) if item.answer.endswith(s.applied_to(right))]
         if made:
-            assert item.score < item.max_score
+            assert min(credits) < 1 and (item.score < item.max_score or not item.max_score), item
             assert {each.mistake for each in item.verdicts} - {""} == {made[0].mistake} - {""}
         else:
-            assert item.score == (item.max_score if item.answer.endswith(right) else 0), item
+            share = int(item.answer.endswith(right))
+            assert (item.score, credits) == (share * item.max_score, {share}), item
+
+
+def test_own_numbers_earn_full_marks_only_on_the_senders_id(week):
+    course, _, standings = week
+    master = course.master(TWO)
+    [cell] = master.answers_for(master.tests["own_matrix"])
+    items = {number: item for number, each in standings.items() for item in each.items if item.id == OWN}
+    right = {
+        number
+        for number, item in items.items()
+        if item.answer.endswith(typed_answer(master, cell, id_of(int(number)), 0, Random(0)))
+    }
+    assert right == {number for number, item in items.items() if item.score == item.max_score}
+    assert len(items) / 2 < len(right) < len(items)
+    assert items["19"].answer == items["18"].answer and items["19"].score == 0 < items["18"].score
 
 
 def test_the_report_shows_the_planted_copy_and_no_one_else(week):
     course, said, standings = week
     [group] = similar_work(list(standings.values()), handed_out(course.master(TWO)))
     assert group.members == [standings["18"], standings["19"]] and "Similar work" in said
-    assert {clue.kind for clue in group.pairs[0].clues} == {Kind.ESSAY, Kind.CELL_ID}
+    assert {clue.kind for clue in group.pairs[0].clues} == {Kind.ESSAY, Kind.CELL_ID, Kind.FIT}
     essays = [next(item for item in each.items if item.written) for each in group.members]
     assert essays[0].answer != essays[1].answer and essays[0].score == essays[1].score > 0
 

@@ -116,7 +116,7 @@ def test_its_helpers_hints_and_notes_work_in_a_kernel(root, tmp_path, which):
     folder = tmp_path if which == "release" else root / "source" / NAME
     tries = [
         "check('old_share', '50%')",
-        "check('old_share', [1, 2])",
+        "check('old_share', 'half')",
         "hint('gini')",
         "DecisionTreeClassifier().depth",
         "depth_slider().description",
