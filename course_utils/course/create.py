@@ -18,12 +18,16 @@ GITIGNORE = """\
 /autograded/
 /feedback/
 /reports/
+/marking/
+*.marking.html
+*.marks*.json
 /demo/
 gradebook.db*
 .course.lock
 .*.part*
 .course-version
 /backups/
+/archive/
 *.zip
 /*.csv
 /*.xlsx

@@ -65,7 +65,7 @@ def course(*words, ok=True):
 def exported():
     """Without the last column, which version 1 did not have."""
     course("export", "-o", "grades.csv")
-    rows = list(csv.reader(Path("grades.csv").read_text("utf-8").splitlines()))
+    rows = list(csv.reader(Path("grades.csv").read_text("utf-8-sig").splitlines()))
     assert rows[0][-1] == "similar_to"
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(row[:-1] for row in rows)
