@@ -10,6 +10,7 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_utils.cli import main
+from course_utils.course import release_history
 from course_utils.course.create import init_course, new_assignment
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
@@ -212,7 +213,7 @@ def test_a_module_that_only_a_solution_imports_reaches_no_student(root):
     cells = trees.cells()
     cells[8] = answer("old_share", "from model_answer import SHARE\nold_share = SHARE")
     released(root, cells)
-    assert [path.suffix for path in leaked_before.parent.iterdir()] == [".ipynb"]
+    assert {path.name for path in leaked_before.parent.iterdir()} == {f"{NAME}.ipynb", release_history.FILE}
     assert "model_answer.py" not in for_grading(Course(root).master(NAME))
 
     cells[8] = answer("old_share", "from helpers.worked import SHARE\nold_share = SHARE")

@@ -17,6 +17,7 @@ from course_utils.course.released_text import solved_source
 from course_utils.release.build import build_release
 from course_utils.release.pack import unpack
 from course_utils.student.checks import targets
+from course_utils.student.checks.variants import NEEDS_ID
 from tests.answers import NAMES, key_of
 from tests.conftest import ROOT
 from tests.jupyterlab import errors, jupyterlab, opened, run_all
@@ -73,7 +74,8 @@ def signs_of(cells):
     """What each check showed. Nothing may have warned."""
     outputs = [(cell, output) for cell in cells for output in cell.get("outputs", [])]
     assert not [output.text for _, output in outputs if output.get("name") == "stderr"]
-    return [output.data["text/plain"][0] for cell, output in outputs if cell.id.endswith("_test")]
+    cards = [output.data["text/plain"] for cell, output in outputs if cell.id.endswith("_test")]
+    return [card if card == repr(NEEDS_ID) else card[0] for card in cards]
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -100,10 +102,10 @@ def test_it_runs_on_colabs_versions_untouched_and_solved(name, colab_python, rea
         client = NotebookClient(both, km=manager, resources={"metadata": {"path": str(tmp_path)}})
         client.execute(cleanup_kc=True, env={**os.environ, "PYTHONPATH": ""})
 
-    count = len(key_of(name).master.tests)
-    assert signs_of(untouched.cells) == ["○"] * count
+    key = key_of(name)
+    assert signs_of(untouched.cells) == [repr(NEEDS_ID) if e in key.own else "○" for e in key.master.tests]
     signs = signs_of(solved.cells)
-    assert len(signs) == count and set(signs) <= {"✓", "●"}
+    assert len(signs) == len(key.master.tests) and set(signs) <= {"✓", "●"}
 
 
 @pytest.fixture(scope="module")
