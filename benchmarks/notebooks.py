@@ -16,7 +16,7 @@ from nbclient import NotebookClient
 from timing import heading, row, run
 
 from course_utils.course.folder import Course
-from course_utils.course.master import IDENTITY, Role
+from course_utils.course.master import Role
 from course_utils.course.released_text import solved_source
 
 
@@ -25,9 +25,8 @@ def run_all(course: Course, name: str, imports_first: bool) -> dict[str, float]:
     master = course.master(name)
     notebook = nbformat.read(course.folder("release", name, master.path.name), as_version=4)
     solved = {cell.id: solved_source(cell) for cell in master.cells if cell.role is Role.ANSWER}
-    solved[IDENTITY] = 'student_name = "Simulated Student"\nstudent_id = "sim001"'  # own numbers need an ID
-    for cell in notebook.cells:
-        cell.source = solved.get(cell.id, cell.source)
+    for cell in notebook.cells:  # own numbers need an ID
+        cell.source = solved.get(cell.id, cell.source).replace('student_id = ""', 'student_id = "sim001"')
     if imports_first:  # what the set-up cell then takes is its own cost
         imports = "import ipywidgets, matplotlib.pyplot, pandas, seaborn, sklearn.datasets, sklearn.neighbors"
         notebook.cells.insert(0, nbformat.v4.new_code_cell(imports))

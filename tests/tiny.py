@@ -164,7 +164,7 @@ class Work:
 
     def signed(self, student_id):
         """Questions on a student's own numbers show none until this is done."""
-        return self.set("identity", f'student_name = ""\nstudent_id = "{student_id}"')
+        return self.set("identity", self["identity"]["source"].replace('_id = ""', f'_id = "{student_id}"'))
 
     def blank(self, name):
         return self.set(name, self.stubs[name])

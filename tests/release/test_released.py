@@ -12,7 +12,7 @@ from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
-from course_utils.course.master import IDENTITY, Role
+from course_utils.course.master import Role
 from course_utils.course.released_text import solved_source
 from course_utils.release.build import build_release
 from course_utils.release.pack import unpack
@@ -84,9 +84,8 @@ def test_it_runs_on_colabs_versions_untouched_and_solved(name, colab_python, rea
     solutions = {
         cell.id: solved_source(cell) for cell in key_of(name).master.cells if cell.role is Role.ANSWER
     }
-    solutions[IDENTITY] = 'student_name = "Simulated Student"\nstudent_id = "sim001"'
     for cell in solved.cells:
-        cell.source = solutions.get(cell.id, cell.source)
+        cell.source = solutions.get(cell.id, cell.source).replace('student_id = ""', 'student_id = "sim001"')
     absent = "import importlib.util\nassert not importlib.util.find_spec('course_utils')"
     # One kernel serves both runs. The second starts with no names, and unpacks the checks again.
     afresh = (
