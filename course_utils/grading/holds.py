@@ -31,7 +31,8 @@ def causes(
     endless = observed.reached < public and any(line.statement.may_never_end for line in needed)
     if observed.stopped and not (endless and observed.stopped in _RUNAWAY):
         yield f"Their function was stopped: it {observed.stopped}."
-    for line in needed:
+    # The marker sees the first cause, and a line that failed says more than one that ran on a stand-in.
+    for line in sorted(needed, key=lambda line: not (line.error or line.stopped)):
         if cause := _trouble(master, line):
             yield f"The answer needs a line that {cause}: `{_brief(line)}`"
     names = {name for line in needed for name in line.statement.needs | line.statement.needs_later}

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from nbgrader.preprocessors import ComputeChecksums
 
+from course_utils.course import release_history
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.exercises.key import Key
@@ -81,6 +82,8 @@ def test_a_graded_choice_among_few_gets_a_check_of_form_only(tmp_path):
         "Number(), oracle=lambda: 17",
         "Label(('a', 'b')), oracle=lambda: 'a'",
     )
+    ten_numbers = "Numbers(), oracle=lambda: list(range(10))"
+    edit(tmp_path / "exercises" / f"{NAME}.py", "Number(), oracle=lambda: 26", ten_numbers)
     key = Key(course.master(NAME))
     assert [bool(part.targets) for part in key.question("pair", hidden=False).parts] == [True, False]
     assert [bool(part.targets) for part in key.question("pair", hidden=True).parts] == [True, True]
@@ -108,7 +111,8 @@ def test_only_notebooks_are_published_and_only_used_files_released(tmp_path):
         return sorted(path.name for path in folder.rglob("*.*"))
 
     assert names(tmp_path / "public") == [f"{NAME}.ipynb", f"{PLAIN}.ipynb"]
-    assert names(course.folder("release")) == [f"{NAME}.ipynb", f"{PLAIN}.ipynb", "words.txt"]
+    records = [release_history.FILE] * 2
+    assert names(course.folder("release")) == [*records, f"{NAME}.ipynb", f"{PLAIN}.ipynb", "words.txt"]
     link = f"colab.research.google.com/github/a-school/knn-week/blob/main/{NAME}/{NAME}.ipynb"
     assert link in (tmp_path / "public" / NAME / f"{NAME}.ipynb").read_text()
     for unsafe in (".", "..", "source/new"):
