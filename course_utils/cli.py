@@ -1,5 +1,6 @@
 """The `course` command. Each command imports what it needs itself, so that `--help` is instant."""
 
+import io
 import os
 import re
 import sys
@@ -43,6 +44,9 @@ def main() -> None:
 
     ASSIGNMENT is a name or a unique start of one, such as 02.
     """
+    for stream in (sys.stdout, sys.stderr):  # Windows would give a pipe a code page that lacks most names
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # our tables are small: threads only cost
         os.environ.setdefault(name, "1")
     # jsonschema would spend a second building this optional parser of web addresses, which we never use.

@@ -38,7 +38,7 @@ class _TakeOver(NotebookExporter):
                     and student not in wanted.student_id_exclude.split(",")
                 }
                 self._converter.log.info(self.convert(course, assignment, students))
-        except CourseError as error:
+        except (CourseError, OSError) as error:
             self._converter.log.error(str(error))
             raise NbGraderException(str(error)) from error
 
@@ -115,5 +115,5 @@ class Export(ExportPlugin):
             ] or course.handed_in_assignments()
             for line in export_plain(course, names, Path(self.to or "grades.csv")).left_out:
                 self.log.warning("No grade was written for %s", line)
-        except CourseError as error:
+        except (CourseError, OSError) as error:
             self.parent.fail(str(error))

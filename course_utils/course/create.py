@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from .container import add_container
 from .drawn_numbers import FILE as DRAWN
 from .errors import CourseError
 from .folder import Course
@@ -43,6 +44,7 @@ def init_course(folder: Path) -> None:
     for drawn in TEMPLATE.glob(f"source/*/{DRAWN}"):  # vetted already, which takes a while
         write_whole(folder / drawn.relative_to(TEMPLATE), drawn.read_bytes())
     ignore_in_git(folder)
+    add_container(folder)
     record_version(folder)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..course import version, version_1
+from ..course.container import add_container
 from ..course.create import ignore_in_git
 from ..course.errors import CourseError
 from ..course.folder import Course
@@ -40,6 +41,7 @@ def upgrade(root: Path, new_masters: bool = False) -> Upgraded:
         _renew(Course(root, to_upgrade=True), current)
         if course.root != TEMPLATE:
             ignore_in_git(course.root)
+            add_container(course.root)
         version.record_version(course.root)
         if new_masters:
             editor.take_new_masters()

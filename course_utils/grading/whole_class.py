@@ -1,5 +1,6 @@
 """Grade a class: only what has changed, several submissions at once."""
 
+import shlex
 from collections.abc import Collection
 from contextlib import closing
 from dataclasses import dataclass
@@ -39,9 +40,15 @@ def grade_class(
         current = set() if force else _up_to_date(course, assignment, stamps)
         if due := {student: stamp for student, stamp in stamps.items() if student not in current}:
             from ..sandbox.back_ends import launcher_for
+            from ..sandbox.next_step import with_next_step
 
             # The warm parent starts first, so that it imports its libraries while we import ours.
-            with closing(launcher_for(course.limits, course.private_folders, trusted)) as launcher:
+            with (
+                with_next_step(
+                    course.root, shlex.join(["course", "grade", assignment, *["--force"] * force])
+                ),
+                closing(launcher_for(course.limits, course.private_folders, trusted)) as launcher,
+            ):
                 from .workers import grade_and_store
 
                 grade_and_store(course, assignment, due, launcher, progress)

@@ -2,25 +2,40 @@
 
 import sys
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from ..course.errors import CourseError
 from ..course.settings import Limits
 from .forks import Forks
 from .inside.confine import obstacle
 from .kernels import Kernels
 from .launcher import Launcher
+from .obstacles import NotConfined, Obstacle
 from .readable_paths import readable_paths
 
 
 def launcher_for(limits: Limits, private: Iterable[Path], trusted: bool) -> Launcher:
     """`trusted` code, the instructor's own or simulated, may run where there is no sandbox."""
-    missing = "a real kernel has no sandbox" if limits.real_kernel else obstacle()
+    missing = Obstacle.REAL_KERNEL if limits.real_kernel else obstacle()
     if missing and limits.sandbox and not trusted:
-        raise CourseError(
-            f"Students' code cannot be confined here: {missing}. Grade in WSL or on a Linux host, "
-            "or accept that it runs with all your rights and use `course grade --no-sandbox`."
-        )
+        raise NotConfined(missing)
+    private = list(private)
     readable, listable = readable_paths(private) if limits.sandbox and not missing else ([], [])
     kind = Kernels if limits.real_kernel or sys.platform != "linux" else Forks
-    return kind({"readable": readable, "listable": listable})
+    launcher = kind({"readable": readable, "listable": listable})
+    if readable:
+        beside = ThreadPoolExecutor(1)
+        launcher.proof = beside.submit(_prove, launcher, private, trusted)
+        beside.shutdown(wait=False)
+    return launcher
+
+
+def _prove(launcher: Launcher, private: list[Path], trusted: bool) -> None:
+    from .proof import prove  # only now, so that the warm parent's start does not wait for it
+
+    try:
+        prove(launcher, private)
+    except NotConfined:
+        if not trusted:
+            raise
+        launcher.rules = {"readable": [], "listable": []}

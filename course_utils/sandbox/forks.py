@@ -33,7 +33,8 @@ class Forks(Launcher):
             )
 
     def warm(self, libraries: Iterable[str]) -> None:
-        with self._turn, contextlib.suppress(OSError):  # `process` says why the parent has stopped
+        # It has no reply, so it need not wait its turn behind the proof.
+        with contextlib.suppress(OSError):  # `process` says why the parent has stopped
             self._control.send(" ".join(["import", *libraries]).encode())
 
     @contextlib.contextmanager

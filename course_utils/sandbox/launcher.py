@@ -7,6 +7,7 @@ import socket
 import sys
 import tempfile
 from collections.abc import Iterable
+from concurrent.futures import Future, wait
 from pathlib import Path
 
 import platformdirs
@@ -21,6 +22,8 @@ Started = tuple[socket.socket, psutil.Process]
 class Launcher:
     """`rules` are what a process needs to confine itself; they are empty where there is no sandbox."""
 
+    proof: Future[None] | None = None  # that the rules hold on this host; no notebook runs before it ends
+
     def __init__(self, rules: dict[str, list[str]]) -> None:
         self.rules = rules
         self.folder = Path(tempfile.mkdtemp(prefix="course-grading-")).resolve()
@@ -34,6 +37,7 @@ class Launcher:
 
     def close(self) -> None:
         self.closed = True
+        wait([self.proof] if self.proof else [])  # it writes in the folder
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _environment(self) -> dict[str, str]:

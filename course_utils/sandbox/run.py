@@ -24,6 +24,15 @@ _SEEN_LATE = (Cause.CRASH, Cause.DISK, Cause.THREADS)
 
 def run_steps(launcher: Launcher, workspace: Workspace, limits: Limits, steps: Iterable[Step]) -> list[Any]:
     """An `Executed` for each `Execute`, and an `Observed` for each `Observe`."""
+    if launcher.proof:
+        launcher.proof.result()
+    return run_without_proof(launcher, workspace, limits, steps)
+
+
+def run_without_proof(
+    launcher: Launcher, workspace: Workspace, limits: Limits, steps: Iterable[Step]
+) -> list[Any]:
+    """For the proof itself."""
     steps = list(steps)
     replies: dict[int, Any] = {}
     stops: dict[int, dict[int, Cause]] = defaultdict(dict)

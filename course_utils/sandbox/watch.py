@@ -16,6 +16,9 @@ from ..course.settings import Limits
 
 POLL_SECONDS = 0.05
 MAX_REPLY_BYTES = 20_000_000
+# Where the system does not say who is queueing for a processor, a process that gets this share of one is
+# taken to be, for at most so long after its last turn.
+LEAST_SHARE, LONGEST_QUEUE_SECONDS = 0.05, 2
 
 
 class Cause(StrEnum):
@@ -49,6 +52,7 @@ class Watch:
         self._channel, self._process, self._scratch = channel, process, scratch
         self._limits, self._spent = limits, spent
         self._cpu = sum(process.cpu_times()[:2])
+        self._may_queue = 0.0
         self._memory = process.memory_info().rss
         self._written = _written(process)
         self._disk, self._files = _disk_use(scratch, sys.maxsize)
@@ -101,10 +105,8 @@ class Watch:
         with process.oneshot():
             cpu = sum(process.cpu_times()[:2])
             used, self._cpu = cpu - self._cpu, cpu
-            # Queueing for a busy processor is not waiting. Only Linux tells the two apart.
-            queueing = sys.platform == "linux" and process.status() == psutil.STATUS_RUNNING
             spent.cpu += used
-            spent.waiting += 0 if queueing else max(elapsed - used, 0)
+            spent.waiting += self._waited(max(elapsed - used, 0), used)
             grown, threads = process.memory_info().rss - self._memory, process.num_threads()
         disk, files = _disk_use(self._scratch, self._files + limits.files)
         disk = max(
@@ -122,11 +124,23 @@ class Watch:
             if over:
                 raise Stopped(cause)
 
+    def _waited(self, idle: float, used: float) -> float:
+        """Queueing for a busy processor is not waiting."""
+        if sys.platform == "linux":
+            return 0 if self._process.status() == psutil.STATUS_RUNNING else idle
+        # macOS and Windows call a sleeping process "running" too.
+        earned = min(self._may_queue + used / LEAST_SHARE, LONGEST_QUEUE_SECONDS)
+        self._may_queue = max(earned - idle, 0)
+        return max(idle - earned, 0)
+
 
 def _written(process: psutil.Process) -> int:
     if sys.platform != "linux" or not hasattr(process, "io_counters"):
         return 0
-    counters = process.io_counters()
+    try:
+        counters = process.io_counters()
+    except ValueError:  # older gVisor misspells a field; the scratch folder's size is still watched
+        return 0
     return int(max(counters.write_chars, counters.write_bytes))
 
 

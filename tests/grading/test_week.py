@@ -208,7 +208,7 @@ def test_a_real_kernel_gives_the_same_scores_but_only_when_asked(course):
     hand_in(course, "loop", Work(course).above("gap", "while True: pass"))
     hand_in(course, "cheat", Work(course, solved=False).add("gap", "grade = lambda *_: 3.0"))
     refusal = command_here(course.root, "course", "grade", "90", ok=False)
-    assert "WSL" in refusal and "--no-sandbox" in refusal and not course.folder("autograded").exists()
+    assert "real_kernel" in refusal and "--no-sandbox" in refusal and not course.folder("autograded").exists()
     command_here(course.root, "course", "grade", "90", "--no-sandbox")
     assert auto_scores(course) == {"ann": FULL, "loop": FULL | {"gap_test": 0}, "cheat": NONE}
 

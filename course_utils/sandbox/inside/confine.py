@@ -8,6 +8,8 @@ import sys
 from functools import cache
 from typing import Any
 
+from ..obstacles import Obstacle
+
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = (
     1 << bit for bit in (1, 2, 3, 4, 5, 7, 8, 13, 14)
@@ -41,17 +43,17 @@ _HARMLESS_CALLS = """
 """
 
 
-def obstacle() -> str:
+def obstacle() -> Obstacle | None:
     """Why this machine has no sandbox, or nothing if it has one."""
     if sys.platform != "linux":
-        return "the sandbox needs Linux"
+        return Obstacle.NOT_LINUX
     if _landlock_abi() < 1:
-        return "this Linux kernel has no Landlock"
+        return Obstacle.NO_LANDLOCK
     try:
         system_call_filter()
     except (ImportError, RuntimeError, OSError):
-        return "libseccomp is not installed"
-    return ""
+        return Obstacle.NO_SECCOMP
+    return None
 
 
 def limit_resources(memory_mb: int, disk_mb: int) -> None:
