@@ -61,11 +61,24 @@ def _parsed(code: str) -> ast.Module | None:
     return None
 
 
+class _AsGenerators(ast.NodeTransformer):
+    """From Python 3.12, `symtable` lists a comprehension's names as the cell's. Two Pythons may share a folder."""
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        match node := self.generic_visit(node):
+            case ast.ListComp() | ast.SetComp():
+                return ast.GeneratorExp(node.elt, node.generators)
+            case ast.DictComp():
+                return ast.GeneratorExp(ast.Tuple([node.key, node.value], ast.Load()), node.generators)
+        return node
+
+
 @lru_cache(maxsize=1024)
 def _names(code: str) -> tuple[frozenset[str], frozenset[str]]:
     """The notebook's names that a cell sets, and those that it reads."""
     try:
-        scopes = [symtable.symtable(without_prose(code), "cell", "exec")]
+        scoped = ast.unparse(_AsGenerators().visit(ast.parse(without_prose(code))))
+        scopes = [symtable.symtable(scoped, "cell", "exec")]
     except (SyntaxError, ValueError):
         words = frozenset(re.findall(r"\w+", code))
         return words, words
