@@ -72,7 +72,9 @@ def week(home: Path) -> None:
     said += course(folder, "export", "--into", "canvas.csv", "-o", "upload.csv")
     assert "成績.csv" in said and "\N{REPLACEMENT CHARACTER}" not in said
     for file in ("成績.csv", "upload.csv"):
-        cells = {cell for row in csv.reader((folder / file).read_text("utf-8-sig").splitlines()) for cell in row}
+        cells = {
+            cell for row in csv.reader((folder / file).read_text("utf-8-sig").splitlines()) for cell in row
+        }
         assert cells.issuperset(NAMES), file
 
 

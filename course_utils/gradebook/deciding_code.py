@@ -62,7 +62,7 @@ def _parsed(code: str) -> ast.Module | None:
 
 
 class _AsGenerators(ast.NodeTransformer):
-    """From Python 3.12, `symtable` lists a comprehension's names as the cell's. Two Pythons may share a folder."""
+    """So that all Pythons agree: from 3.12, `symtable` lists a comprehension's names as the cell's."""
 
     def visit(self, node: ast.AST) -> ast.AST:
         match node := self.generic_visit(node):

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..course.settings import Limits
@@ -24,18 +23,7 @@ def launcher_for(limits: Limits, private: Iterable[Path], trusted: bool) -> Laun
     kind = Kernels if limits.real_kernel or sys.platform != "linux" else Forks
     launcher = kind({"readable": readable, "listable": listable})
     if readable:
-        beside = ThreadPoolExecutor(1)
-        launcher.proof = beside.submit(_prove, launcher, private, trusted)
-        beside.shutdown(wait=False)
+        from .proof import start_proof  # only now, so that the warm parent imports its libraries meanwhile
+
+        start_proof(launcher, private, trusted)
     return launcher
-
-
-def _prove(launcher: Launcher, private: list[Path], trusted: bool) -> None:
-    from .proof import prove  # only now, so that the warm parent's start does not wait for it
-
-    try:
-        prove(launcher, private)
-    except NotConfined:
-        if not trusted:
-            raise
-        launcher.rules = {"readable": [], "listable": []}

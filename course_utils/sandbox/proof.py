@@ -3,6 +3,7 @@
 import socket
 import tempfile
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..course.errors import CourseError
@@ -18,7 +19,23 @@ from .steps import Execute, Workspace
 LIBRARIES = ("json", "numpy", "pandas", "scipy", "matplotlib", "seaborn", "sklearn", "course_utils.student")
 
 
-def prove(launcher: Launcher, private: Iterable[Path]) -> None:
+def start_proof(launcher: Launcher, private: Iterable[Path], trusted: bool) -> None:
+    """It goes on beside the caller's work. `trusted` code does without a sandbox that fails it."""
+
+    def proof() -> None:
+        try:
+            _prove(launcher, private)
+        except NotConfined:
+            if not trusted:
+                raise
+            launcher.rules = {"readable": [], "listable": []}
+
+    beside = ThreadPoolExecutor(1)
+    launcher.proof = beside.submit(proof)
+    beside.shutdown(wait=False)
+
+
+def _prove(launcher: Launcher, private: Iterable[Path]) -> None:
     """Raises NotConfined. `private` folders are opened, never read; all else that it aims at is its own."""
     with (
         tempfile.TemporaryDirectory(prefix="proof-", dir=launcher.folder) as outside,
