@@ -51,7 +51,7 @@ def grade_class(
             ):
                 from .workers import grade_and_store
 
-                grade_and_store(course, assignment, due, launcher, progress)
+                grade_and_store(course, assignment, due, launcher, force, progress)
     return Summary(len(due), len(current))
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..course.settings import Limits
 from .forks import Forks
+from .fresh_pythons import FreshPythons
 from .inside.confine import obstacle
-from .kernels import Kernels
 from .launcher import Launcher
 from .obstacles import NotConfined, Obstacle
 from .readable_paths import readable_paths
@@ -20,7 +20,7 @@ def launcher_for(limits: Limits, private: Iterable[Path], trusted: bool) -> Laun
         raise NotConfined(missing)
     private = list(private)
     readable, listable = readable_paths(private) if limits.sandbox and not missing else ([], [])
-    kind = Kernels if limits.real_kernel or sys.platform != "linux" else Forks
+    kind = FreshPythons if limits.real_kernel or sys.platform != "linux" else Forks
     launcher = kind({"readable": readable, "listable": listable})
     if readable:
         from .proof import start_proof  # only now, so that the warm parent imports its libraries meanwhile

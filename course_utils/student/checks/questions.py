@@ -22,6 +22,19 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Symptom:
+    """A mistake that is written in too many ways to list, and is known by which examples it gets right.
+
+    It is right on every example that `works_with` describes, and on none that `fails_with` does.
+    """
+
+    id: str
+    message: str
+    works_with: tuple[str, ...]
+    fails_with: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Part:
     name: str
     form: Form
@@ -33,6 +46,8 @@ class Part:
     weight: float = 1
     error_notes: dict[str, str] = field(default_factory=dict)  # the lesson's own
     shape: Any = ...  # that an answer must have, where there are no targets to say
+    about: list[str] = field(default_factory=list)  # what each public call tests, or ""
+    symptoms: list[Symptom] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
