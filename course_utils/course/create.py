@@ -19,6 +19,9 @@ GITIGNORE = """\
 /autograded/
 /feedback/
 /reports/
+/marking/
+*.marking.html
+*.marks*.json
 /demo/
 gradebook.db*
 .course.lock

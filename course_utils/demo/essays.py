@@ -11,6 +11,7 @@ class Essay:
     points: list[list[str]]  # for each sentence, its wordings
     share: float  # of the points
     comment: str
+    meets: tuple[int, ...] = ()  # the rubric's lines, from 1, if it earns only some
 
     def text(self, seed: int) -> str:
         """Two of the seeds 0 to 24 share at most one sentence, so honest work does not look copied."""
@@ -74,11 +75,13 @@ ESSAYS = {
             [ONE_ROW, ODD_AND_FLAT],
             2 / 3,
             "A sound choice. Which rows were used to pick K, and what does that do to the error you quote?",
+            meets=(1, 3),
         ),
         Essay(
             [EVEN, ODD_AND_FLAT],
             1 / 3,
             "True about ties. Now work out how many test rows the gap between the two errors is.",
+            meets=(3,),
         ),
         Essay(
             [LOWEST],
