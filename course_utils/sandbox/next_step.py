@@ -52,7 +52,7 @@ def _next_step(obstacle: Obstacle, folder: Path, grade: str) -> str:
         case Obstacle.NO_SECCOMP:
             step = "Install it: `sudo apt install libseccomp2`, or `sudo dnf install libseccomp`."
         case Obstacle.REAL_KERNEL:
-            step = "Take c.Limits.real_kernel out of the settings."
+            step = "Take that line out of the settings."
         case Obstacle.TOO_TIGHT:
             step = (
                 "That happens on a shared drive, such as /mnt/c in WSL 2. Keep the tools and TMPDIR on "

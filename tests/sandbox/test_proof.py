@@ -128,3 +128,12 @@ def test_libraries_on_a_shared_drive_are_not_blamed_on_the_master(tamper, course
     assert "/mnt/c" in said and "python3 -m venv" in said and "master" not in said.rpartition("because")[2]
     command_here(course.root, "course", "grade", NAME, "--no-sandbox")
     assert auto_scores(course) == {"ann": FULL}
+
+
+def test_a_late_notebook_is_not_run_on_an_earlier_proof(tamper, course):
+    tamper("")
+    command_here(course.root, "course", "grade", NAME)
+    hand_in(course, "late", Work(course))
+    tamper(OPEN_NETWORK)
+    assert "free to open a connection" in command_here(course.root, "course", "grade", NAME, ok=False)
+    assert auto_scores(course) == {"ann": FULL}
