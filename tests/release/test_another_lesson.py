@@ -21,7 +21,7 @@ from course_utils.grading.whole_class import grade_class
 from course_utils.release import pipeline
 from course_utils.release.build import build_release
 from course_utils.release.pack import unpack
-from course_utils.sandbox.back_ends import launcher_for
+from course_utils.sandbox import back_ends
 from tests.answers import NAMES
 from tests.conftest import ROOT
 from tests.release import trees
@@ -34,14 +34,14 @@ def warm(tmp_path_factory):
     folder = tmp_path_factory.mktemp("warm")
     init_course(folder)
     with closing(
-        launcher_for(Course(folder).limits, [tmp_path_factory.getbasetemp()], trusted=True)
+        back_ends.launcher_for(Course(folder).limits, [tmp_path_factory.getbasetemp()], trusted=True)
     ) as launcher:
         yield launcher
 
 
 @pytest.fixture
 def root(tmp_path, warm, monkeypatch):
-    monkeypatch.setattr(pipeline, "launcher_for", lambda *_, **__: warm)
+    monkeypatch.setattr(back_ends, "launcher_for", lambda *_, **__: warm)
     monkeypatch.setattr(warm, "close", lambda: None)
     init_course(tmp_path / "course")
     trees.write_lesson(tmp_path / "course")
@@ -116,6 +116,7 @@ def test_its_helpers_hints_and_notes_work_in_a_kernel(root, tmp_path, which):
     folder = tmp_path if which == "release" else root / "source" / NAME
     tries = [
         "check('old_share', '50%')",
+        "check('old_share', [1, 2])",
         "hint('gini')",
         "DecisionTreeClassifier().depth",
         "depth_slider().description",
@@ -124,10 +125,9 @@ def test_its_helpers_hints_and_notes_work_in_a_kernel(root, tmp_path, which):
     NotebookClient(
         notebook, allow_errors=True, kernel_name="python3", resources={"metadata": {"path": str(folder)}}
     ).execute()
-    shown = [cell.outputs[-1].data["text/plain"] for cell in notebook.cells[-4:]]
-    for text, words in zip(
-        shown, ["Right", "as in exercise 2.", "get_depth()", "Depth in levels"], strict=True
-    ):
+    shown = [cell.outputs[-1].data["text/plain"] for cell in notebook.cells[-len(tries) :]]
+    expected = ["Recorded", "a share, such as", "as in exercise 2.", "get_depth()", "Depth in levels"]
+    for text, words in zip(shown, expected, strict=True):
         assert words in text
     if which == "release":
         [said] = next(cell for cell in notebook.cells if cell.id == "setup").outputs
@@ -256,7 +256,7 @@ def test_a_new_assignment_releases_at_once(root, monkeypatch):
 def test_a_clones_own_keys_do_not_hide_the_packaged_ones(tmp_path):
     shutil.copytree(ROOT / "source", tmp_path / "source")
     shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
-    _, own = new_assignment(Course(tmp_path), "07_mine")
+    _, own = new_assignment(Course(tmp_path), "08_mine")
     course = Course(tmp_path)
     keys = [key_file(course.master(name)) for name in course.assignments]
     assert keys == [*(ROOT / "course_utils" / "exercises" / f"{name}.py" for name in NAMES), own]
