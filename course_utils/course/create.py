@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from .container import add_container
 from .drawn_numbers import FILE as DRAWN
 from .errors import CourseError
 from .folder import Course
@@ -46,6 +47,7 @@ def init_course(folder: Path) -> None:
         write_whole(folder / name, original.read_bytes())
     take_drawn_numbers(folder)
     ignore_in_git(folder)
+    add_container(folder)
     record_version(folder)
 
 
