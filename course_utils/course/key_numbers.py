@@ -3,10 +3,12 @@
 With `NUMBERS = {"point": (3, 4), "times": [9, 12, 15]}` in the key:
 `{{point}}`, `{{times}}` and `{{times[0] + 1}}` in prose are released as `(3, 4)`, `9, 12 and 15` and `10`;
 `NUMBERS["times"]` in code is released as `[9, 12, 15]`.
+Prose may also call `row`, `each`, `spelt` and `ordinal`, below.
 """
 
 import ast
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +17,44 @@ from .errors import CourseError
 
 _IN_PROSE = re.compile(r"\{\{ *([A-Za-z_][^{}\n]*?) *\}\}")
 _IN_CODE = re.compile(r"""\bNUMBERS\[["']\w+["']\](?:\[-?\d+\])*""")
+_SPELT: tuple[str, ...] = (
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+)
+_SPELT += ("eleven", "twelve", "thirteen", "fourteen", "fifteen")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+
+
+def row(values: Iterable[Any]) -> str:
+    """The cells of a table's row: `9 | 12 | 15`."""
+    return " | ".join(map(_as_words, values))
+
+
+def each(prefix: str, values: Iterable[Any]) -> str:
+    """`each("K = ", [1, 3])` is `K = 1 and K = 3`."""
+    return listed([prefix + _as_words(value) for value in values])
+
+
+def spelt(number: int) -> str:
+    """`four`, but `27`."""
+    return _SPELT[number] if 0 <= number < len(_SPELT) else str(number)
+
+
+def ordinal(number: int) -> str:
+    """`fourth`, but `27th`."""
+    if 1 <= number <= len(_ORDINALS):
+        return _ORDINALS[number - 1]
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 def read_numbers(key: Path) -> dict[str, Any]:
@@ -31,9 +71,11 @@ def read_numbers(key: Path) -> dict[str, Any]:
 
 
 def filled_in(source: str, is_code: bool, numbers: dict[str, Any], where: str) -> str:
+    helpers = {"row": row, "each": each, "spelt": spelt, "ordinal": ordinal}
+
     def value(expression: str) -> Any:
         try:
-            return eval(expression, {**numbers, "NUMBERS": numbers})
+            return eval(expression, {**helpers, **numbers, "NUMBERS": numbers})
         except Exception as error:
             raise CourseError(f"{where}: `{expression}` is not among the key's NUMBERS ({error}).") from None
 

@@ -34,8 +34,8 @@ SLIPS = {
             Slip("dropped_a_row", 0.05, "columns=label", "label"),
         ],
         "z_by_hand": [
-            Slip("sample_std", 0.25, "64) / 5", "64) / 4"),
-            Slip("variance_for_std", 0.08, "((36 + 4 + 1 + 1 + 64) / 5) ** 0.5", "(36 + 4 + 1 + 1 + 64) / 5"),
+            Slip("sample_std", 0.25, "len(weight_gaps)", "(len(weight_gaps) - 1)"),
+            Slip("variance_for_std", 0.08, ") ** 0.5", ")"),
             Slip("sign_flipped", 0.04, "55 - weight_mean", "weight_mean - 55"),
         ],
         "scale_features": [
@@ -58,7 +58,7 @@ SLIPS = {
             Slip("scored_on_training", 0.04, "predict(X_test)", "predict(X_train)"),
             Slip("print_for_return", 0.04, "return model.predict(X_test)", "print(model.predict(X_test))"),
         ],
-        "matrix_by_hand": [Slip("transposed", 0.22, "[[5, 3], [2, 4]]", "[[5, 2], [3, 4]]")],
+        "matrix_by_hand": [Slip("transposed", 0.22, "[truly][called]", "[called][truly]")],
         "precision_and_recall": [
             Slip("recall_for_precision", 0.25, "44 / (15 + 44)", "44 / (44 + 9)"),
             Slip("precision_for_recall", 0.12, "44 / (9 + 44)", "44 / (44 + 15)"),
@@ -66,8 +66,8 @@ SLIPS = {
             Slip("decimal_comma", 0.04, "44 / (9 + 44)", "0,83"),
         ],
         "finish_report": [
-            Slip("plain_mean_for_f1", 0.12, "2 * 0.4 * 0.3 / (0.4 + 0.3)", "(0.4 + 0.3) / 2"),
-            Slip("", 0.06, "/ 200", "/ 180"),
+            Slip("plain_mean_for_f1", 0.12, "2 * P * R / (P + R)", "(P + R) / 2"),
+            Slip("", 0.06, "/ sum(supports)", "/ supports[0]"),
         ],
         "elbow_loop": [
             Slip("last_k_missed", 0.2, "max_k + 1", "max_k"),
@@ -75,7 +75,7 @@ SLIPS = {
             Slip("k_from_zero", 0.04, "range(1, max_k + 1)", "range(max_k)"),
             Slip("returned_early", 0.04, "    return rates", "        return rates"),
         ],
-        "use_replay": [Slip("percent", 0.08, "0.066", "6.6")],
+        "use_replay": [Slip("percent", 0.08, "small_k_error = 1 - ", "small_k_error = 100 - 100 * ")],
         "choose_k": [
             Slip("even_k", 0.08, "len(wrong) + 1, 2)", "len(wrong) + 1)"),
             Slip("limit_excluded", 0.08, "<= limit", "< limit"),

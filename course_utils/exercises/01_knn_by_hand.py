@@ -8,6 +8,7 @@ import numpy as np
 from scipy import stats
 from scipy.spatial import distance
 
+from course_utils.course.key_numbers import spelt
 from course_utils.exercises import (
     AlsoRight,
     Example,
@@ -30,24 +31,30 @@ from course_utils.exercises.shared import (
     known,
     to_each,
 )
-from course_utils.student.knn.flowers import nine_flowers
 
 Point = Sequence[float]
 Rows = dict[str, Point]
 
-BASKET: Rows = {
-    "A": (52, 67),
-    "B": (55, 63),
-    "C": (54, 66),
-    "D": (51, 56),
-    "E": (50, 59),
-    "F": (62, 55),
-    "G": (61, 57),
+# The master takes these from here.
+NUMBERS: dict[str, Any] = {
+    "walk": (3, 4),  # metres east and north
+    "songs": 240,
+    "new_songs": 15,
+    "song_k": 7,
+    "widths": [52, 55, 54, 51, 50, 62, 61],  # of the fruits A to G
+    "heights": [67, 63, 66, 56, 59, 55, 57],
+    "kinds": ["lemon", "lemon", "lemon", "lime", "lime", "mandarin", "mandarin"],
+    "mystery": (54, 60),
+    "basket_ks": [1, 3, 5, 7],
+    "second_fruit": (57, 60),  # two fruits must tie for the last of `tie_k` places
+    "tie_k": 4,
+    "five_nearest": ["lime", "mandarin", "lemon", "mandarin", "lemon"],
+    "vote_ks": [2, 3, 4, 5],
 }
-KIND_OF = dict(zip(BASKET, ["lemon"] * 3 + ["lime"] * 2 + ["mandarin"] * 2, strict=True))
+BASKET: Rows = dict(zip("ABCDEFG", zip(NUMBERS["widths"], NUMBERS["heights"], strict=True), strict=True))
+KIND_OF = dict(zip(BASKET, NUMBERS["kinds"], strict=True))
 KINDS = ("lemon", "lime", "mandarin")
-MYSTERY, SECOND_FRUIT = (54, 60), (57, 60)
-FLOWERS: Rows = {name: (length, width) for name, length, width, _ in nine_flowers().itertuples()}
+MYSTERY, TIE_K = NUMBERS["mystery"], NUMBERS["tie_k"]
 WORDS = ("sample", "feature", "label", "training set", "query", "neighbour", "vote")
 
 
@@ -96,7 +103,7 @@ KEY = [
             Value(
                 "walk",
                 Number(decimals=2),
-                inputs=([3, 4], [0, 0]),
+                inputs=(NUMBERS["walk"], (0, 0)),
                 oracle=distance.euclidean,
                 mistakes=DISTANCE_MISTAKES,
             )
@@ -152,7 +159,7 @@ KEY = [
             Value(
                 "distances_measured",
                 Number(decimals=2),
-                inputs=(240, 15, 7),
+                inputs=(NUMBERS["songs"], NUMBERS["new_songs"], NUMBERS["song_k"]),
                 oracle=lambda rows, queries, k: rows * queries,
                 mistakes=[
                     Mistake(
@@ -249,7 +256,7 @@ KEY = [
             Value(
                 "predictions",
                 Labels(KINDS),
-                inputs=([KIND_OF[name] for name in ranked(BASKET, MYSTERY)], (1, 3, 5, 7)),
+                inputs=([KIND_OF[name] for name in ranked(BASKET, MYSTERY)], NUMBERS["basket_ks"]),
                 oracle=winners,
                 mistakes=[
                     LAST_VOTER,
@@ -273,27 +280,28 @@ KEY = [
         objective=2,
         parts=[
             Value(
-                "four_voters",
+                "tie_voters",
                 Labels(tuple(BASKET), ordered=False),
-                inputs=(BASKET, SECOND_FRUIT),
-                oracle=lambda rows, query: ranked(rows, query, distance.sqeuclidean)[:4],
+                inputs=(BASKET, NUMBERS["second_fruit"]),
+                oracle=lambda rows, query: ranked(rows, query, distance.sqeuclidean)[:TIE_K],
                 mistakes=[
                     Mistake(
                         "tie_to_later_row",
                         "You found the tie, but gave the last place to the later row of the table.",
-                        lambda rows, query: ranked(dict(reversed(rows.items())), query)[:4],
+                        lambda rows, query: ranked(dict(reversed(rows.items())), query)[:TIE_K],
                     ),
                     Mistake(
                         "both_tied_rows",
-                        "You let both of the tied fruits in, which makes five voters. K is a strict limit.",
-                        lambda rows, query: ranked(rows, query)[:5],
+                        f"You let both of the tied fruits in, which makes {spelt(TIE_K + 1)} voters. "
+                        "K is a strict limit.",
+                        lambda rows, query: ranked(rows, query)[: TIE_K + 1],
                     ),
-                    Mistake("farthest", FARTHEST_FIRST, lambda rows, query: ranked(rows, query)[-4:]),
+                    Mistake("farthest", FARTHEST_FIRST, lambda rows, query: ranked(rows, query)[-TIE_K:]),
                 ],
             )
         ],
         hints=[
-            "Pick fruits from the smallest squared distance upwards, until you have four.",
+            f"Pick fruits from the smallest squared distance upwards, until you have {spelt(TIE_K)}.",
             "Two fruits want the last place. Which of them comes first in the basket's table?",
         ],
     ),
@@ -304,7 +312,7 @@ KEY = [
             Value(
                 "tie_winners",
                 Labels(KINDS),
-                inputs=(["lime", "mandarin", "lemon", "mandarin", "lemon"], (2, 3, 4, 5)),
+                inputs=(NUMBERS["five_nearest"], NUMBERS["vote_ks"]),
                 oracle=winners,
                 mistakes=[
                     Mistake(
@@ -518,8 +526,8 @@ KEY = [
         "everyone_votes",
         objective=1,
         rubric=[
-            "1 point: with K = 7 the same seven fruits always vote, so every query is called a lemon (the "
-            "commonest kind), whatever its measurements.",
+            "1 point: with K = 7 the same seven fruits always vote, so every query is called a "
+            f"{winners(NUMBERS['kinds'], [len(BASKET)])[0]} (the commonest kind), whatever its measurements.",
             "1 point: with K = 1 one odd or mislabelled fruit decides alone for every query near it.",
         ],
     ),

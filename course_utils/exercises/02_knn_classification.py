@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, partial
+from io import StringIO
 from itertools import product
 from typing import Any
 
@@ -11,6 +12,7 @@ from sklearn import metrics
 from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.preprocessing import StandardScaler, minmax_scale, scale
 
+from course_utils.course.key_numbers import spelt
 from course_utils.exercises import (
     AlsoRight,
     Example,
@@ -55,14 +57,22 @@ from course_utils.exercises.shared import (
 from course_utils.student.knn.split_form import Split
 from course_utils.student.knn.tumours import load_tumours
 
-PLUMS = pd.DataFrame(
-    {"weight": [52, 61, 47, 66], "sugar": [9.5, 14.0, 8.5, 15.5], "ripe": [0, 1, 0, 1]}, [101, 102, 103, 104]
-)
-WEIGHTS = [41, 45, 46, 48, 55]
-TRUE = [1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 0, 1, 0, 0]
-PREDICTED = [1, 0, 1, 1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 0]
-SPAM = labels_behind([[59, 15], [9, 44]])
-FAULTS = labels_behind([[171, 9], [14, 6]])
+# The master takes these from here.
+NUMBERS: dict[str, Any] = {
+    "plum_lines": ["101,52,9.5,0", "102,61,14.0,1", "103,47,8.5,0", "104,66,15.5,1"],
+    "weights": [41, 45, 46, 48, 55],  # the heaviest last
+    "truly_ripe": [1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 0, 1, 0, 0],
+    "called_ripe": [1, 0, 1, 1, 0, 0, 1, 1, 0, 1, 0, 0, 1, 0],
+    "spam": [[59, 15], [9, 44]],
+    "faults": [[171, 9], [14, 6]],  # the matrix behind the report
+    "small_k": 15,  # to read off the replay, which stops at 59
+    "large_k": 59,
+}
+PLUMS = pd.read_csv(StringIO("\n".join([",weight,sugar,ripe", *NUMBERS["plum_lines"]])), index_col=0)
+WEIGHTS, TRUE, PREDICTED = NUMBERS["weights"], NUMBERS["truly_ripe"], NUMBERS["called_ripe"]
+SPAM, FAULTS = labels_behind(NUMBERS["spam"]), labels_behind(NUMBERS["faults"])
+(_, FALSE_ALARMS), (MISSED, CAUGHT) = NUMBERS["spam"]
+SMALL_K, LARGE_K = NUMBERS["small_k"], NUMBERS["large_k"]
 
 
 def lesson_parts(X: Any, y: Any, training_rows: int) -> tuple[Any, Any, Any, Any]:
@@ -289,9 +299,10 @@ KEY = [
             ),
         ],
         hints=[
-            "Find the mean, then write down how far each of the five weights is from it.",
-            "Square those five gaps, take their mean, then its square root: that is the standard deviation.",
-            "The z-score counts how many standard deviations fit into the gap between 55 and the mean.",
+            f"Find the mean, then write down how far each of the {spelt(len(WEIGHTS))} weights is from it.",
+            "Square those gaps, take their mean, then its square root: that is the standard deviation.",
+            "The z-score counts how many standard deviations fit into the gap "
+            f"between {WEIGHTS[-1]} and the mean.",
         ],
     ),
     Exercise(
@@ -359,7 +370,7 @@ KEY = [
         ],
         hints=[
             "One call of `train_test_split` makes all four parts, already in the right order.",
-            "Where the lesson has 0.5 and 101, use your function's own arguments.",
+            "Where the cell above has 0.5 and 101, use your function's own arguments.",
         ],
     ),
     Exercise(
@@ -411,7 +422,7 @@ KEY = [
         ],
         hints=[
             "Take the plums that are truly 0. The top row counts how many were called 0, and how many 1.",
-            "Do the same for those that are truly 1. Your four counts should add up to 14.",
+            f"Do the same for those that are truly 1. Your four counts should add up to {len(TRUE)}.",
         ],
     ),
     Exercise(
@@ -423,14 +434,14 @@ KEY = [
                 Number(decimals=3),
                 (*SPAM, 1),
                 oracle=precision,
-                mistakes=[*PRECISION_MISTAKES, no_brackets(lambda *_: 44 / 15 + 44)],
+                mistakes=[*PRECISION_MISTAKES, no_brackets(lambda *_: CAUGHT / FALSE_ALARMS + CAUGHT)],
             ),
             Value(
                 "spam_recall",
                 Number(decimals=3),
                 (*SPAM, 1),
                 oracle=recall,
-                mistakes=[*RECALL_MISTAKES, no_brackets(lambda *_: 44 / 9 + 44)],
+                mistakes=[*RECALL_MISTAKES, no_brackets(lambda *_: CAUGHT / MISSED + CAUGHT)],
             ),
         ],
         hints=[
@@ -560,7 +571,7 @@ KEY = [
         ],
         hints=[
             "Start with an empty list. For each K, fit, predict, and append one error rate.",
-            "The lesson's loop stops at 59 because its `range` ends at 60. Where must yours end?",
+            "The loop above stops at 59 because its `range` ends at 60. Where must yours end?",
             "Put `return` after the loop, lined up with `for`.",
         ],
     ),
@@ -569,19 +580,21 @@ KEY = [
         objective=5,
         parts=[
             Value(
-                "error_at_15",
+                "small_k_error",
                 Number(decimals=3),
-                tumour_results(15),
+                tumour_results(SMALL_K),
                 oracle=error_rate,
                 mistakes=[
                     *ERROR_MISTAKES,
-                    named("scored_on_training", lambda *_: error_rate(*tumour_results(15, training=True))),
+                    named(
+                        "scored_on_training", lambda *_: error_rate(*tumour_results(SMALL_K, training=True))
+                    ),
                 ],
             ),
             Value(
-                "recall_at_59",
+                "large_k_recall",
                 Number(decimals=3),
-                (*tumour_results(59), 1),
+                (*tumour_results(LARGE_K), 1),
                 oracle=recall,
                 mistakes=RECALL_MISTAKES,
             ),

@@ -13,6 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
+from course_utils.course.key_numbers import ordinal
 from course_utils.exercises import (
     AlsoRight,
     Example,
@@ -45,6 +46,17 @@ from course_utils.exercises.shared import as_percent, known, labels_behind, prec
 from course_utils.student.knn.flowers import all_flowers
 from course_utils.student.knn.widgets.scaling import scaling_data
 
+# The master takes these from here.
+NUMBERS: dict[str, Any] = {
+    "petal_k": 7,
+    "field_test": [[19, 2, 0], [1, 23, 7], [0, 3, 15]],
+    "playground_query": (5.25, 1.55),
+    "playground_k": 27,
+    "dog_k": 4,
+    "wine_k": 3,
+}
+PETAL_K, DOG_K, WINE_K = NUMBERS["petal_k"], NUMBERS["dog_k"], NUMBERS["wine_k"]
+
 IRIS = load_iris()
 MEASUREMENTS = tuple(name.removesuffix(" (cm)") for name in IRIS.feature_names)
 IRIS_TRAIN, IRIS_TEST, IRIS_Y_TRAIN, IRIS_Y_TEST = train_test_split(
@@ -52,8 +64,8 @@ IRIS_TRAIN, IRIS_TEST, IRIS_Y_TRAIN, IRIS_Y_TEST = train_test_split(
 )
 WINE_X, WINE_Y = load_wine(return_X_y=True)
 WINE = train_test_split(WINE_X, WINE_Y, test_size=0.3, random_state=0, stratify=WINE_Y)
-FIELD_TEST = labels_behind([[19, 2, 0], [1, 23, 7], [0, 3, 15]])
-PLAYGROUND_QUERY, PLAYGROUND_K = (5.25, 1.55), 27
+FIELD_TEST = labels_behind(NUMBERS["field_test"])
+PLAYGROUND_QUERY, PLAYGROUND_K = NUMBERS["playground_query"], NUMBERS["playground_k"]
 
 # Hidden inputs are arrays, like the public ones and the lesson's: `std` and `[i]` differ in pandas.
 SMALL = cut(*made_up(3, 22, (1, 1), (0, 1)), 14)
@@ -105,17 +117,18 @@ def playground_reach() -> float:
     return float(np.sort(cdist([PLAYGROUND_QUERY], all_flowers()[["length", "width"]])[0])[PLAYGROUND_K - 1])
 
 
-def dog_distance(unit: str, scaled: bool, rank: int = 4) -> float:
+def dog_distance(unit: str, scaled: bool, rank: int = DOG_K) -> float:
     dogs, _, new_dog = scaling_data(unit)
     distances = cdist(*(scaled_by_training(dogs, new_dog) if scaled else (dogs, new_dog)))
     return float(np.sort(distances, None)[rank - 1])
 
 
-def third_dog(scaled: bool) -> Mistake:
+def dog_before(scaled: bool) -> Mistake:
     return Mistake(
-        "third_for_fourth",
-        "That is the third-nearest dog. Raise K, so that the table has a fourth row.",
-        lambda: dog_distance("pounds", scaled, rank=3),
+        "one_dog_short",
+        f"That is the {ordinal(DOG_K - 1)}-nearest dog. "
+f"Raise K, so that the table has a {ordinal(DOG_K)} row.",
+        lambda: dog_distance("pounds", scaled, rank=DOG_K - 1),
     )
 
 
@@ -150,11 +163,11 @@ def scaled_predictions(x_train: Any, x_test: Any, y_train: Any, k: int) -> Any:
     return predictions(*scaled_by_training(x_train, x_test), y_train, k)
 
 
-def wine_matrix(x_train: Any, x_test: Any, y_train: Any, y_test: Any, k: int = 3) -> Any:
+def wine_matrix(x_train: Any, x_test: Any, y_train: Any, y_test: Any, k: int = WINE_K) -> Any:
     return metrics.confusion_matrix(y_test, predictions(x_train, x_test, y_train, k))
 
 
-def scaled_wine_matrix(x_train: Any, x_test: Any, y_train: Any, y_test: Any, k: int = 3) -> Any:
+def scaled_wine_matrix(x_train: Any, x_test: Any, y_train: Any, y_test: Any, k: int = WINE_K) -> Any:
     return metrics.confusion_matrix(y_test, scaled_predictions(x_train, x_test, y_train, k))
 
 
@@ -191,10 +204,10 @@ KEY = [
                 "petal_model",
                 Model(),
                 (IRIS_TRAIN[:, 2:], IRIS_Y_TRAIN),
-                oracle=partial(fitted, k=7),
+                oracle=partial(fitted, k=PETAL_K),
                 also_right=[
                     AlsoRight(
-                        lambda x, y: make_pipeline(StandardScaler(), KNeighborsClassifier(7)).fit(x, y)
+                        lambda x, y: make_pipeline(StandardScaler(), KNeighborsClassifier(PETAL_K)).fit(x, y)
                     ),
                 ],
                 mistakes=[
@@ -206,22 +219,22 @@ KEY = [
                     Mistake(
                         "not_fitted",
                         "The model is made, but it has not seen any flowers yet. Call its `fit`.",
-                        lambda x, y: KNeighborsClassifier(7),
+                        lambda x, y: KNeighborsClassifier(PETAL_K),
                     ),
                     Mistake(
                         "fitted_on_test",
                         "That model has stored the test flowers. They must stay unseen until you score it.",
-                        lambda x, y: fitted(IRIS_TEST[:, 2:], IRIS_Y_TEST, 7),
+                        lambda x, y: fitted(IRIS_TEST[:, 2:], IRIS_Y_TEST, PETAL_K),
                     ),
                     Mistake(
                         "all_features",
                         "That model has all four measurements. Give it the petals alone.",
-                        lambda x, y: fitted(IRIS_TRAIN, y, 7),
+                        lambda x, y: fitted(IRIS_TRAIN, y, PETAL_K),
                     ),
                     Mistake(
                         "sepals_for_petals",
                         "That model has stored the sepals, the first two columns. Give it `petal_train`.",
-                        lambda x, y: fitted(IRIS_TRAIN[:, :2], y, 7),
+                        lambda x, y: fitted(IRIS_TRAIN[:, :2], y, PETAL_K),
                     ),
                 ],
             )
@@ -508,7 +521,7 @@ KEY = [
                         "That is the distance with weight in kilograms. Change the unit first.",
                         lambda: dog_distance("kilograms", scaled=False),
                     ),
-                    third_dog(scaled=False),
+                    dog_before(scaled=False),
                 ],
             ),
             Value(
@@ -517,12 +530,12 @@ KEY = [
                 oracle=lambda: dog_distance("pounds", scaled=True),
                 mistakes=[
                     named("not_scaled", lambda: dog_distance("pounds", scaled=False)),
-                    third_dog(scaled=True),
+                    dog_before(scaled=True),
                 ],
             ),
         ],
         hints=[
-            "The table lists K dogs, so raise K until it has a fourth row.",
+            f"The table lists K dogs, so raise K until it has a {ordinal(DOG_K)} row.",
             "Read the last column of that row, once with the box unticked and once with it ticked.",
         ],
     ),

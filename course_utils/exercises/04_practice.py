@@ -36,9 +36,21 @@ from course_utils.student.knn.flowers import nine_flowers
 
 Point = tuple[float, float]
 
+# The master takes these from here.
+NUMBERS: dict[str, Any] = {
+    "example_query": (4.7, 1.7),
+    "query": (5.1, 1.75),
+    "ks": [1, 3, 5],
+    "matrix": [[238, 12], [12, 238]],
+    "values": [4, 6, 8, 10, 12],
+    "example_flower": [5.6, 4.4, 1.2, 0.4],
+    "flower": [6.0, 2.9, 4.5, 1.5],
+    "last_k": 15,
+}
+
 FLOWERS = nine_flowers()
 SPECIES = ("setosa", "versicolor", "virginica")
-PAGE_QUERY, OLD_QUERY = (5.1, 1.75), (4.7, 1.7)
+PAGE_QUERY, OLD_QUERY = NUMBERS["query"], NUMBERS["example_query"]
 ONLY_MEAN_DIVIDED = "Python divides before it subtracts, so only the mean was divided. Use brackets."
 FARTHEST = "That starts from the farthest flowers. The nearest have the *smallest* distances."
 
@@ -235,7 +247,7 @@ def overall_parts(accuracy: str, error: str, matrix: list[list[int]]) -> list[Va
     ]
 
 
-PAGE_MATRIX = [[238, 12], [12, 238]]
+PAGE_MATRIX = NUMBERS["matrix"]
 OVER_ALL = Mistake(
     "divided_by_all",
     "You divided by the whole matrix. Precision divides by one column, and recall by one row.",
@@ -247,7 +259,8 @@ PRECISION_MISTAKES = [*shared.PRECISION_MISTAKES, OVER_ALL]
 
 IRIS = load_iris()
 X_TRAIN, X_TEST, Y_TRAIN, Y_TEST = train_test_split(IRIS.data, IRIS.target, test_size=0.2, random_state=0)
-PAGE_FLOWER = [[6.0, 2.9, 4.5, 1.5]]
+PAGE_FLOWER = [NUMBERS["flower"]]
+ALL_KS = range(1, NUMBERS["last_k"] + 1)
 
 
 @cache
@@ -257,7 +270,7 @@ def model(k: int) -> KNeighborsClassifier:
 
 @cache
 def scores_by_k() -> list[float]:
-    return [model(k).score(X_TEST, Y_TEST) for k in range(1, 16)]
+    return [model(k).score(X_TEST, Y_TEST) for k in ALL_KS]
 
 
 # Their own numbers
@@ -293,7 +306,7 @@ KEY = [
     Exercise(
         "page_votes",
         objective=2,
-        parts=vote_parts("page_nearest", "page_predictions", PAGE_QUERY, (1, 3, 5)),
+        parts=vote_parts("page_nearest", "page_predictions", PAGE_QUERY, tuple(NUMBERS["ks"])),
         hints=VOTE_HINTS,
     ),
     Exercise(
@@ -396,7 +409,7 @@ KEY = [
     Exercise(
         "page_z_scores",
         objective=3,
-        parts=z_parts("page_mean", "page_std", "page_z", [4, 6, 8, 10, 12]),
+        parts=z_parts("page_mean", "page_std", "page_z", NUMBERS["values"]),
         hints=Z_HINTS,
     ),
     Exercise("own_journeys", 3, JOURNEY_PARTS, Z_HINTS, own_numbers=OWN_JOURNEYS),
@@ -470,7 +483,7 @@ KEY = [
                     Mistake(
                         "earlier_query",
                         "Those are the distances from `example`. Call `kneighbors` on `page_flower`.",
-                        lambda: model(5).kneighbors([[5.6, 4.4, 1.2, 0.4]])[0],
+                        lambda: model(5).kneighbors([NUMBERS["example_flower"]])[0],
                     ),
                 ],
             ),
@@ -491,19 +504,19 @@ KEY = [
                 also_right=[
                     AlsoRight(
                         lambda: [*scores_by_k()[:3], 29 / 30, *scores_by_k()[4:]],
-                        "At K = 4 two distances tie, so the page's 1.0 and your figure are both right.",
+                        "At K = 4 two distances tie, so 1.0 and your figure are both right.",
                     )
                 ],
                 mistakes=[
                     Mistake(
                         "scored_on_training",
                         "Those are scores on the training rows, which the model stored. Use the test rows.",
-                        lambda: [model(k).score(X_TRAIN, Y_TRAIN) for k in range(1, 16)],
+                        lambda: [model(k).score(X_TRAIN, Y_TRAIN) for k in ALL_KS],
                     ),
                     Mistake(
                         "k_ignored",
                         "Every score is that of K = 5. Make a new model inside the loop, with that turn's K.",
-                        lambda: [scores_by_k()[4]] * 15,
+                        lambda: [scores_by_k()[4]] * len(ALL_KS),
                     ),
                     Mistake(
                         "last_k_missed",

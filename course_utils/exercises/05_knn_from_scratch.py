@@ -353,6 +353,9 @@ def class_share_mistakes(metric: Method, divisor_at: int) -> list[Mistake]:
     ]
 
 
+# The master takes these from here.
+NUMBERS: dict[str, Any] = {"early_store": 4}
+
 LESSON = KNN_WEEK
 KEY = [
     Exercise(
@@ -958,7 +961,10 @@ KEY = [
                     ),
                 ],
             )
-            for name, stored in (("wrong_with_four", 4), ("wrong_after_first_pass", FIRST_PASS))
+            for name, stored in (
+                ("wrong_early", NUMBERS["early_store"]),
+                ("wrong_after_first_pass", FIRST_PASS),
+            )
         ],
         hints=[
             "The replay's sentence gives the pass, and how many rows the store mislabels.",

@@ -206,8 +206,7 @@ KEY = [
                 oracle=split_scaled,
                 mistakes=[
                     page_order(
-                        "That is the lesson page's order: the scaler saw every row, "
-                        "so the test rows leaked into "
+                        "The scaler saw every row, so the test rows leaked into "
                         "its mean and spread. Split first, and let it learn from the training rows alone.",
                         partial(split_scaled, scale=by_all_rows),
                     ),
@@ -302,7 +301,7 @@ KEY = [
                 oracle=lambda X, y, ks: [1 - cross_validate(model(k), X, y)["test_score"].mean() for k in ks],
                 mistakes=[
                     page_order(
-                        "The scaler saw all the rows before they were cut into folds, as on the lesson page, "
+                        "The scaler saw all the rows before they were cut into folds, "
                         "so each held-out fold leaked into it. "
                         "Cross-validate the whole pipeline on the raw rows.",
                         partial(fold_errors, by_all_rows),
@@ -432,8 +431,7 @@ KEY = [
                 oracle=lambda X_train, X_test, y_train, k: model(k).fit(X_train, y_train).predict(X_test),
                 mistakes=[
                     page_order(
-                        "The scaler saw the test rows too, as on the lesson page, "
-                        "so they leaked into the model. "
+                        "The scaler saw the test rows too, so they leaked into the model. "
                         "Let it learn from the training rows alone.",
                         partial(votes, by_all_rows),
                     ),
@@ -530,7 +528,7 @@ KEY = [
             "1 point: the saved outputs are headed TEAM'S FILE, not BUNDLED EXAMPLE, and show the elbow, "
             "the confusion matrix and the classification report.",
             "1 point: says what a row and the target are, "
-            "and what was done about the check-up's findings, if any.",
+            "what the check-up changed or warned of (if anything), and whether they agree.",
             "1 point: gives the test error, and compares it with always answering the commonest class.",
             "1 point: reads the matrix the right way round, "
             "and quotes one precision or recall with its meaning.",

@@ -1,5 +1,6 @@
 """The key to 07_when_knn_fails."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from course_utils.course.key_numbers import spelt
 from course_utils.exercises import (
     AlsoRight,
     Example,
@@ -29,7 +31,9 @@ from course_utils.exercises.declare import Method
 from course_utils.exercises.fitting import cut, fitted, k_ignored, made_up, named, or_scaled_first
 from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import as_percent, error_rate, known
-from course_utils.student.knn.failures.data import houses, made_up_trees, meadow
+from course_utils.student.knn.failures.data import houses, made_up_trees, meadow, noisy_irises, tumour_split
+from course_utils.student.knn.failures.threshold import THRESHOLDS
+from course_utils.student.knn.failures.threshold import K as VOTERS
 
 LESSON = replace(
     KNN_WEEK,
@@ -49,6 +53,32 @@ LESSON = replace(
     },
 )
 
+# The master takes these from here.
+NUMBERS: dict[str, Any] = {
+    "ks": [1, 15, 99],  # too few, about right and too many; each must be on the explorer's slider
+    "error_pairs": [(0.31, 0.32), (0.01, 0.22), (0.11, 0.13)],  # it underfits, overfits, is about right
+    "noise_columns": 100,
+    "noise_choices": [0.95, 0.85, 0.6, 0.33],  # the third is the right one
+    "shift_choices": [0.98, 0.8, 0.5, 0.15],  # the last is
+    "stroke": [0, 10, 0, 0],
+    "meadow_k": 25,
+    "low_threshold": 0.2,
+    "most_missed": 4,
+    "old_age": 80,
+    "height_choices": [15, 24, 33, 47],  # the mean of all, KNN's answer, the true height, a straight line's
+    "tree_k": 4,
+}
+FEW, ENOUGH, MANY = NUMBERS["ks"]
+NOISE, NOISE_CHOICES, SHIFT_CHOICES = (
+    NUMBERS["noise_columns"],
+    NUMBERS["noise_choices"],
+    NUMBERS["shift_choices"],
+)
+STROKE, MEADOW_K, MOST_MISSED = NUMBERS["stroke"], NUMBERS["meadow_k"], NUMBERS["most_missed"]
+OLD_AGE, HEIGHTS, TREE_K = NUMBERS["old_age"], NUMBERS["height_choices"], NUMBERS["tree_k"]
+FEWEST_VOTES = math.ceil(NUMBERS["low_threshold"] * VOTERS)
+
+SHIFTED_ACCURACY = 0.14  # what the digit explorer shows
 TROUBLES = ("overfitting", "underfitting", "about right")
 DIRECTIONS = ("up", "down", "same")
 NOT_FITTED = "The model is made, but it has seen no rows yet. Call its `fit`."
@@ -105,7 +135,7 @@ def grove(seed: int, trees: int, new_age: float, k: int) -> tuple[Any, ...]:
     return ages, (ages / 2 + random.uniform(0, 6, trees)).round(2), new_age, k
 
 
-def regressor(X: Any, y: Any, k: int = 4) -> KNeighborsRegressor:
+def regressor(X: Any, y: Any, k: int = TREE_K) -> KNeighborsRegressor:
     return KNeighborsRegressor(k).fit(X, y)
 
 
@@ -115,9 +145,37 @@ def by_gap(ages: Any, values: Any, new_age: float) -> Any:
 
 
 def chosen(X: Any, y: Any, **changes: Any) -> KNeighborsClassifier:
-    settings = {"n_neighbors": 25, "metric": "manhattan", "weights": "distance", **changes}
+    settings = {"n_neighbors": MEADOW_K, "metric": "manhattan", "weights": "distance", **changes}
     return KNeighborsClassifier(**settings).fit(X, y)
 
+
+def closest(choices: list[float], figure: float) -> float:
+    return min(choices, key=lambda choice: abs(choice - figure))
+
+
+def noisy_accuracy() -> float:
+    """As in the explorer: each flower in turn, among the others."""
+    X, y = noisy_irises(NOISE)
+    return round(float(np.mean(KNeighborsClassifier(5).fit(X, y).predict(None) == y)), 2)
+
+
+def old_tree_height() -> float:
+    trees = made_up_trees()
+    return float(by_gap(trees["age"].to_numpy(), trees["height"].to_numpy(), OLD_AGE)[:3].mean())
+
+
+def tumour_counts() -> tuple[dict[float, int], dict[float, int], int]:
+    """The misses and the false alarms at each of the explorer's thresholds, and the malignant tumours."""
+    X_train, X_test, y_train, y_test = tumour_split()
+    model = make_pipeline(StandardScaler(), KNeighborsClassifier(VOTERS)).fit(X_train, y_train)
+    share, malignant = model.predict_proba(X_test)[:, 1], y_test.to_numpy() == 1
+    missed = {level: int(np.sum(share[malignant] < level)) for level in THRESHOLDS}
+    alarms = {level: int(np.sum(share[~malignant] >= level)) for level in THRESHOLDS}
+    return missed, alarms, int(malignant.sum())
+
+
+MISSED, ALARMS, MALIGNANT = tumour_counts()
+CLINIC = max(level for level in THRESHOLDS if MISSED[level] <= MOST_MISSED)
 
 KEY = [
     Exercise(
@@ -127,7 +185,7 @@ KEY = [
             Value(
                 "shakiest_k",
                 Number(),
-                oracle=lambda: 1,
+                oracle=lambda: FEW,
                 mistakes=[
                     typed(
                         "many_voters_shake",
@@ -135,25 +193,25 @@ KEY = [
                         f"Among {k} voters, one stray plant is easily outvoted. When can a single stray "
                         "move the boundary? Watch for it in the explorer below.",
                     )
-                    for k in (15, 99)
+                    for k in (ENOUGH, MANY)
                 ],
             ),
             Value(
                 "best_k",
                 Number(),
-                oracle=lambda: 15,
+                oracle=lambda: ENOUGH,
                 mistakes=[
                     typed(
                         "nearest_is_best",
-                        1,
-                        "K = 1 gets every *training* plant right, strays included. But what does it tell a "
-                        "new plant that grows next to a stray?",
+                        FEW,
+                        f"K = {FEW} follows the *training* plants closely, strays included. But what does it "
+                        "tell a new plant that grows next to a stray?",
                     ),
                     typed(
                         "more_voters_are_better",
-                        99,
-                        "99 voters are half the meadow, so most of them grow far from the query. Can they "
-                        "know which way the line bends just there?",
+                        MANY,
+                        f"{MANY} voters cover much of the meadow, so most of them grow far from the query. "
+                        "Can they know which way the line bends just there?",
                     ),
                 ],
             ),
@@ -269,24 +327,25 @@ KEY = [
             Value(
                 "noisy_accuracy",
                 Number(decimals=2),
-                oracle=lambda: 0.6,
-                also_right=[AlsoRight(lambda: 0.59, "That is the explorer's own figure.")],
+                oracle=lambda: closest(NOISE_CHOICES, noisy_accuracy()),
+                also_right=[AlsoRight(noisy_accuracy, "That is the explorer's own figure.")],
                 mistakes=[
                     typed(
                         "noise_is_ignored",
-                        0.95,
-                        "Many people expect that. But KNN never learns which columns matter: all 104 go "
+                        NOISE_CHOICES[0],
+                        "Many people expect that. But KNN never learns which columns matter: "
+                        f"all {NOISE + 4} go "
                         "into every distance. See what that does in the explorer below.",
                     ),
                     typed(
                         "noise_cancels_out",
-                        0.85,
+                        NOISE_CHOICES[1],
                         "It is worse than that. Differences are squared, so the random ones cannot cancel, "
-                        "and there are 25 of them to each real one. See for yourself below.",
+                        f"and there are {NOISE / 4:.0f} of them to each real one. See for yourself below.",
                     ),
                     typed(
                         "nothing_is_left",
-                        0.33,
+                        NOISE_CHOICES[3],
                         "The right direction, but too gloomy. The four real columns still tip the odds a "
                         "little. See how much in the explorer below.",
                     ),
@@ -295,7 +354,7 @@ KEY = [
         ],
         hints=[
             "A squared distance is a sum with one term for each column.",
-            "Of the 104 terms, how many say anything about the species?",
+            f"Of the {NOISE + 4} terms, how many say anything about the species?",
         ],
     ),
     Exercise(
@@ -379,12 +438,12 @@ KEY = [
             Value(
                 "shifted_accuracy",
                 Number(decimals=2),
-                oracle=lambda: 0.15,
-                also_right=[AlsoRight(lambda: 0.14, "That is the explorer's own figure.")],
+                oracle=lambda: closest(SHIFT_CHOICES, SHIFTED_ACCURACY),
+                also_right=[AlsoRight(lambda: SHIFTED_ACCURACY, "That is the explorer's own figure.")],
                 mistakes=[
                     typed(
                         "knn_sees_shapes",
-                        0.98,
+                        SHIFT_CHOICES[0],
                         "That is how *you* would do, because you see shapes. KNN sees 144 separate numbers. "
                         "Watch what the shift does to its neighbours in the explorer below.",
                     ),
@@ -395,7 +454,7 @@ KEY = [
                             "It is worse still. A stroke is only about two pixels wide, so an upright one "
                             "now lies where there was no ink. See for yourself below.",
                         )
-                        for accuracy in (0.8, 0.5)
+                        for accuracy in SHIFT_CHOICES[1:3]
                     ),
                 ],
             )
@@ -412,14 +471,14 @@ KEY = [
             Value(
                 name,
                 Number(decimals=2),
-                inputs=([0, 10, 0, 0], other),
+                inputs=(STROKE, other),
                 oracle=distance.sqeuclidean,
                 mistakes=mistakes,
             )
             for name, other, mistakes in [
                 (
                     "to_shifted",
-                    [0, 0, 10, 0],
+                    [0, *STROKE[:-1]],
                     [
                         Mistake(
                             "root_taken", "You took the root. Stop one step earlier.", distance.euclidean
@@ -434,20 +493,20 @@ KEY = [
                         Mistake(
                             "one_pixel_counted",
                             "Two pixels differ: the one that the ink left, and the one that it moved to.",
-                            lambda a, b: 100,
+                            lambda a, b: max(a) ** 2,
                         ),
                     ],
                 ),
                 (
                     "to_blank",
-                    [0, 0, 0, 0],
+                    [0] * len(STROKE),
                     [Mistake("not_squared", "That is the difference. Square it.", distance.cityblock)],
                 ),
             ]
         ],
         hints=[
-            "Write one picture under the other, and subtract in each of the four places.",
-            "Square the four differences and add them. Take no root.",
+            f"Write one picture under the other, and subtract in each of the {spelt(len(STROKE))} places.",
+            f"Square the {spelt(len(STROKE))} differences and add them. Take no root.",
         ],
     ),
     Exercise(
@@ -748,7 +807,7 @@ KEY = [
                     Mistake(
                         "plain_model",
                         "That is plain KNN. Give `metric` and `weights` as well, with commas between.",
-                        partial(fitted, k=25),
+                        partial(fitted, k=MEADOW_K),
                     ),
                     Mistake(
                         "k_ignored",
@@ -758,7 +817,7 @@ KEY = [
                     Mistake(
                         "not_fitted",
                         NOT_FITTED,
-                        lambda X, y: KNeighborsClassifier(25, metric="manhattan", weights="distance"),
+                        lambda X, y: KNeighborsClassifier(MEADOW_K, metric="manhattan", weights="distance"),
                     ),
                     Mistake(
                         "fitted_on_test",
@@ -791,7 +850,7 @@ KEY = [
                     typed(
                         "same_model_same_figures",
                         "same",
-                        "The votes stay the same, but a malignant tumour with 3 of 9 was missed before. Is "
+                        "The votes stay the same, but a malignant tumour with 4 of 9 was missed before. Is "
                         "it missed now?",
                     ),
                 ],
@@ -804,8 +863,8 @@ KEY = [
                     typed(
                         "more_flags_more_precise",
                         "up",
-                        "The newly flagged tumours got only 2 to 4 of their 9 votes. Are most of those "
-                        "likely to be malignant? Look at them in the explorer below.",
+                        f"The newly flagged tumours got only {FEWEST_VOTES} to 4 of their 9 votes. Are most "
+                        "of those likely to be malignant? Look at them in the explorer below.",
                     ),
                     typed(
                         "same_model_same_figures",
@@ -817,7 +876,8 @@ KEY = [
         ],
         hints=[
             "Does a lower threshold flag more tumours, or fewer?",
-            "Think of the tumours with 2, 3 or 4 votes. A few are malignant, and the rest are benign.",
+            f"Think of the tumours with {FEWEST_VOTES} to 4 votes. "
+            "A few are malignant, and the rest are benign.",
         ],
     ),
     Exercise(
@@ -827,50 +887,55 @@ KEY = [
             Value(
                 "clinic_threshold",
                 Number(decimals=2),
-                oracle=lambda: 0.3,
+                oracle=lambda: CLINIC,
                 mistakes=[
                     *(
                         typed(
                             "threshold_too_low",
                             threshold,
                             "That keeps the promise, but so does a higher threshold, with fewer false "
-                            "alarms. Missing exactly 4 is allowed.",
+                            f"alarms. Missing exactly {MOST_MISSED} is allowed.",
                         )
-                        for threshold in (0.1, 0.2)
+                        for threshold in THRESHOLDS
+                        if threshold < CLINIC
                     ),
                     *(
                         typed(
                             "threshold_too_high",
                             threshold,
-                            "That misses more than 4. The missed ones are truly malignant, and not flagged.",
+                            f"That misses more than {MOST_MISSED}. "
+                            "The missed ones are truly malignant, and not flagged.",
                         )
-                        for threshold in (0.4, 0.5, 0.6)
+                        for threshold in THRESHOLDS
+                        if threshold > CLINIC
                     ),
                 ],
             ),
             Value(
                 "false_alarms",
                 Number(),
-                oracle=lambda: 21,
+                oracle=lambda: ALARMS[CLINIC],
                 mistakes=[
                     typed(
                         "misses_for_alarms",
-                        4,
+                        MISSED[CLINIC],
                         "Those are the missed tumours. A false alarm is truly benign, and flagged.",
                     ),
                     typed(
-                        "all_flagged", 92, "Those are all the flagged tumours. Count only the benign ones."
+                        "all_flagged",
+                        MALIGNANT - MISSED[CLINIC] + ALARMS[CLINIC],
+                        "Those are all the flagged tumours. Count only the benign ones.",
                     ),
                     *(
                         typed("other_threshold", count, "That is the count at another threshold.")
-                        for count in (55, 35, 13, 7, 3)
+                        for count in sorted({*ALARMS.values()} - {ALARMS[CLINIC], MISSED[CLINIC]})
                     ),
                 ],
             ),
         ],
         hints=[
             "Start at 0.5 and step down. The sentence under the picture says how many are missed.",
-            "Stop as soon as it is 4 or fewer. The same sentence counts the false alarms.",
+            f"Stop as soon as it is {MOST_MISSED} or fewer. The same sentence counts the false alarms.",
         ],
     ),
     Exercise(
@@ -965,23 +1030,23 @@ KEY = [
             Value(
                 "old_tree_height",
                 Number(decimals=0),
-                oracle=lambda: 24,
+                oracle=lambda: closest(HEIGHTS, old_tree_height()),
                 mistakes=[
                     typed(
                         "mean_of_all",
-                        15,
+                        HEIGHTS[0],
                         "That is about the mean of all 30 trees. However far away the query is, only the "
                         "nearest three are asked. Which are they?",
                     ),
                     typed(
                         "true_height_for_prediction",
-                        33,
+                        HEIGHTS[2],
                         "A good guess at the tree, but KNN can only average three heights that it has "
                         "seen. Is any of them that large?",
                     ),
                     typed(
                         "trend_carried_on",
-                        47,
+                        HEIGHTS[3],
                         "That carries the slope on, as linear regression would. KNN knows no slope: it "
                         "only averages three heights from the picture.",
                     ),
@@ -989,7 +1054,7 @@ KEY = [
             )
         ],
         hints=[
-            "Which three trees in the picture are nearest in age to 80?",
+            f"Which three trees in the picture are nearest in age to {OLD_AGE}?",
             "Read off their heights, and take a rough mean.",
         ],
     ),
@@ -1097,7 +1162,9 @@ KEY = [
                 inputs=(made_up_trees()[["age"]], made_up_trees()["height"]),
                 oracle=regressor,
                 also_right=[
-                    AlsoRight(lambda X, y: make_pipeline(StandardScaler(), KNeighborsRegressor(4)).fit(X, y))
+                    AlsoRight(
+                        lambda X, y: make_pipeline(StandardScaler(), KNeighborsRegressor(TREE_K)).fit(X, y)
+                    )
                 ],
                 mistakes=[
                     Mistake(
@@ -1105,7 +1172,7 @@ KEY = [
                         "That model has the default of five neighbours. Set `n_neighbors`.",
                         partial(regressor, k=5),
                     ),
-                    Mistake("not_fitted", NOT_FITTED, lambda X, y: KNeighborsRegressor(4)),
+                    Mistake("not_fitted", NOT_FITTED, lambda X, y: KNeighborsRegressor(TREE_K)),
                     Mistake(
                         "label_for_feature",
                         "That model works from the height. `fit` takes the features first, then the label.",

@@ -4,6 +4,7 @@ Each declaration belongs to the cells of the same id in the master, which hold i
 """
 
 from statistics import mean, median
+from typing import Any
 
 from sklearn.linear_model import Ridge
 
@@ -27,8 +28,13 @@ LESSON = Lesson(
     model_parameters={"Ridge": ["alpha"]},  # without this, every parameter of a model counts
 )
 
-MINUTES = [12, 15, 11, 14, 49]
-KILOMETRES = [[3.0], [4.5], [2.5], [4.0], [5.0]]
+# Each number is written once, here. The master has {{alpha}} in its prose, and NUMBERS["alpha"] in its code.
+NUMBERS: dict[str, Any] = {
+    "minutes": [12, 15, 11, 14, 49],
+    "kilometres": [[3.0], [4.5], [2.5], [4.0], [5.0]],
+    "alpha": 2,
+}
+MINUTES, KILOMETRES, ALPHA = NUMBERS["minutes"], NUMBERS["kilometres"], NUMBERS["alpha"]
 
 KEY = [
     # A typed value. A mistake is a wrong method, and what to tell a student who gets its result.
@@ -56,7 +62,7 @@ KEY = [
         "typical",
         objective=1,
         parts=[Value("less_moved", Label(("mean", "median")), oracle=lambda: "median")],
-        hints=["Work both out with 49, and again with 490 in its place."],
+        hints=[f"Work both out with {MINUTES[-1]}, and again with {10 * MINUTES[-1]} in its place."],
     ),
     # A function. The check calls it on the public inputs; the grader on the hidden ones too.
     # Give both the same kinds of input. Each Example says what it tests, so that a check can say
@@ -94,12 +100,12 @@ KEY = [
                 "model",
                 Model(),
                 inputs=(KILOMETRES, MINUTES),
-                oracle=lambda X, y: Ridge(alpha=2).fit(X, y),
+                oracle=lambda X, y: Ridge(alpha=ALPHA).fit(X, y),
                 mistakes=[
                     Mistake(
                         "not_fitted",
                         "The model is made, but it has seen no journeys yet. Call its `fit`.",
-                        lambda X, y: Ridge(alpha=2),
+                        lambda X, y: Ridge(alpha=ALPHA),
                     )
                 ],
             )

@@ -12,6 +12,12 @@ NUMBERS = {"point": (3, 4.5), "times": [9, 12, 15], "kinds": ["a", "b"]}
     ("source", "is_code", "expected"),
     [
         ("From {{point}}: {{ times }}, {{times[0] * 0.1}}.", False, "From (3, 4.5): 9, 12 and 15, 0.9."),
+        ("| {{row(times)}} | {{each('K = ', times[:2])}}", False, "| 9 | 12 | 15 | K = 9 and K = 12"),
+        (
+            "{{spelt(4)}} {{spelt(27)}} {{list(map(ordinal, [4, 12, 22]))}}",
+            False,
+            "four 27 fourth, 12th and 22nd",
+        ),
         ("$x^{{2}}$ and NUMBERS['point']", False, "$x^{{2}}$ and NUMBERS['point']"),
         ('f(NUMBERS["kinds"], NUMBERS["times"][-1], f"{{point}}")', True, 'f(["a", "b"], 15, f"{{point}}")'),
     ],

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from course_utils.student.checks.verdict import Outcome
-from course_utils.student.knn.widgets.playground import playground
 from tests.answers import key_of, run_master, verdicts
 
 NAME = "01_knn_by_hand"
@@ -37,16 +36,14 @@ FAIR = [
     ("count_function", lambda kind, kinds, k: [voter.lower() for voter in kinds[:k]].count(kind.lower())),
     ("count_distances", 3600.0),
     ("one_distance", 7.28),
+("one_distance", math.dist((52, 67), (54, 60))),
     ("one_distance", np.linalg.norm([2, 7])),
-    ("three_features", 17.69),
-    ("three_features", math.dist((58, 71, 55), (49, 57, 49))),
     ("basket_distances", SQUARED),
     ("basket_distances", np.array(SQUARED, dtype=float)),
     ("basket_distances", dict(zip("ABCDEFG", SQUARED, strict=True))),
     ("basket_ranking", list("bedcagf")),
     ("basket_ranking", pd.Series(SQUARED, index=list("ABCDEFG")).sort_values().index),
     ("basket_votes", ("Lemon", "Lime", "Lemon", "Lemon")),
-    ("playground_neighbours", ["f8", "f4", "f3", "f2", "f6"]),
     ("tied_distance", {"E", "C", "G", "B"}),
     ("tied_distance", ["B", "C", "E", "G"]),
     ("tied_vote", np.array(["lime", "lemon", "mandarin", "lemon"])),
@@ -68,22 +65,20 @@ MISTAKEN = [
     ("count_distances", 7 * 15, "only_k_distances"),
     ("one_distance", 53, "no_root"),
     ("one_distance", 53**1 / 2, "halved_for_root"),
-    ("three_features", 313 ** (1 / 3), "cube_root"),
     ("basket_distances", [45, 10, 36, -25, -17, 39, 40], "negative_square"),
     ("count_function", lambda kind, kinds, k: kinds[:k].count("kind"), "name_in_quotes"),
     ("count_function", lambda kind, kinds, k: counting_loop("lime", kinds, k), "fixed_kind"),
     ("count_function", lambda kind, kinds, k: counting_loop(kind, kinds, 2), "fixed_k"),
     ("nearest_function", lambda distances, kinds: kinds[min(distances)], "distance_for_position"),
     ("one_distance", (7, 28), "decimal_comma"),
+("one_distance", math.sqrt(2**2), "last_feature_missed"),
     ("one_distance", math.sqrt(-(2**2) + 7**2), "negative_square"),
-    ("three_features", round(math.sqrt(9**2 + 14**2), 2), "last_feature_missed"),
     ("basket_distances", [round(squared**0.5, 2) for squared in SQUARED], "root_taken"),
     ("basket_distances", [9, 4, 6, 7, 5, 13, 10], "no_squaring"),
     ("basket_distances", sorted(SQUARED), "ranked_too_soon"),
     ("basket_ranking", list("FGACDEB"), "farthest"),
     ("basket_ranking", [5, 1, 4, 3, 2, 7, 6], "number_for_name"),
     ("basket_votes", ["lemon", "lime", "lemon", "mandarin"], "kth_neighbour_only"),
-    ("playground_neighbours", ["F2", "F7", "F6", "F5", "F3"], "query_not_moved"),
     ("tied_distance", list("BGCF"), "tie_to_later_row"),
     ("tied_distance", list("BGCEF"), "both_tied_rows"),
     ("tied_vote", ["lime", "lime", "mandarin", "mandarin"], "tie_to_first_seen"),
@@ -139,9 +134,10 @@ def test_a_loop_that_would_lose_marks_fails_the_visible_check(loop):
     assert verdicts(NAME, "nearest_function", loop, hidden=False)[0].outcome is not Outcome.RIGHT
 
 
-def test_a_first_timer_is_told_right_or_wrong_on_every_exercise():
+def test_a_first_timer_is_told_right_or_wrong_on_every_exercise_but_their_own_basket():
     key = key_of(NAME)
-    assert all(part.targets for name in key.exercises for part in key.question(name, hidden=False).parts)
+    untold = {name for name in key.exercises for p in key.question(name, hidden=False).parts if not p.targets}
+    assert untold == {"own_basket"}
 
 
 def test_the_worked_example_has_the_lessons_numbers(master):
@@ -161,9 +157,8 @@ def test_the_distances_given_for_the_tie_belong_to_the_basket(master):
     assert " | ".join(map(str, squared)) in prompt
 
 
-def test_the_playground_shows_the_answer_to_its_question(master):
-    panel = playground()
-    for control, value in {"length": 4.95, "width": 1.45, "k": 5}.items():
-        panel.controls[control].value = value
-    table = panel.picture.value.partition("<table")[2]
-    assert sorted(master["flowers"].index, key=table.index)[:5] == master["five_nearest"]
+def test_the_prose_quotes_the_flowers_as_they_are(master):
+    prose = " ".join(cell.source for cell in key_of(NAME).master.cells)
+    length, width, _, squared, distance = master["ranked"].loc["F8"]
+    assert f"F8 is at ({length}, {width})" in prose
+    assert rf"\sqrt{{{squared}}} \approx {distance}" in prose

@@ -81,6 +81,8 @@ def test_the_demos_give_the_lessons_numbers(real):
     ]
     assert [k for k, rate in enumerate(thousandths, 1) if rate == min(thousandths)] == [24, 38, 40]
     assert len(thousandths) == 59
+    twenty = KNeighborsClassifier(20).fit(real["X_train"], real["y_train"]).predict(real["X_test"])
+    assert confusion_matrix(real["y_test"], twenty).tolist() == key_of("04_practice").numbers["matrix"]
 
 
 @pytest.mark.slow
@@ -171,7 +173,7 @@ def test_no_graded_input_has_a_tied_distance_or_vote():
         ("fit_and_predict", f"return list({KNN}.predict(X_test))"),
         ("fit_and_predict", f"return pd.Series({PIPELINE}.fit(X_train, y_train).predict(X_test))"),
         ("matrix_by_hand", "plum_matrix = np.array(((5, 3), (2, 4)))"),
-        ("accuracy_and_error", "spam_accuracy = 0.811; spam_error = 1 - spam_accuracy"),
+        
         ("precision_and_recall", "spam_precision = 0.7458; spam_recall = 0.83"),
         ("finish_report", "faulty_f1 = 0.343; macro_recall = 0.625; weighted_recall = 0.885"),
         ("elbow_loop", LOOP.format(ALL_K, f"1 - {KNN}.score(X_test, y_test)")),
@@ -229,9 +231,9 @@ def test_a_fair_spelling_earns_full_marks(stand_in, exercise, code):
         ("fit_and_predict", "scored_on_training", f"return {KNN}.predict(X_train)"),
         ("fit_and_predict", "outside_model", f"{KNN}\nreturn knn.predict(X_test)"),
         ("matrix_by_hand", "transposed", "plum_matrix = [[5, 2], [3, 4]]"),
-        ("accuracy_and_error", "percent", "spam_accuracy = 100 * 103 / 127"),
-        ("accuracy_and_error", "percent", "spam_accuracy = 81.1"),
-        ("accuracy_and_error", "accuracy_for_error", "spam_error = 0.811"),
+        ("precision_and_recall", "percent", "spam_precision = 100 * 44 / 59"),
+("precision_and_recall", "percent", "spam_precision = 74.6"),
+("use_replay", "accuracy_for_error", "small_k_error = 0.934"),
         ("precision_and_recall", "recall_for_precision", "spam_precision = 44 / 53"),
         ("precision_and_recall", "precision_for_recall", "spam_recall = 0.746"),
         ("precision_and_recall", "other_class", "spam_precision = 59 / 68"),
@@ -252,14 +254,14 @@ def test_a_fair_spelling_earns_full_marks(stand_in, exercise, code):
         ("read_table", "counted_from_one", "plums = pd.read_csv(StringIO(plum_text), index_col=1)"),
         ("z_by_hand", "no_brackets", "heaviest_z = 55 - 47 / 21.2 ** 0.5"),
         ("matrix_by_hand", "class_1_first", "plum_matrix = [[4, 2], [3, 5]]"),
-        ("accuracy_and_error", "no_brackets", "spam_accuracy = 59 + 44 / 127"),
+        ("precision_and_recall", "no_brackets", "spam_precision = 44 / 15 + 44"),
         ("precision_and_recall", "no_brackets", "spam_recall = 44 / 9 + 44"),
         ("finish_report", "precision_column", "macro_recall = (0.924 + 0.4) / 2"),
         ("finish_report", "divided_by_classes", "weighted_recall = (0.95 * 180 + 0.3 * 20) / 2"),
-        ("use_replay", "scored_on_training", "error_at_15 = 0.065"),
+        ("use_replay", "scored_on_training", "small_k_error = 0.065"),
         ("choose_k", "limit_excluded", FIRST_K.format("len(wrong) + 1", "min(wrong) - 1")),
         ("choose_k", "best_of_odd_only", FIRST_K.format("len(wrong) + 1", "min(wrong[::2])")),
-        ("use_replay", "percent", "recall_at_59 = 75.6"),
+        ("use_replay", "percent", "large_k_recall = 75.6"),
         ("choose_k", "argmin_as_k", "return np.argmin(wrong)"),
         ("choose_k", "lowest_crowned", "return wrong.index(min(wrong)) + 1"),
         ("choose_k", "even_k", "return min(i + 1 for i, n in enumerate(wrong) if n <= min(wrong) + 2)"),

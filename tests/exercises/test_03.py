@@ -62,15 +62,15 @@ def test_the_prose_quotes_what_the_demos_give(names):
 
 
 def test_the_notes_version_has_names_and_no_leak_and_gains_little_from_scaling(names):
-    assert set(names["notes_pred"]) == {"setosa", "versicolor", "virginica"}
-    assert names["notes_scaler"].n_samples_seen_ == 120
-    truth = names["notes_y_test"].to_numpy()
+    assert set(names["named_pred"]) == {"setosa", "versicolor", "virginica"}
+    assert names["named_scaler"].n_samples_seen_ == 120
+    truth = names["named_y_test"].to_numpy()
     assert "setosa" not in {
-        *truth[truth != names["notes_pred"]],
-        *names["notes_pred"][truth != names["notes_pred"]],
+        *truth[truth != names["named_pred"]],
+        *names["named_pred"][truth != names["named_pred"]],
     }
-    unscaled = KNeighborsClassifier().fit(names["notes_x_train"], names["notes_y_train"])
-    assert np.sum(unscaled.predict(names["notes_x_test"]) != names["notes_pred"]) <= 2
+    unscaled = KNeighborsClassifier().fit(names["named_x_train"], names["named_y_train"])
+    assert np.sum(unscaled.predict(names["named_x_test"]) != names["named_pred"]) <= 2
 
 
 def last_cells(panel):
@@ -156,8 +156,8 @@ def test_a_fair_spelling_earns_full_marks(names, exercise, code):
         ("petal_model", "sepals_for_petals", f"x_train, k = x_train[:, :2], 7\npetal_model = {KNN}"),
         ("name_a_flower", "outside_names", f"return iris.target_names[{KNN}.predict([flower])[0]]"),
         ("who_voted", "distances_for_positions", f"return y_train[{KNN}.kneighbors([flower])[0]]"),
-        ("scale_both", "outside_scaler", "return notes_scaler.transform(x_train), x_test"),
-        ("use_explorer", "third_for_fourth", "unscaled_distance = 6.49; scaled_distance = 0.68"),
+        ("scale_both", "outside_scaler", "return named_scaler.transform(x_train), x_test"),
+        ("use_explorer", "one_dog_short", "unscaled_distance = 6.49; scaled_distance = 0.68"),
         ("score_a_model", "percent", f"return 100 * {KNN}.score(x_test, y_test)"),
         ("score_a_model", "k_ignored", f"k = 5\nreturn {KNN}.score(x_test, y_test)"),
         ("score_a_model", "outside_model", "return model.score(x_test, y_test)"),

@@ -7,12 +7,13 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import StandardScaler
 
 from course_utils.student.checks.judge import points_earned
+from course_utils.student.checks.observe import observe
 from course_utils.student.knn.flowers import nine_flowers
 from tests.answers import key_of, run_master, verdicts
 
 NAME = "04_practice"
-SQUARED = [14.436, 0.058, 0.018, 0.026, 0.2, 0.05, 0.068, 0.01, 0.074]
-MINUTES = pd.Series([12, 15, 17, 26, 45])
+SQUARED = [16.0925, 0.1825, 0.0125, 0.0225, 0.4225, 0.0425, 0.0925, 0.0725, 0.0025]
+VALUES = pd.Series([4, 6, 8, 10, 12])
 FLOWERS = nine_flowers()
 
 
@@ -31,13 +32,13 @@ def with_a_scaler(value, training_values):
 
 
 FAIR = [
-    ("twin_distances", [SQUARED]),
-    ("twin_distances", [pd.DataFrame({"d": row_by_row(FLOWERS, (4.94, 1.58))})]),
+    ("page_distances", [SQUARED]),
+    ("page_distances", [pd.DataFrame({"d": row_by_row(FLOWERS, (5.1, 1.75))})]),
     (
-        "twin_votes",
+        "page_votes",
         [
-            pd.Series(SQUARED, index=FLOWERS.index).nsmallest(7).index,
-            ("Virginica", "Iris-versicolor", "VERSICOLOR", "virginica"),
+            pd.Series(SQUARED, index=FLOWERS.index).nsmallest(5).index,
+            ("Virginica", "Iris-versicolor", "VIRGINICA"),
         ],
     ),
     ("page_votes", [["F9", "F3", "F4", "F6", "F8"], ["virginica", "versicolour", "virginica"]]),
@@ -45,42 +46,38 @@ FAIR = [
     ("any_query", [by_position]),
     ("any_query", [lambda table, query: ((table[["length", "width"]] - query) ** 2).sum(axis=1)]),
     ("any_query", [lambda table, query: np.hypot(table.length - query[0], table.width - query[1]) ** 2]),
-    ("twin_metrics", [0.861, 0.139, 0.839, 0.671]),
-    ("twin_metrics", [199 / 231, 1 - 199 / 231, np.float64(47 / 56), 0.6714]),
-    ("three_classes", [0.621, 0.579]),
+    ("page_metrics", [0.952, 0.048, 0.952, 0.952]),
+("page_metrics", [476 / 500, 1 - 476 / 500, np.float64(238 / 250), 0.952]),
     ("any_matrix", [lambda matrix, label: matrix[label][label] / sum(row[label] for row in matrix)]),
     ("any_matrix", [lambda matrix, label: (np.diag(matrix) / matrix.sum(axis=0))[label]]),
     ("page_z_scores", [8, 2.83, [-1.41, -0.71, 0, 0.71, 1.41]]),
-    ("twin_z_scores", [23, 11.95, (MINUTES - 23) / 11.95]),
-    ("twin_z_scores", [23.0, MINUTES.std(ddof=0), StandardScaler().fit_transform(MINUTES.to_frame())]),
+    ("page_z_scores", [8, 2.828, (VALUES - 8) / 2.828]),
+    ("page_z_scores", [8.0, VALUES.std(ddof=0), StandardScaler().fit_transform(VALUES.to_frame())]),
     ("any_value", [lambda value, values: (value - statistics.mean(values)) / statistics.pstdev(values)]),
     ("any_value", [with_a_scaler]),
     ("page_flower", [np.array(["versicolor"]), [0.2, 0.33, 0.37, 0.44, 0.47]]),
 ]
 
 MISTAKEN = [
-    ("twin_distances", [np.sqrt(SQUARED)], ["root_taken"]),
-    ("twin_distances", [row_by_row(FLOWERS, (5.1, 1.75))], ["earlier_query"]),
-    ("twin_distances", [pd.Series(SQUARED).sort_values()], ["ranked_too_soon"]),
+    ("page_distances", [np.sqrt(SQUARED)], ["root_taken"]),
+    ("page_distances", [row_by_row(FLOWERS, (4.7, 1.7))], ["earlier_query"]),
+    ("page_distances", [pd.Series(SQUARED).sort_values()], ["ranked_too_soon"]),
     ("any_query", [lambda table, query: row_by_row(FLOWERS, query)], ["fixed_table"]),
-    ("any_query", [lambda table, query: row_by_row(table, (4.94, 1.58))], ["fixed_query"]),
+    ("any_query", [lambda table, query: row_by_row(table, (5.1, 1.75))], ["fixed_query"]),
     ("page_metrics", [95.2, 0.952, (0, 952), 0.952], ["percent", "accuracy_for_error", "decimal_comma", ""]),
-    ("twin_metrics", [0.861, 0.139, 0.671, 0.839], ["", "", "recall_for_precision", "precision_for_recall"]),
-    ("twin_metrics", [0.861, 0.139, 152 / 175, 152 / 161], ["", "", "other_class", "other_class"]),
-    ("three_classes", [18 / 22, 22 / 97], ["recall_for_precision", "divided_by_all"]),
+    
     ("any_matrix", [lambda matrix, at: matrix[at, at] / matrix[at].sum()], ["recall_for_precision"]),
-    ("twin_z_scores", [17, 142.8, MINUTES - 23], ["median_for_mean", "variance_for_std", "not_divided"]),
-    ("twin_z_scores", [23, MINUTES.std(), (MINUTES - 23) / MINUTES.std()], ["", "sample_std", "sample_std"]),
+    ("page_z_scores", [8, 8, VALUES - 8], ["", "variance_for_std", "not_divided"]),
+    ("page_z_scores", [8, VALUES.std(), (VALUES - 8) / VALUES.std()], ["", "sample_std", "sample_std"]),
     ("any_value", [lambda x, values: (x - np.mean(values)) / pd.Series(values).std()], ["sample_std"]),
     ("any_value", [lambda x, values: x - np.mean(values) / np.std(values)], ["brackets_missing"]),
     ("any_value", [lambda x, values: with_a_scaler(x, [*values, x])], ["scaler_refitted"]),
     ("page_flower", [np.array([1]), [0.2, 0.33, 0.37, 0.44, 0.47]], ["number_for_name", ""]),
-    ("twin_metrics", [152 + 47 / 231, 23 + 9 / 231, 47 / 9 + 47, 47 / 47 + 23], ["brackets_missing"] * 4),
-    ("twin_metrics", [0.861, 32, 0.839, 0.671], ["", "count_for_share", "", ""]),
-    ("three_classes", [18 / 2 + 9 + 18, 22 / 7 + 22 + 9], ["brackets_missing"] * 2),
+    ("page_metrics", [238 + 238 / 500, 12 + 12 / 500, 238 / 12 + 238, 238 / 238 + 12], ["brackets_missing"] * 4),
+("page_metrics", [0.952, 24, 0.952, 0.952], ["", "count_for_share", "", ""]),
     ("any_matrix", [lambda matrix, label: matrix[1, 1] / matrix[:, 1].sum()], ["fixed_class"]),
-    ("twin_z_scores", [23, 11.95, MINUTES - 23 / MINUTES.std(ddof=0)], ["", "", "brackets_missing"]),
-    ("twin_z_scores", [23, 11.95, [0.92, 0.67, 0.5, 0.25, 1.84]], ["", "", "signs_dropped"]),
+    ("page_z_scores", [8, 2.83, VALUES - 8 / VALUES.std(ddof=0)], ["", "", "brackets_missing"]),
+    ("page_z_scores", [8, 2.83, [1.41, 0.71, 0, 0.71, 1.41]], ["", "", "signs_dropped"]),
     ("page_flower", ["versicolor", [0.32, 0.49, 0.66, 0.73, 0.79]], ["", "earlier_query"]),
     ("page_scores", [[29 / 30] * 15], ["k_ignored"]),
 ]
@@ -103,9 +100,42 @@ def test_a_typical_slip_is_named_and_costs_only_its_part(exercise, answers, mist
     assert found == [(mistake, 0 if mistake else 1) for mistake in mistakes]
 
 
+def on_own_numbers(exercise, answers_from):
+    """The verdicts on what one student makes of their numbers."""
+    own = key_of(NAME).own[exercise]
+    place = own.variants.place_of("s1")
+    answers = answers_from(np.array(*own.variants.drawn[place]), own.right(place))
+    seen = {at: observe(answer, None) for at, answer in enumerate(answers)}
+    return [*key_of(NAME).verdicts(exercise, seen, "s1").values()]
+
+
+@pytest.mark.parametrize(
+    ("exercise", "answers_from", "mistakes"),
+    [
+        ("own_filter", lambda _, right: np.round(right, 3), ["", "", "", ""]),
+        (
+            "own_filter",
+            lambda m, right: [*right[:2], m[0, 0] / m[:, 0].sum(), m[0, 0] / m[0].sum()],
+            ["", "", "other_class", "other_class"],
+        ),
+        (
+            "own_birds",
+            lambda m, _: [m[2, 2] / m[2].sum(), m[1, 1] / m.sum()],
+            ["recall_for_precision", "divided_by_all"],
+        ),
+        ("own_journeys", lambda x, right: [np.median(x), *right[1:]], ["median_for_mean", "", ""]),
+        ("own_journeys", lambda x, _: [x.mean(), x.var(), x - x.mean()], ["", "variance_for_std", "not_divided"]),
+    ],
+)
+def test_a_slip_on_their_own_numbers_is_named_and_costs_only_its_part(exercise, answers_from, mistakes):
+    found = [(verdict.mistake, verdict.credit) for verdict in on_own_numbers(exercise, answers_from)]
+    assert found == [(mistake, 0 if mistake else 1) for mistake in mistakes]
+
+
 def test_swapping_precision_and_recall_keeps_half_the_marks():
-    question = key_of(NAME).question("twin_metrics", hidden=True)
-    swapped = verdicts(NAME, "twin_metrics", 0.861, 0.139, 0.671, 0.839)
+    question = key_of(NAME).question("own_filter", hidden=True)
+    swapped = on_own_numbers("own_filter", lambda _, right: [*right[:2], right[3], right[2]])
+    assert [verdict.mistake for verdict in swapped] == ["", "", "recall_for_precision", "precision_for_recall"]
     assert points_earned(question, swapped) == question.points / 2
 
 

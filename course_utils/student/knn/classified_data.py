@@ -41,7 +41,7 @@ def load_classified_data(url: str = URL) -> pd.DataFrame:
         print(
             f"Classified Data could not be loaded: {reason}.\n{ignored}"
             "You are working on a made-up stand-in of the same shape, so your numbers will differ from\n"
-            "the lesson page's and from those quoted below. The exercises and your marks are not affected.\n"
+            "those quoted below. The exercises and your marks are not affected.\n"
             f"For the real numbers, put the file '{FILE_NAME}' beside this notebook and run this cell again."
         )
         content = stand_in()
