@@ -127,7 +127,7 @@ def dog_before(scaled: bool) -> Mistake:
     return Mistake(
         "one_dog_short",
         f"That is the {ordinal(DOG_K - 1)}-nearest dog. "
-f"Raise K, so that the table has a {ordinal(DOG_K)} row.",
+        f"Raise K, so that the table has a {ordinal(DOG_K)} row.",
         lambda: dog_distance("pounds", scaled, rank=DOG_K - 1),
     )
 

@@ -173,7 +173,6 @@ def test_no_graded_input_has_a_tied_distance_or_vote():
         ("fit_and_predict", f"return list({KNN}.predict(X_test))"),
         ("fit_and_predict", f"return pd.Series({PIPELINE}.fit(X_train, y_train).predict(X_test))"),
         ("matrix_by_hand", "plum_matrix = np.array(((5, 3), (2, 4)))"),
-        
         ("precision_and_recall", "spam_precision = 0.7458; spam_recall = 0.83"),
         ("finish_report", "faulty_f1 = 0.343; macro_recall = 0.625; weighted_recall = 0.885"),
         ("elbow_loop", LOOP.format(ALL_K, f"1 - {KNN}.score(X_test, y_test)")),
@@ -232,8 +231,8 @@ def test_a_fair_spelling_earns_full_marks(stand_in, exercise, code):
         ("fit_and_predict", "outside_model", f"{KNN}\nreturn knn.predict(X_test)"),
         ("matrix_by_hand", "transposed", "plum_matrix = [[5, 2], [3, 4]]"),
         ("precision_and_recall", "percent", "spam_precision = 100 * 44 / 59"),
-("precision_and_recall", "percent", "spam_precision = 74.6"),
-("use_replay", "accuracy_for_error", "small_k_error = 0.934"),
+        ("precision_and_recall", "percent", "spam_precision = 74.6"),
+        ("use_replay", "accuracy_for_error", "small_k_error = 0.934"),
         ("precision_and_recall", "recall_for_precision", "spam_precision = 44 / 53"),
         ("precision_and_recall", "precision_for_recall", "spam_recall = 0.746"),
         ("precision_and_recall", "other_class", "spam_precision = 59 / 68"),

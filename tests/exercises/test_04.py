@@ -47,7 +47,7 @@ FAIR = [
     ("any_query", [lambda table, query: ((table[["length", "width"]] - query) ** 2).sum(axis=1)]),
     ("any_query", [lambda table, query: np.hypot(table.length - query[0], table.width - query[1]) ** 2]),
     ("page_metrics", [0.952, 0.048, 0.952, 0.952]),
-("page_metrics", [476 / 500, 1 - 476 / 500, np.float64(238 / 250), 0.952]),
+    ("page_metrics", [476 / 500, 1 - 476 / 500, np.float64(238 / 250), 0.952]),
     ("any_matrix", [lambda matrix, label: matrix[label][label] / sum(row[label] for row in matrix)]),
     ("any_matrix", [lambda matrix, label: (np.diag(matrix) / matrix.sum(axis=0))[label]]),
     ("page_z_scores", [8, 2.83, [-1.41, -0.71, 0, 0.71, 1.41]]),
@@ -65,7 +65,6 @@ MISTAKEN = [
     ("any_query", [lambda table, query: row_by_row(FLOWERS, query)], ["fixed_table"]),
     ("any_query", [lambda table, query: row_by_row(table, (5.1, 1.75))], ["fixed_query"]),
     ("page_metrics", [95.2, 0.952, (0, 952), 0.952], ["percent", "accuracy_for_error", "decimal_comma", ""]),
-    
     ("any_matrix", [lambda matrix, at: matrix[at, at] / matrix[at].sum()], ["recall_for_precision"]),
     ("page_z_scores", [8, 8, VALUES - 8], ["", "variance_for_std", "not_divided"]),
     ("page_z_scores", [8, VALUES.std(), (VALUES - 8) / VALUES.std()], ["", "sample_std", "sample_std"]),
@@ -73,8 +72,12 @@ MISTAKEN = [
     ("any_value", [lambda x, values: x - np.mean(values) / np.std(values)], ["brackets_missing"]),
     ("any_value", [lambda x, values: with_a_scaler(x, [*values, x])], ["scaler_refitted"]),
     ("page_flower", [np.array([1]), [0.2, 0.33, 0.37, 0.44, 0.47]], ["number_for_name", ""]),
-    ("page_metrics", [238 + 238 / 500, 12 + 12 / 500, 238 / 12 + 238, 238 / 238 + 12], ["brackets_missing"] * 4),
-("page_metrics", [0.952, 24, 0.952, 0.952], ["", "count_for_share", "", ""]),
+    (
+        "page_metrics",
+        [238 + 238 / 500, 12 + 12 / 500, 238 / 12 + 238, 238 / 238 + 12],
+        ["brackets_missing"] * 4,
+    ),
+    ("page_metrics", [0.952, 24, 0.952, 0.952], ["", "count_for_share", "", ""]),
     ("any_matrix", [lambda matrix, label: matrix[1, 1] / matrix[:, 1].sum()], ["fixed_class"]),
     ("page_z_scores", [8, 2.83, VALUES - 8 / VALUES.std(ddof=0)], ["", "", "brackets_missing"]),
     ("page_z_scores", [8, 2.83, [1.41, 0.71, 0, 0.71, 1.41]], ["", "", "signs_dropped"]),
@@ -124,7 +127,11 @@ def on_own_numbers(exercise, answers_from):
             ["recall_for_precision", "divided_by_all"],
         ),
         ("own_journeys", lambda x, right: [np.median(x), *right[1:]], ["median_for_mean", "", ""]),
-        ("own_journeys", lambda x, _: [x.mean(), x.var(), x - x.mean()], ["", "variance_for_std", "not_divided"]),
+        (
+            "own_journeys",
+            lambda x, _: [x.mean(), x.var(), x - x.mean()],
+            ["", "variance_for_std", "not_divided"],
+        ),
     ],
 )
 def test_a_slip_on_their_own_numbers_is_named_and_costs_only_its_part(exercise, answers_from, mistakes):
@@ -135,7 +142,12 @@ def test_a_slip_on_their_own_numbers_is_named_and_costs_only_its_part(exercise, 
 def test_swapping_precision_and_recall_keeps_half_the_marks():
     question = key_of(NAME).question("own_filter", hidden=True)
     swapped = on_own_numbers("own_filter", lambda _, right: [*right[:2], right[3], right[2]])
-    assert [verdict.mistake for verdict in swapped] == ["", "", "recall_for_precision", "precision_for_recall"]
+    assert [verdict.mistake for verdict in swapped] == [
+        "",
+        "",
+        "recall_for_precision",
+        "precision_for_recall",
+    ]
     assert points_earned(question, swapped) == question.points / 2
 
 

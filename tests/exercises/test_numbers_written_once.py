@@ -1,13 +1,13 @@
 """Change a number in a key's NUMBERS: no text keeps the old one, and the master's solution follows."""
 
 import re
-from functools import cache
 
 import pytest
 
 from course_utils.course.key_numbers import ordinal, read_numbers, spelt
 from course_utils.course.master import Role, read_master
 from course_utils.course.paths import PACKAGE
+from course_utils.course.released_text import released_source
 from course_utils.exercises.key import Key
 from course_utils.student.checks.checker import assess
 from course_utils.student.checks.verdict import Outcome
@@ -19,8 +19,13 @@ CHANGES = {
         "walk": ((5, 12), "warm_up"),
         "songs": (310, "vocabulary count_distances"),
         "new_songs": (12, "count_distances"),
-        "song_k": (9, "count_distances", "seven words"),
-        "widths": ([53, 56, 57, 48, 50, 62, 61], "one_distance basket_distances tied_distance", "54, 60", "| 52"),
+        "song_k": (9, "count_distances"),
+        "widths": (
+            [53, 56, 57, 48, 50, 62, 61],
+            "one_distance basket_distances tied_distance",
+            "(54, 60)",
+            "| 52",
+        ),
         "heights": ([69, 64, 68, 56, 59, 55, 57], "one_distance basket_ranking tied_distance"),
         "kinds": (["lime", "lime", "lime", "lemon", "lemon", "mandarin", "mandarin"], "basket_votes"),
         "mystery": ((57, 62), "one_distance basket_distances basket_ranking basket_votes"),
@@ -28,7 +33,7 @@ CHANGES = {
         "second_fruit": ((53, 58), "tied_distance"),
         "tie_k": (6, "tied_distance"),
         "five_nearest": (["mandarin", "lime", "lime", "lemon", "mandarin"], "tied_vote"),
-        "vote_ks": ([1, 2, 3, 5], "tied_vote", "four kinds"),
+        "vote_ks": ([1, 2, 3, 5], "tied_vote", "4th"),
     },
     "02": {
         "plum_lines": (["7,40,6.5,0", "8,71,16.5,1"], "read_table"),
@@ -95,7 +100,6 @@ def key_with(folder, which, **changed):
     return Key(read_master(folder / "source/lesson"))
 
 
-@cache
 def usual_names(which):
     return next((solutions(name) for name in NAMES if name.startswith(which)), {})
 
@@ -105,8 +109,12 @@ def texts_of(key, exercise):
     test, declared = key.master.tests[exercise], key.exercises[exercise]
     cells = [cell for cell in key.master.cells[: key.master.cells.index(test)] if cell.title == test.title]
     prompt = cells[0].source.rpartition("### ")[2].partition("\n")[2]
-    later = [cell.source for cell in cells[1:]]
-    return "\n".join([prompt, *later, *declared.hints, *(m.message for p in declared.parts for m in p.mistakes)])
+    later = [
+        released_source(key.master, cell) if cell.cell_type == "code" else cell.source for cell in cells[1:]
+    ]
+    return "\n".join(
+        [prompt, *later, *declared.hints, *(m.message for p in declared.parts for m in p.mistakes)]
+    )
 
 
 def numbers_in(text):
@@ -115,10 +123,14 @@ def numbers_in(text):
 
 def test_every_entry_is_changed_below():
     entries = {which: set(read_numbers(key)) for which, (_, key) in FILES.items()}
-    assert {which: set(changes) for which, changes in CHANGES.items()} == {w: e for w, e in entries.items() if e}
+    assert {which: set(changes) for which, changes in CHANGES.items()} == {
+        w: e for w, e in entries.items() if e
+    }
 
 
-@pytest.mark.parametrize(("which", "entry"), [(which, entry) for which in CHANGES for entry in CHANGES[which]])
+@pytest.mark.parametrize(
+    ("which", "entry"), [(which, entry) for which in CHANGES for entry in CHANGES[which]]
+)
 def test_a_changed_number_leaves_no_stale_one(tmp_path, which, entry):
     new, exercises, *other_uses = CHANGES[which][entry]
     old = read_numbers(FILES[which][1])[entry]
@@ -137,7 +149,7 @@ def test_a_changed_number_leaves_no_stale_one(tmp_path, which, entry):
         assert numbers_in(text) & gone == set(), text
         assert in_words & set(re.findall(r"\w+", text)) == set(), text
 
-    names = dict(usual_names(which))
+    names = {**usual_names(which), "progress": lambda: None}
     answers = [c for e in exercises.split() for c in after.master.answers_for(after.master.tests[e])]
     for cell, was in zip(after.master.cells, before.master.cells, strict=True):
         is_new = which == "starter" or cell.source != was.source
