@@ -1,28 +1,34 @@
-"""Stand in for the instructor at Formgrader."""
+"""Stand in for the instructor at the marking page."""
 
 from ..course.folder import Course
-from ..gradebook.final_standings import final_standings
-from ..gradebook.writing import give_mark, open_gradebook
-from .essays import essay_behind
+from ..gradebook.marks import open_marks
+from ..gradebook.rubrics import Line, score_of
+from ..gradebook.ticks import Mark
+from ..marking.class_work import ClassWork
+from .essays import Essay, essay_behind
 
 LEFT_UNMARKED = 3
 
 
 def mark_most_essays(course: Course, assignment: str) -> tuple[int, int]:
     """Returns how many were marked, and how many were left to show what unmarked work looks like."""
-    with course.locked():
-        waiting = [
-            (standing.student_id, item, essay)
-            for standing in final_standings(course, assignment)
-            for item in standing.items
-            if item.needs_marking and (essay := essay_behind(item.id, item.answer))
-        ]
-        chosen = waiting[:-LEFT_UNMARKED]
-        with open_gradebook(course) as gradebook:
-            for student, item, essay in chosen:
-                score, comment = (
-                    round(essay.share * item.max_score, 1),
-                    f"{essay.comment} (A simulated comment.)",
-                )
-                give_mark(gradebook, course.master(assignment), student, item, score, comment)
+    waiting = [
+        (work.student, item, essay)
+        for work in sorted(ClassWork(course, assignment).works, key=lambda work: work.student)
+        for item in work.standing.items
+        if item.needs_marking and (essay := essay_behind(item.id, item.answer))
+    ]
+    chosen = waiting[:-LEFT_UNMARKED]
+    with open_marks(course, assignment) as marks:
+        for student, item, essay in chosen:
+            marks.put(student, item, _mark(essay, marks.lines(item.id), item.max_score))
     return len(chosen), len(waiting) - len(chosen)
+
+
+def _mark(essay: Essay, lines: list[Line], points: float) -> Mark:
+    """Ticked, where the rubric's lines come to the essay's share; else typed."""
+    score, comment = round(essay.share * points, 1), f"{essay.comment} (A simulated comment.)"
+    ticks = {line.id: essay.share == 1 or at in essay.meets for at, line in enumerate(lines, start=1)}
+    if ticks and score_of(ticks, lines, points) == score:
+        return Mark(ticks, None, comment, done=True)
+    return Mark({}, score, comment, done=True)

@@ -11,6 +11,7 @@ from scipy.spatial import distance
 from course_utils.course.key_numbers import spelt
 from course_utils.exercises import (
     AlsoRight,
+    Criterion,
     Example,
     Exercise,
     Function,
@@ -93,6 +94,8 @@ FARTHEST_FIRST = "That starts from the farthest. The nearest is the one with the
 OWN_BASKET, basket_parts = by_hand.basket(
     "ABCDE", ("lemon", "lime"), ("width", "height", "kind"), 40, ("my_basket", "my_mystery")
 )
+
+[COMMONEST] = winners(NUMBERS["kinds"], [len(BASKET)])
 
 LESSON = KNN_WEEK
 KEY = [
@@ -526,9 +529,21 @@ KEY = [
         "everyone_votes",
         objective=1,
         rubric=[
-            "1 point: with K = 7 the same seven fruits always vote, so every query is called a "
-            f"{winners(NUMBERS['kinds'], [len(BASKET)])[0]} (the commonest kind), whatever its measurements.",
-            "1 point: with K = 1 one odd or mislabelled fruit decides alone for every query near it.",
+            Criterion(
+                1,
+                f"With K = 7 the same seven fruits always vote, so every query is called a {COMMONEST} "
+                "(the commonest kind), whatever its measurements.",
+                has="You saw that when the whole basket votes, every mystery fruit gets the same answer.",
+                lacks="With K = 7 the same seven fruits always vote. Say what that does: every mystery "
+                f"fruit is called a {COMMONEST}, whatever its measurements.",
+            ),
+            Criterion(
+                1,
+                "With K = 1 one odd or mislabelled fruit decides alone for every query near it.",
+                has="You saw that with K = 1 a single odd fruit can decide alone.",
+                lacks="Say what goes wrong at K = 1: one odd or mislabelled fruit decides alone for every "
+                "query near it.",
+            ),
         ],
     ),
 ]

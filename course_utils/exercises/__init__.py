@@ -15,9 +15,11 @@ from .declare import (
     Value,
     Written,
 )
+from .rubric import Criterion
 
 __all__ = [
     "AlsoRight",
+    "Criterion",
     "Example",
     "Exercise",
     "Follows",

@@ -158,3 +158,10 @@ def test_a_changed_number_leaves_no_stale_one(tmp_path, which, entry):
     for exercise in exercises.split():
         given = [names[part.name] for part in after.exercises[exercise].parts]
         assert {v.outcome for v in assess(after.question(exercise, hidden=True), given)} == {Outcome.RIGHT}
+
+
+def test_a_rubric_and_its_model_answer_follow_the_numbers(tmp_path):
+    key = key_with(tmp_path, "01", kinds=CHANGES["01"]["kinds"][0])
+    [answer] = [cell.source for cell in key.master.cells if cell.id == "everyone_votes"]
+    for text in (answer, repr(key.written["everyone_votes"].rubric)):
+        assert "called a lime" in text and "called a lemon" not in text
