@@ -188,13 +188,13 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool, sam
         _collect(course, assignment, path, same_term)
     summary = grade_class(course, assignment, force=force, progress=bar)
     everyone = final_standings(course, assignment)
-    counts = Counter(standing.status for standing in everyone)
+    counts = Counter(standing.settled or standing.status for standing in everyone)
     _say(f"Submissions: {summary.graded} new or changed, {summary.unchanged} unchanged.")
     several = {Status.NEEDS_MARKING: "need marking", Status.NEEDS_ATTENTION: "need attention"}
     _say(
-        f"Students: {_tally(counts, Status, {status: (status, words) for status, words in several.items()})}."
+        f"Students: {_tally(counts, dict.fromkeys([*Status, *counts]), {status: (status, words) for status, words in several.items()})}."
     )
-    for standing in everyone:
+    for standing in (each for each in everyone if not each.settled):
         for note in [standing.reason] if standing.status is Status.NEEDS_ATTENTION else standing.flags:
             _say(f"  {standing.student_id}: {note}")
     if advice := advice_for_formgrader(course):
