@@ -1,6 +1,6 @@
-"""Grade simulated classes with `course` and with stock nbgrader, and compare the times and the scores.
+"""Grade simulated classes with `course` and with nbgrader, and compare the times and the scores.
 
-python benchmarks/grading.py [02] [others] [large] [--students N]
+python benchmarks/grading.py [02] [stock] [large] [--students N]
 """
 
 import argparse
@@ -65,13 +65,24 @@ class Setting:
             "export": run(root, ["course", "export", *into]),
         }
 
-    def stock_week(self, root: Path) -> dict[str, Cost]:
+    def tuned_week(self, root: Path) -> dict[str, Cost]:
         archive = root / "downloaded" / self.name / "archive"
         archive.mkdir(parents=True)
         shutil.copy(self.download.zip, archive)
+        collect = run(root, ["nbgrader", "zip_collect", self.name])
+        students = Course(root).students(self.name)
+        halves = [
+            [
+                "nbgrader",
+                "autograde",
+                self.name,
+                f"--CourseDirectory.student_id_exclude={','.join(students[at::2])}",
+            ]
+            for at in (0, 1)
+        ]
         return {
-            "collect": run(root, ["nbgrader", "zip_collect", self.name]),
-            "grade": run(root, ["nbgrader", "autograde", self.name]),
+            "collect": collect,
+            "grade": run(root, *halves, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1"),
             "feedback": run(root, ["nbgrader", "generate_feedback", self.name]),
             "export": run(root, ["nbgrader", "export"]),
         }
@@ -79,39 +90,28 @@ class Setting:
 
 def notebook_02(folder: Path, size: int) -> None:
     setting = Setting(folder, "02", size)
-    stock_root, our_root = setting.copy("stock", ZIP_COLLECT, False), setting.copy("ours", collected=False)
-    stock, ours = setting.stock_week(stock_root), setting.our_week(our_root)
-    again = run(our_root, ["course", "grade", "02"])
-
-    tuned_root = setting.copy("tuned", TUNED)
-    students = Course(tuned_root).students(setting.name)
-    autograde = ["nbgrader", "autograde", setting.name]
-    halves = [
-        [*autograde, f"--CourseDirectory.student_id_exclude={','.join(students[at::2])}"] for at in (0, 1)
-    ]
-    tuned = run(tuned_root, *halves, OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    hooked_root = setting.copy("hooked")
-    hooked = run(hooked_root, autograde)
+    tuned_root = setting.copy("tuned", ZIP_COLLECT + TUNED, collected=False)
+    our_root, hooked_root = setting.copy("ours", collected=False), setting.copy("hooked")
+    tuned, ours = setting.tuned_week(tuned_root), setting.our_week(our_root)
+    hooked = run(hooked_root, ["nbgrader", "autograde", setting.name])
 
     heading(f"{size} submissions of 02", "Wall, s", "CPU, s", "Faster, wall", "Faster, CPU", "Scores")
-    base, reference = stock["grade"], setting.scores(stock_root)
+    base, reference = tuned["grade"], setting.scores(tuned_root)
     for label, cost, root in (
-        ("Stock `nbgrader autograde`", base, stock_root),
-        ("Tuned stock, two processes", tuned, tuned_root),
+        ("Tuned nbgrader, two processes", base, tuned_root),
         ("`nbgrader autograde` with our config", hooked, hooked_root),
         ("`course grade`", ours["grade"], our_root),
-        ("`course grade` again, nothing changed", again, our_root),
     ):
         row(label, *_against(base, cost), _equal(setting.scores(root), reference))
 
     heading(f"Download to upload, {size} students, wall s", *ours, "In all")
-    for label, week in (("Stock nbgrader", stock), ("`course`", ours)):
+    for label, week in (("Tuned nbgrader", tuned), ("`course`", ours)):
         row(label, *(f"{cost.wall:.1f}" for cost in [*week.values(), sum(week.values(), Cost(0, 0))]))
 
 
-def other_notebooks(folder: Path, size: int) -> None:
+def every_notebook(folder: Path, size: int) -> None:
     heading(f"{size} submissions", "Stock, s", "Wall, s", "CPU, s", "Faster, wall", "Faster, CPU", "Scores")
-    for prefix in ("01", "03", "04", "05", "06", "07"):
+    for prefix in ("01", "02", "03", "04", "05", "06", "07"):
         setting = Setting(folder / prefix, prefix, size)
         stock_root, our_root = setting.copy("stock", ""), setting.copy("ours")
         stock = run(stock_root, ["nbgrader", "autograde", setting.name])
@@ -155,7 +155,7 @@ def _equal(
 
 
 if __name__ == "__main__":
-    parts = {"02": (notebook_02, 60), "others": (other_notebooks, 12), "large": (large_class, 600)}
+    parts = {"02": (notebook_02, 60), "stock": (every_notebook, 4), "large": (large_class, 600)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--students", type=int)

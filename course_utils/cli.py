@@ -191,9 +191,8 @@ def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool, sam
     counts = Counter(standing.settled or standing.status for standing in everyone)
     _say(f"Submissions: {summary.graded} new or changed, {summary.unchanged} unchanged.")
     several = {Status.NEEDS_MARKING: "need marking", Status.NEEDS_ATTENTION: "need attention"}
-    _say(
-        f"Students: {_tally(counts, dict.fromkeys([*Status, *counts]), {status: (status, words) for status, words in several.items()})}."
-    )
+    words: dict[str, tuple[str, str]] = {status: (status, plural) for status, plural in several.items()}
+    _say(f"Students: {_tally(counts, dict.fromkeys([*Status, *counts]), words)}.")
     for standing in (each for each in everyone if not each.settled):
         for note in [standing.reason] if standing.status is Status.NEEDS_ATTENTION else standing.flags:
             _say(f"  {standing.student_id}: {note}")
