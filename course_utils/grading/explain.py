@@ -10,6 +10,7 @@ from dataclasses import replace
 from ..course.master import Master
 from ..gradebook.grader_record import Scored
 from ..recovery.answers import Answer
+from ..student.checks.cell_runs import Run
 from ..student.checks.verdict import Outcome, Verdict
 from .evidence import Line
 
@@ -34,7 +35,8 @@ def explained(scored: Scored, answer: Answer, lines: list[Line], master: Master)
         return replace(scored, verdicts=verdicts)
     errors = [*(block.code.error for block in answer.blocks), *map(_why_it_failed, lines)]
     if not (error := next(filter(None, errors), "")):
-        return scored
+        run = Run(answer.text)
+        return replace(scored, verdicts=[run.if_misspelt(v, master.answer_names) for v in scored.verdicts])
     # They tried, so "not attempted" would be untrue.
     failed = "The cell stopped before it gave an answer."
     verdicts = [

@@ -216,6 +216,12 @@ def test_a_misspelt_module_is_a_named_mistake(grade, work, line):
     assert line.split()[1] in item.verdicts[0].message
 
 
+def test_a_misspelt_answer_name_is_explained_as_in_the_notebook(grade, work):
+    item = item_of(grade(work.set("length", "def lenght(a, b): return math.dist(a, b)")), "length")
+    assert item.auto_score == 0
+    assert "sets `lenght`, but the check looks for `length`" in item.verdicts[0].message
+
+
 def test_a_cause_that_quotes_the_run_stays_out_of_what_the_student_is_told(grade, work):
     item = item_of(grade(length("if len(a) > 2: open(f'/nowhere/{a}')")(work)), "length")
     assert tiny.HIDDEN_INPUT in item.doubt

@@ -4,11 +4,12 @@ import ast
 import re
 from collections import deque
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
 from .answer_line import ANSWER_LINE
+from .verdict import Outcome, Verdict
 
 _SETS = re.compile(r"^(?:def +(\w+)|(\w[\w, ]*)=(?!=))", re.MULTILINE)
 
@@ -30,6 +31,15 @@ class Run:
         # Beside the right name, a like one is more often a step of the working.
         close = get_close_matches(name.lower(), others, n=1, cutoff=0.9 if name in self.names else 0.75)
         return others[close[0]] if close else ""
+
+    def if_misspelt(self, verdict: Verdict, answer_names: Collection[str]) -> Verdict:
+        """An answer that seems blank may have been given under a misspelt name."""
+        if verdict.outcome is not Outcome.BLANK or not (
+            typed := self.misspelling(verdict.part, answer_names)
+        ):
+            return verdict
+        message = f"Your cell sets `{typed}`, but the check looks for `{verdict.part}`."
+        return replace(verdict, outcome=Outcome.FORM, message=f"{message} Spelling and capitals count.")
 
     def has_caret(self) -> bool:
         try:
