@@ -1015,8 +1015,9 @@ KEY = [
                     ),
                     Mistake(
                         "rule_inverted",
-                        "All your kept rows have one label. Is the rule the wrong way round? "
-                        "A row joins when the store gets it *wrong*.",
+                        "All your kept rows have one label. so no row of another class ever joins. "
+                        "Does your loop run at all? If it does, look at its test: "
+                        "a row joins when the store gets it *wrong*.",
                         partial(kept, inverted=True),
                     ),
                 ],

@@ -6,8 +6,9 @@ import pytest
 
 from course_utils.course.released_text import released_source
 from course_utils.student.checks.cell_runs import Run
-from tests.answers import NAMES, key_of, verdicts
-from tests.exercises.functions import imports_and_solutions
+from course_utils.student.checks.clues import stray_inputs
+from tests.answers import NAMES, key_of, solutions, verdicts
+from tests.exercises.functions import FUNCTIONS, imports_and_solutions
 
 SCRATCH = "05_knn_from_scratch"
 BLOCKS = Path(__file__).with_name("learners_functions.txt").read_text("utf-8").split("\n== ")[1:]
@@ -83,3 +84,9 @@ def test_nothing_in_an_untouched_cell_is_taken_for_a_misspelling(name):
             assert not any(
                 run.misspelling(p.name, key.master.answer_names) for p in key.exercises[exercise].parts
             )
+
+
+@pytest.mark.parametrize(("name", "exercise", "at"), FUNCTIONS)
+def test_no_solution_would_be_told_that_it_ignores_an_argument_or_reads_the_notebook(name, exercise, at):
+    function = solutions(name)[key_of(name).exercises[exercise].parts[at].name]
+    assert stray_inputs(function) == ""

@@ -63,7 +63,7 @@ def verdict_card(verdicts: list[Verdict], footer: str = "") -> Card:
     if heading == PARTLY_RIGHT:
         heading += f": {sum(v.outcome is Outcome.RIGHT for v in verdicts)} of {len(verdicts)} parts"
     if len({(verdict.outcome, verdict.message, verdict.detail) for verdict in verdicts}) == 1:
-        lines = [verdicts[0].message, verdicts[0].detail]
+        lines = [verdicts[0].message, *verdicts[0].detail.split("\n")]
     else:
         lines = [f"{label(v.outcome)}: `{v.part}`. {v.message} {v.detail}" for v in verdicts]
     lines = [line.strip() for line in [*lines, footer] if line.strip()]

@@ -12,6 +12,7 @@ from IPython.display import display
 
 from .cards import Card, stopped_card, summary, verdict_card
 from .cell_runs import Run, latest_run
+from .clues import with_clues
 from .diagnoses import CARET
 from .judge import judge
 from .observe import observe
@@ -22,12 +23,14 @@ from .verdict import Outcome, Verdict, overall
 DONE = (Outcome.RIGHT, Outcome.RECORDED)
 
 
-def assess(question: Question, answers: tuple[Any, ...]) -> list[Verdict]:
-    """Observe and judge in one process."""
-    return [
-        judge(part, observe(answer, part.calls, part.from_scratch))
-        for part, answer in zip(question.parts, answers, strict=True)
-    ]
+def assess(question: Question, answers: tuple[Any, ...], clues: bool = False) -> list[Verdict]:
+    """Observe and judge in one process. With `clues`, also look into a function that is wrong."""
+    verdicts = []
+    for part, answer in zip(question.parts, answers, strict=True):
+        results = observe(answer, part.calls, part.from_scratch)
+        verdict = judge(part, results)
+        verdicts.append(with_clues(verdict, part, answer, results) if clues else verdict)
+    return verdicts
 
 
 def _after(run: Run, verdicts: list[Verdict]) -> list[Verdict]:
@@ -61,7 +64,7 @@ class Checker:
             display(notice)
             return
         run = self._latest_run(exercise)
-        verdicts = [self._in_light_of(run, verdict) for verdict in assess(question, answers)]
+        verdicts = [self._in_light_of(run, verdict) for verdict in assess(question, answers, clues=True)]
         self._verdicts[exercise], self._last_checked = _after(run, verdicts), exercise
         outcome = overall(self._verdicts[exercise])
         stuck = outcome not in DONE and question.hints
@@ -138,12 +141,8 @@ class Checker:
         """Add what only the text of the answer cell can show."""
         if verdict.outcome is Outcome.BLANK and run.source:
             known = [name for exercise in self._titles for name in self._names(exercise)]
-            if typed := run.misspelling(verdict.part, known):
-                message = f"Your cell sets `{typed}`, but the check looks for `{verdict.part}`."
-                return replace(
-                    verdict, outcome=Outcome.FORM, message=f"{message} Spelling and capitals count."
-                )
-        elif verdict.outcome is Outcome.WRONG and CARET not in verdict.message and run.has_caret():
+            return run.if_misspelt(verdict, known)
+        if verdict.outcome is Outcome.WRONG and CARET not in verdict.message and run.has_caret():
             return replace(verdict, message=f"{verdict.message} {CARET}")
         return verdict
 

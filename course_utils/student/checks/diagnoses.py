@@ -28,6 +28,7 @@ SLIPS = {
         "as in `values.mean()` or `StandardScaler()`."
     ),
 }
+OFF = "Your function runs, but its result is off."
 SAME_RESULT = (
     "It gives the same result on inputs that should give different ones. Is a value written into the code? "
     "Is a comparison never true (`is` for `==`), "
@@ -127,8 +128,8 @@ ERROR_NOTES = {
         "A list's `.index(...)` finds where a value is, and `range(len(...))` gives every position."
     ),
     r"(int|float)\d*' object is not iterable": (
-        "One number stands where several are needed. To loop over positions, "
-        "write `for i in range(len(...))`."
+        "One number stands where several are needed. Was one row given in place of a table of rows? "
+        "Or is it a loop over a length? That is written `for i in range(len(...))`."
     ),
     r"invalid index to scalar|(int|float)\d*' object is not subscriptable|too many indices": (
         "There is one index too many: what stands before the square brackets has no rows or items to pick."
@@ -167,6 +168,10 @@ ERROR_NOTES = {
     "expected 2d array": (
         "scikit-learn wants a table of rows, even for one row, and you gave it a flat list. "
         "Use two pairs of brackets, as in `[[1.0, 2.0]]`."
+    ),
+    "should have at least 1 dimension|cannot be considered a valid collection": (
+        "scikit-learn got one value where it wants rows of data. Was that meant as an option? "
+        "Give an option with its name, as in `random_state=0`."
     ),
     "is not fitted yet": "This model or scaler has not seen any data. Call its `fit` first.",
 }

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .diagnoses import SAME_RESULT, SLIPS, note_on_error
+from .diagnoses import OFF, SAME_RESULT, SLIPS, note_on_error
 from .forms import Label, Labels, Number, Numbers, Several, Table, WrongForm, describe
 from .json_values import BLANK, unpack_input
 from .near_misses import is_constant, is_rounded, piles_up
@@ -13,7 +13,6 @@ from .targets import Raises, Readable, Sealed, Target, example_of, leaves, shape
 from .verdict import Outcome, Verdict
 
 Result = dict[str, Any]
-_OFF = "Your function runs, but its result is off."
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ def _from_examples(part: Part, readings: list[_Reading], failed: list[int]) -> V
     for symptom in part.symptoms:
         if not {*symptom.works_with} & {*fails} and not {*symptom.fails_with} & {*passes}:
             return Verdict(part.name, Outcome.MISTAKE, symptom.message, verdict.detail, symptom.id)
-    if verdict.message == _OFF and is_constant(
+    if verdict.message == OFF and is_constant(
         [values[at] for at in failed], [part.targets[at] for at in failed]
     ):
         return replace(verdict, message=SAME_RESULT)
@@ -106,7 +105,7 @@ def _from_examples(part: Part, readings: list[_Reading], failed: list[int]) -> V
         return verdict
     if any(reading.result.get("value", "") is None for reading in readings):
         return verdict  # the cause is a way past every `return`, whatever the kind of input
-    return replace(verdict, message=f"{contrast} {verdict.message.removeprefix(_OFF)}".strip())
+    return replace(verdict, message=f"{contrast} {verdict.message.removeprefix(OFF)}".strip())
 
 
 def _resembles(readings: list[_Reading], rival: Rival, first_failed: int) -> bool:
@@ -169,11 +168,11 @@ def _explain(part: Part, readings: list[_Reading], at: int) -> Verdict:
             "It works on the examples, but not on every other input. Does it rely on their size, "
             "on their labels, or on a name from outside the function?"
         )
-        return Verdict(part.name, Outcome.WRONG, message, _outcome_of_call(part, reading, at))
+        return Verdict(part.name, Outcome.WRONG, message, outcome_of_call(part, reading.result, at))
     if "error" in reading.result:
         message = "Your function stopped with an error." if part.calls else "This value could not be read."
         message = f"{message} {_note(part, reading)}".strip()
-        return Verdict(part.name, Outcome.WRONG, message, _outcome_of_call(part, reading, at))
+        return Verdict(part.name, Outcome.WRONG, message, outcome_of_call(part, reading.result, at))
 
     subject = "Your function should return" if part.calls else f"`{part.name}` should be"
     if problem := reading.wrong_form:
@@ -194,7 +193,7 @@ def _explain(part: Part, readings: list[_Reading], at: int) -> Verdict:
         is_list = part.form.shows_examples and isinstance(target.value, list)
         if is_list and describe(reading.value) != describe(target.value):
             detail += f" Yours is {describe(reading.value)}, not {describe(target.value)}."
-        return Verdict(part.name, Outcome.WRONG, _OFF, detail)
+        return Verdict(part.name, Outcome.WRONG, OFF, detail)
     if shape_of(reading.value) != target.shape and part.form.shows_examples:
         return _other_shape(part, reading, target.shape)
     return Verdict(part.name, Outcome.WRONG, part.form.when_wrong, _where(target, reading))
@@ -233,10 +232,10 @@ def _depth(value: Any) -> int:
 
 def _example(part: Part, reading: _Reading, at: int) -> str:
     """A public call, what it gave, and what it should give."""
-    target, text = part.targets[at], _outcome_of_call(part, reading, at)
+    target, text = part.targets[at], outcome_of_call(part, reading.result, at)
     if not (part.form.shows_examples and isinstance(target, Readable)):
         return text
-    wanted = re.sub(r"'(-?\d+)'", r"\1", _brief(target.value))  # class numbers are kept as text
+    wanted = re.sub(r"'(-?\d+)'", r"\1", brief(target.value))  # class numbers are kept as text
     return f"{text} It should give `{wanted}`."
 
 
@@ -277,13 +276,13 @@ def _where(target: Sealed, reading: _Reading) -> str:
     return " ".join(notes)
 
 
-def _outcome_of_call(part: Part, reading: _Reading, at: int) -> str:
+def outcome_of_call(part: Part, result: Result, at: int) -> str:
     arguments = ", ".join(map(_argument, unpack_input(part.calls[at]))) if part.calls else ""
     call = f"`{part.name}({arguments})`" if part.calls else "It"
-    if "error" in reading.result:
-        text = " ".join(reading.result["text"].replace("`", "'").split())[:200]
-        return f"{call} raised `{reading.result['error']}: {text}`."
-    return f"{call} gave `{_brief(reading.result['value'])}`."
+    if "error" in result:
+        text = " ".join(result["text"].replace("`", "'").split())[:200]
+        return f"{call} raised `{result['error']}: {text}`."
+    return f"{call} gave `{brief(result['value'])}`."
 
 
 def _argument(value: Any) -> str:
@@ -294,10 +293,10 @@ def _argument(value: Any) -> str:
     return f"<{shape[0]} rows × {shape[1]} columns>" if len(shape) == 2 else f"<{shape[0]} values>"
 
 
-def _brief(value: Any, room: int = 6) -> str:
+def brief(value: Any, room: int = 6) -> str:
     if isinstance(value, list):
         room = max(room // 2, 2) if value and isinstance(value[0], list) else room
-        shown = [_brief(item, max(room, 3)) for item in value[:room]]
+        shown = [brief(item, max(room, 3)) for item in value[:room]]
         return f"[{', '.join(shown + ['…'] * (len(value) > room))}]"
     if isinstance(value, dict):
         return describe(value).replace("`", "")
