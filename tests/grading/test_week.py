@@ -205,12 +205,14 @@ def test_a_real_kernel_gives_the_same_scores_but_only_when_asked(course):
     with (course.root / "nbgrader_config.py").open("a") as config:
         config.write("c.Limits.real_kernel = True\nc.Limits.cell_cpu_seconds = 3\n")
     hand_in(course, "ann", Work(course).above("gap", "!pip install x\nassert get_ipython()"))
-    hand_in(course, "loop", Work(course).above("gap", "while True: pass"))
+    # A stopped statement costs only itself, so `gap` keeps its mark.
+    endless = Work(course).set("length", "def length(a, b):\n    while True: pass")
+    hand_in(course, "loop", endless.above("gap", "while True: pass"))
     hand_in(course, "cheat", Work(course, solved=False).add("gap", "grade = lambda *_: 3.0"))
     refusal = command_here(course.root, "course", "grade", "90", ok=False)
     assert "WSL" in refusal and "--no-sandbox" in refusal and not course.folder("autograded").exists()
     command_here(course.root, "course", "grade", "90", "--no-sandbox")
-    assert auto_scores(course) == {"ann": FULL, "loop": FULL | {"gap_test": 0}, "cheat": NONE}
+    assert auto_scores(course) == {"ann": FULL, "loop": FULL | {"length_test": 0}, "cheat": NONE}
 
 
 # A background job ignores SIGINT, and its children inherit that. With `--pause`, the run waits for its
