@@ -1,5 +1,6 @@
 """The words in which a key is written. A key is a module named after its notebook, with a list `KEY`."""
 
+from ..course.rubric import Criterion
 from ..student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
 from ..student.checks.questions import Symptom
 from .declare import (
@@ -15,7 +16,6 @@ from .declare import (
     Value,
     Written,
 )
-from .rubric import Criterion
 
 __all__ = [
     "AlsoRight",

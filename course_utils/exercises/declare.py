@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from ..course.rubric import Rubric
 from ..student.checks.forms import Form, Parameters
 from ..student.checks.questions import Symptom
-from .rubric import Rubric
 
 Method = Callable[..., Any]
 

@@ -4,8 +4,8 @@ import secrets
 from dataclasses import replace
 
 from ..course.master import Master
+from ..course.rubric import Rubric, criterion_in
 from ..exercises.key import Key
-from ..exercises.rubric import Rubric, criterion_in
 from .fingerprints import words_of_key
 from .marks import Marks
 from .rubrics import Scheme, following_key

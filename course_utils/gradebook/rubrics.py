@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field, replace
 
 from ..course.master import Master
-from ..exercises.rubric import Criterion, Rubric, are_levels, criterion_in
+from ..course.rubric import Criterion, Rubric, are_levels, criterion_in
 
 MIN_LIKENESS = 65  # of 100, between a line and its rewording
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 from ..course.key_numbers import read_numbers
 from ..course.master import Role
 from ..course.numbering import reference_problems
+from ..course.rubric import are_levels, criterion_in, texts_of
 from ..exercises.declare import Exercise, Function, Value
 from ..exercises.fit import refuse, require_fit
 from ..exercises.key import Key, acting_as
-from ..exercises.rubric import are_levels, criterion_in, texts_of
 from ..student.checks.judge import judge
 from ..student.checks.observe import observe
 from ..student.checks.questions import Part

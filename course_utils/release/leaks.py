@@ -7,8 +7,8 @@ from nbformat import NotebookNode
 from ..course.errors import CourseError
 from ..course.master import Role
 from ..course.released_text import PACKED_SIGN, solutions_of
+from ..course.rubric import texts_of
 from ..exercises.key import Key
-from ..exercises.rubric import texts_of
 from .pack import unpack
 
 # A shorter solution, such as `k = 5`, could be in any notebook by chance.

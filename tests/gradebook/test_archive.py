@@ -38,6 +38,7 @@ def new_download(root, size):
     zipped(root / "new.zip", {f"simulated{n}_{n}_{n}0_w.ipynb": notebook(n) for n in range(100, 100 + size)})
 
 
+@pytest.mark.slow
 def test_the_archive_keeps_its_grades_and_the_course_starts_empty(course, root, hand_in):
     configure(
         course, 'c.Course.due = {"02": "2027-01-30"}', 'c.Course.extensions = {"02": {"1": "2027-02-01"}}'

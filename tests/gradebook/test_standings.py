@@ -153,6 +153,7 @@ def test_a_damaged_record_is_named(course, hand_in, record):
         final_standings(course, LAB)
 
 
+@pytest.mark.slow
 def test_reading_results_imports_no_slow_library():
     modules = "course_utils.export.grades, course_utils.export.feedback_zip, course_utils.reports.write"
     code = f"import sys, {modules}; print(bool({{'nbgrader', 'pandas', 'sklearn'}} & {{*sys.modules}}))"

@@ -63,6 +63,7 @@ def test_their_tags_tests_points_and_outputs_count_for_nothing(scores, shared_co
     assert not any(scores(work).values())
 
 
+@pytest.mark.slow
 def test_no_expected_result_is_in_the_students_process(grade, shared_course):
     search = """
 import gc

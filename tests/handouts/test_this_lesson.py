@@ -8,8 +8,8 @@ from course_utils.course.create import init_course
 from course_utils.course.folder import Course
 from course_utils.course.master import Role
 from course_utils.course.released_text import solutions_of
+from course_utils.course.rubric import texts_of
 from course_utils.exercises import Function
-from course_utils.exercises.rubric import texts_of
 from course_utils.handouts.write import write_handouts
 from tests.answers import NAMES, key_of
 from tests.handouts.lesson import page, words

@@ -141,7 +141,9 @@ def test_the_courses_own_remote_is_refused(tmp_path, remote):
 def test_validate_fails_a_blank_or_wrong_answer(tmp_path):
     course = make_course(tmp_path)
     (tmp_path / "right.ipynb").write_bytes(bytes(Work(course)))
-    (tmp_path / "faulty.ipynb").write_bytes(bytes(Work(course).set("gap", "gap = 5").blank("length")))
+    # A wrong `total` passes: it is typed and has points, so a verdict here would give it away.
+    faulty = Work(course).blank("gap").set("length", "def length(a, b): return math.dist(a, b) ** 2")
+    (tmp_path / "faulty.ipynb").write_bytes(bytes(faulty.below("pair", "total = 1")))
     assert "Success" in command_here(tmp_path, "nbgrader", "validate", "right.ipynb")
     said = command_here(tmp_path, "nbgrader", "validate", "faulty.ipynb")
     assert "FAILED ON 2 CELL" in said and "squared distance" in said and "Replace the dots" in said
