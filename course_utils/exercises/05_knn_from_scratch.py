@@ -1021,7 +1021,7 @@ KEY = [
                     ),
                     Mistake(
                         "rule_inverted",
-                        "All your kept rows have one label. so no row of another class ever joins. "
+                        "All your kept rows have one label, so no row of another class ever joins. "
                         "Does your loop run at all? If it does, look at its test: "
                         "a row joins when the store gets it *wrong*.",
                         partial(kept, inverted=True),

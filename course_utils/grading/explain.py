@@ -36,7 +36,7 @@ def explained(scored: Scored, answer: Answer, lines: list[Line], master: Master)
     errors = [*(block.code.error for block in answer.blocks), *map(_why_it_failed, lines)]
     if not (error := next(filter(None, errors), "")):
         run = Run(answer.text)
-        return replace(scored, verdicts=[run.if_misspelt(v, master.answer_names) for v in scored.verdicts])
+        return replace(scored, verdicts=[run.if_attempted(v, master.answer_names) for v in scored.verdicts])
     # They tried, so "not attempted" would be untrue.
     failed = "The cell stopped before it gave an answer."
     verdicts = [

@@ -16,6 +16,7 @@ from .statements import read_code
 MIN_STRAY_WORDS = 4
 MIN_WORDS_AMONG_CODE = 15
 _SENTENCE = re.compile(r"(?<![\w'])(?:[\w']+[,.]? ){5,}[\w']*")
+_WORD = re.compile(r"(?<!\S)[^\W\d]")  # not an item of a list, such as `1,` or `'plum',`
 
 
 @dataclass(frozen=True)
@@ -92,12 +93,12 @@ def _essay_blocks(rebuilt: Rebuilt, essay: Cell, theirs: list[Block]) -> list[Bl
 def _stray_prose(rebuilt: Rebuilt, block: Block) -> str:
     """What may be an essay: a cell of words, or many sentences in a cell's comments and strings."""
     if block.slot is None and not block.is_working_code:
-        text, least = words_of(block), MIN_STRAY_WORDS
+        text = words_of(block)
     else:
         ours = _our_sentences(rebuilt.master)
         text = " ".join(sentence for sentence in _SENTENCE.findall(block.source) if sentence not in ours)
-        least = MIN_WORDS_AMONG_CODE
-    return text if len(text.split()) >= least else ""
+        return text if len(_WORD.findall(text)) >= MIN_WORDS_AMONG_CODE else ""
+    return text if len(text.split()) >= MIN_STRAY_WORDS else ""
 
 
 @lru_cache(maxsize=16)

@@ -231,3 +231,8 @@ def test_plain_asserts_are_graded_with_partial_credit(scores, shared_course):
     assert scores(Work(shared_course, PLAIN, solved=False)) == {"double_test": 0, "size_test": 0}
     lazy = work().set("double", "def double(x): return 2").set("size", "size = 1")
     assert scores(lazy) == {"double_test": 0, "size_test": 0.5}
+
+
+def test_a_long_list_in_an_answer_is_not_taken_for_a_stray_essay(shared_course, scores):
+    lists = f"votes = {[1, 0] * 10}\nnames = {['plum', 'pear'] * 10}"
+    assert scores(Work(shared_course).above("gap", lists).blank("why"))["why"] == 0

@@ -12,6 +12,7 @@ from .answer_line import ANSWER_LINE
 from .verdict import Outcome, Verdict
 
 _SETS = re.compile(r"^(?:def +(\w+)|(\w[\w, ]*)=(?!=))", re.MULTILINE)
+_CODE_BELOW_DOTS = re.compile(r"^( +)return \.\.\..*\n(?:[ \t]*(?:#.*)?\n)*\1[^\s#]", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -32,14 +33,22 @@ class Run:
         close = get_close_matches(name.lower(), others, n=1, cutoff=0.9 if name in self.names else 0.75)
         return others[close[0]] if close else ""
 
-    def if_misspelt(self, verdict: Verdict, answer_names: Collection[str]) -> Verdict:
-        """An answer that seems blank may have been given under a misspelt name."""
-        if verdict.outcome is not Outcome.BLANK or not (
-            typed := self.misspelling(verdict.part, answer_names)
-        ):
+    def if_attempted(self, verdict: Verdict, answer_names: Collection[str]) -> Verdict:
+        """An answer that seems blank may stand under a misspelt name, or beside dots that were left in."""
+        if verdict.outcome is not Outcome.BLANK:
             return verdict
-        message = f"Your cell sets `{typed}`, but the check looks for `{verdict.part}`."
-        return replace(verdict, outcome=Outcome.FORM, message=f"{message} Spelling and capitals count.")
+        name = verdict.part
+        if typed := self.misspelling(name, answer_names):
+            message = (
+                f"Your cell sets `{typed}`, but the check looks for `{name}`. Spelling and capitals count."
+            )
+        elif _CODE_BELOW_DOTS.search(self.source):
+            message = "Delete the line `return ...`. A function ends there, so your code below it never runs."
+        elif re.search(rf"(?ms)^{name} *=(?! *\.\.\.).*^{name} *= *\.\.\.", self.source):
+            message = f"Delete the line `{name} = ...`. It runs after your answer, and replaces it."
+        else:
+            return verdict
+        return replace(verdict, outcome=Outcome.FORM, message=message)
 
     def has_caret(self) -> bool:
         try:

@@ -141,7 +141,7 @@ class Checker:
         """Add what only the text of the answer cell can show."""
         if verdict.outcome is Outcome.BLANK and run.source:
             known = [name for exercise in self._titles for name in self._names(exercise)]
-            return run.if_misspelt(verdict, known)
+            return run.if_attempted(verdict, known)
         if verdict.outcome is Outcome.WRONG and CARET not in verdict.message and run.has_caret():
             return replace(verdict, message=f"{verdict.message} {CARET}")
         return verdict
