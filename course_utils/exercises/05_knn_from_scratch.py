@@ -739,7 +739,8 @@ KEY = [
                 Label(),
                 public=[
                     Example("a tie between two words", ["dog", "cat", "cat", "dog"]),
-                    Example("a tie among three numbers", [9, 10, 2, 10, 2, 9, 1]),
+                    Example("a tie among three numbers", [9, 10, 2, 10, 2, 9]),
+                    Example("a tie where a smaller label has fewer votes", [7, 5, 1, 5, 7]),
                     Example("a clear winner", ["cat", "fox", "fox"]),
                     Example("a tie between two numbers", [0, 1]),
                     Example("a tie between two numbers", [3, 8, 8, 3]),
@@ -1022,8 +1023,8 @@ KEY = [
                     Mistake(
                         "rule_inverted",
                         "All your kept rows have one label, so no row of another class ever joins. "
-                        "Does your loop run at all? If it does, look at its test: "
-                        "a row joins when the store gets it *wrong*.",
+                        "Does your loop run at all? If it does, its test never lets such a row in. "
+                        "A row joins when the *stored rows alone* give it the *wrong* label.",
                         partial(kept, inverted=True),
                     ),
                 ],

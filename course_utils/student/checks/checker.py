@@ -3,8 +3,9 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from IPython import get_ipython
@@ -14,23 +15,40 @@ from .cards import Card, stopped_card, summary, verdict_card
 from .cell_runs import Run, latest_run
 from .clues import with_clues
 from .diagnoses import CARET
-from .judge import judge
+from .judge import judge, outcome_of_call
 from .observe import observe
-from .questions import Question
+from .questions import Part, Question
 from .variants import ID_CHANGED, NEEDS_ID, NOT_SHOWN, plain_id
 from .verdict import Outcome, Verdict, overall
 
 DONE = (Outcome.RIGHT, Outcome.RECORDED)
 
 
-def assess(question: Question, answers: tuple[Any, ...], clues: bool = False) -> list[Verdict]:
-    """Observe and judge in one process. With `clues`, also look into a function that is wrong."""
+def assess(
+    question: Question, answers: tuple[Any, ...], clues: bool = False, others: Sequence[Part] = ()
+) -> list[Verdict]:
+    """Observe and judge in one process. With `clues`, also look into a function that is wrong.
+
+    `others` are the notebook's parts, which that function may call.
+    """
     verdicts = []
     for part, answer in zip(question.parts, answers, strict=True):
         results = observe(answer, part.calls, part.from_scratch)
         verdict = judge(part, results)
-        verdicts.append(with_clues(verdict, part, answer, results) if clues else verdict)
+        if clues:
+            verdict = with_clues(verdict, part, answer, results, partial(_right_call, others, answer))
+        verdicts.append(verdict)
     return verdicts
+
+
+def _right_call(parts: Sequence[Part], caller: Any, name: str) -> str:
+    """Judged afresh, since the function may have been edited after its check."""
+    for part in parts:
+        if part.name == name and part.calls:
+            results = observe(caller.__globals__[name], part.calls, part.from_scratch)
+            if judge(part, results).outcome is Outcome.RIGHT:
+                return outcome_of_call(part, results[0], 0)
+    return ""
 
 
 def _after(run: Run, verdicts: list[Verdict]) -> list[Verdict]:
@@ -64,7 +82,8 @@ class Checker:
             display(notice)
             return
         run = self._latest_run(exercise)
-        verdicts = [self._in_light_of(run, verdict) for verdict in assess(question, answers, clues=True)]
+        others = [part for other in self._titles if other != exercise for part in self._question(other).parts]
+        verdicts = [self._in_light_of(run, v) for v in assess(question, answers, clues=True, others=others)]
         self._verdicts[exercise], self._last_checked = _after(run, verdicts), exercise
         outcome = overall(self._verdicts[exercise])
         stuck = outcome not in DONE and question.hints

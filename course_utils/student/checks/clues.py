@@ -5,32 +5,53 @@ import linecache
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
-from .diagnoses import OFF, SAME_RESULT
+from .diagnoses import OFF, SAME_RESULT, STOPPED
 from .json_values import to_plain
 from .judge import Result, brief, outcome_of_call
 from .observe import observe
 from .questions import Part
+from .structure import structure_facts
 from .verdict import Outcome, Verdict
 
 _MOST_NAMES = 6
 
 
-def with_clues(verdict: Verdict, part: Part, answer: Any, results: list[Result]) -> Verdict:
+def with_clues(
+    verdict: Verdict, part: Part, answer: Any, results: list[Result], right_call: Callable[[str], str]
+) -> Verdict:
+    """`right_call` gives an example of a named function at work, if that function passes its own check."""
     is_wrong = verdict.outcome in (Outcome.WRONG, Outcome.FORM, Outcome.MISTAKE) and not verdict.credit
     if not (is_wrong and part.calls and isinstance(answer, FunctionType)) or verdict.mistake == "borrowed":
         return verdict
-    if facts := stray_inputs(answer):
-        guess = "" if verdict.message in (OFF, SAME_RESULT) else verdict.message
-        verdict = replace(verdict, message=f"{facts} {guess}".strip())
+    message, detail, stopped = verdict.message, verdict.detail, verdict.message.startswith(STOPPED)
     for at, call in enumerate(part.calls[: part.public]):
-        if outcome_of_call(part, results[at], at) in verdict.detail:
-            return replace(verdict, detail=f"{verdict.detail}\n{_inside(answer, call)}".strip())
-    return verdict
+        if outcome_of_call(part, results[at], at) in detail:
+            inside, helper = _inside(answer, call)
+            detail = f"{detail}\n{inside}".strip()
+            if stopped and helper and (example := right_call(helper)):
+                # The lesson's own notes are written about the caller, and so they stay.
+                notes = [note for note in part.error_notes.values() if note in message]
+                blame = (
+                    f"The error arose inside `{helper}`, which passes its own check. "
+                    "Look at what you give it here: it got something other than it expects."
+                )
+                message, detail = (
+                    " ".join([STOPPED, blame, *notes[:1]]),
+                    f"{detail}\nFor comparison, {example}",
+                )
+            break
+    strays = stray_inputs(answer)
+    facts = [] if verdict.mistake else structure_facts(answer)
+    if (strays or facts) and message in (OFF, SAME_RESULT):
+        message = "" if strays else OFF
+    elif facts and not stopped:
+        message = " ".join(said for said in re.split(r"(?<=[.?]) ", message) if not said.endswith("?"))
+    return replace(verdict, message=" ".join(filter(None, [strays, message, *facts])), detail=detail)
 
 
 def stray_inputs(function: FunctionType) -> str:
@@ -77,8 +98,11 @@ def _listed(names: list[str]) -> str:
     return " and ".join(f"`{name}`" for name in names)
 
 
-def _inside(function: FunctionType, call: list[Any]) -> str:
-    """Make the call again, and tell where it stopped, or else what its names held at the end."""
+def _inside(function: FunctionType, call: list[Any]) -> tuple[str, str]:
+    """Make the call again, and tell where it stopped, or else what its names held at the end.
+
+    Second comes the name of the function, called by this one, in which it stopped.
+    """
     entered: list[FrameType] = []
     stopped: list[tuple[FrameType, int]] = []
     tracer = sys.gettrace()
@@ -100,18 +124,19 @@ def _inside(function: FunctionType, call: list[Any]) -> str:
     observe(watched, [call])
     code = function.__code__
     if not entered or entered[0].f_code is not code:
-        return ""
+        return "", ""
     if not stopped:
         held = _held(entered[0], [*code.co_varnames, *code.co_cellvars], code.co_varnames[: code.co_argcount])
-        return held and f"When it ended, {held}."
+        return held and f"When it ended, {held}.", ""
     lines = [linecache.getline(f.f_code.co_filename, at).strip().replace("`", "'") for f, at in stopped]
     if not lines[0]:
-        return ""
+        return "", ""
     held = _held(entered[0], re.findall(r"(?<![\w.])\w+", lines[0]))
     text = f"It stopped at `{lines[0]}`{held and f', where {held}'}."
     if (helper := stopped[-1][0].f_code.co_name) != code.co_name and helper.isidentifier() and lines[-1]:
         text += f" That line led to `{helper}`, and to its line `{lines[-1]}`."
-    return text
+    called = (f.f_code.co_name for f, _ in stopped if f.f_code is not code)
+    return text, next((name for name in called if name in function.__globals__), "")
 
 
 def _held(frame: FrameType, names: list[str], but: tuple[str, ...] = ()) -> str:

@@ -29,10 +29,10 @@ SLIPS = {
     ),
 }
 OFF = "Your function runs, but its result is off."
+STOPPED = "Your function stopped with an error."
 SAME_RESULT = (
-    "It gives the same result on inputs that should give different ones. Is a value written into the code? "
-    "Is a comparison never true (`is` for `==`), "
-    "or is something lost on the way (`//` for `/`, or no `axis`)?"
+    "It gives the same result on inputs that should give different ones. "
+    "Follow the example line by line, and find where the input stops making a difference."
 )
 CARET = "In Python `^` is not a power. Write `**`, as in `3 ** 2`."
 _NOT_CALLED = SLIPS["not_called"]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .diagnoses import OFF, SAME_RESULT, SLIPS, note_on_error
+from .diagnoses import OFF, SAME_RESULT, SLIPS, STOPPED, note_on_error
 from .forms import Label, Labels, Number, Numbers, Several, Table, WrongForm, describe
 from .json_values import BLANK, unpack_input
 from .near_misses import is_constant, is_rounded, piles_up
@@ -170,7 +170,7 @@ def _explain(part: Part, readings: list[_Reading], at: int) -> Verdict:
         )
         return Verdict(part.name, Outcome.WRONG, message, outcome_of_call(part, reading.result, at))
     if "error" in reading.result:
-        message = "Your function stopped with an error." if part.calls else "This value could not be read."
+        message = STOPPED if part.calls else "This value could not be read."
         message = f"{message} {_note(part, reading)}".strip()
         return Verdict(part.name, Outcome.WRONG, message, outcome_of_call(part, reading.result, at))
 
@@ -220,7 +220,7 @@ def _advice_on_form(part: Part, readings: list[_Reading], at: int) -> str:
             "Or is there a sum with no `axis`, or one position where a slice was meant?"
         )
     if isinstance(part.form, (Numbers, Labels)) and isinstance(value, list) and list in map(type, value):
-        return "Each item of yours holds several values, where one is wanted. Is a last step missing?"
+        return "Each item of yours holds several values, where one is wanted."
     if isinstance(part.form, Table) and isinstance(value, list) and _depth(value) > 2:
         return "Yours is several tables in one. Return only the one that is asked for."
     return ""

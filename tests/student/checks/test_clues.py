@@ -77,3 +77,26 @@ def test_a_hidden_call_is_never_looked_into():
 def test_a_function_whose_body_never_runs_has_no_working(function):
     verdict = told(function)
     assert verdict.credit == 0 and "\n" not in verdict.detail
+
+
+def test_a_fact_takes_the_place_of_a_guess():
+    def total(values, times):
+        for value in values:
+            found = []
+            found.append(value * times)
+        return found
+
+    message = told(total).message
+    assert "`found = []` stands inside the loop" in message and "?" not in message
+
+
+@pytest.mark.parametrize(("target", "passes"), [(3.0, True), (4.0, False)])
+def test_the_caller_is_blamed_only_if_the_function_it_calls_passes(target, passes):
+    def total(values, times):
+        return third(values) * times
+
+    part = Part("total", Number(), [Readable(6.0, 4)], calls=[[[1, 2], 2]])
+    other = Part("third", Number(), [Readable(target, 4)], calls=[[[1, 2, 3]]])
+    [verdict] = assess(Question("total", "Total", 1, [part], []), (total,), clues=True, others=[other])
+    assert ("passes its own check" in verdict.message) is passes
+    assert ("past the end" in verdict.message) is not passes
