@@ -236,9 +236,15 @@ def test_in_a_kernel_it_asks_for_an_id_and_notices_a_change(course, tmp_path):
         show: f"for the ID s1\n`sides` is {sides_of(course, 's1')}",
         check([1, 2]): "should be a list of 3 items",
         f"student_id = 's1'\n{check([1, 2, 3])}": "Recorded",
+        "student_id = 's2'\nprogress()": "0 of 1 checked exercises done\n△ Your ID has changed",
         f"student_id = 's2'\n{check([1, 2, 3])}": "ID has changed",
+        f"{show}\nprogress()": "Not checked",
+        f"{check([1, 2, 3])}  # as before": "Recorded",
+        check([4, 5, 6]): "Recorded",
     }
     notebook = nbformat.v4.new_notebook(cells=[*map(new_code_cell, steps)])
     NotebookClient(notebook, kernel_name="python3", resources={"metadata": {"path": str(tmp_path)}}).execute()
     for cell, words in zip(notebook.cells, steps.values(), strict=True):
         assert words in cell.outputs[-1].data["text/plain"]
+    warned = [cell.source for cell in notebook.cells if "same as before your student ID" in str(cell.outputs)]
+    assert warned == [f"{check([1, 2, 3])}  # as before"]

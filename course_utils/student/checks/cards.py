@@ -65,9 +65,13 @@ def verdict_card(verdicts: list[Verdict], footer: str = "") -> Card:
     if len({(verdict.outcome, verdict.message, verdict.detail) for verdict in verdicts}) == 1:
         lines = [verdicts[0].message, verdicts[0].detail]
     else:
-        lines = [f"{label(v.outcome)}: `{v.part}`. {v.message} {v.detail}" for v in verdicts]
+        lines = [f"{label(v.outcome)}: {_naming(v.part, v.message)} {v.detail}" for v in verdicts]
     lines = [line.strip() for line in [*lines, footer] if line.strip()]
     return Card(heading, lines, _LOOK[overall(verdicts)][1])
+
+
+def _naming(part: str, message: str) -> str:
+    return message if message.startswith(f"`{part}`") else f"`{part}`. {message}"
 
 
 def stopped_card(verdicts: list[Verdict]) -> Card:

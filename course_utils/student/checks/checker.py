@@ -16,7 +16,7 @@ from .diagnoses import CARET
 from .judge import judge
 from .observe import observe
 from .questions import Question
-from .variants import ID_CHANGED, NEEDS_ID, NOT_SHOWN, plain_id
+from .variants import ID_CHANGED, NEEDS_ID, NOT_SHOWN, OLD_ANSWERS, plain_id
 from .verdict import Outcome, Verdict, overall
 
 DONE = (Outcome.RIGHT, Outcome.RECORDED)
@@ -41,6 +41,7 @@ class Checker:
     ) -> None:
         self._default_id = default_id
         self._shown_for: dict[str, str] = {}  # the ID whose numbers each exercise showed
+        self._recorded_for: dict[tuple[str, str], int] = {}  # whose numbers each answer was first given on
         self._titles = titles
         self._question = question
         self._verdicts: dict[str, list[Verdict]] = {}
@@ -64,6 +65,10 @@ class Checker:
         verdicts = [self._in_light_of(run, verdict) for verdict in assess(question, answers)]
         self._verdicts[exercise], self._last_checked = _after(run, verdicts), exercise
         outcome = overall(self._verdicts[exercise])
+        if question.variants and outcome is Outcome.RECORDED:
+            place = question.variants.place_of(self.student_id())
+            if self._recorded_for.setdefault((exercise, repr(answers)), place) != place:
+                display(OLD_ANSWERS)
         stuck = outcome not in DONE and question.hints
         footer = f'For a hint, run `hint("{exercise}")` in a new cell.' if stuck else ""
         telling = [verdict for verdict in verdicts if verdict.outcome not in (*DONE, Outcome.BLANK)]
@@ -79,6 +84,8 @@ class Checker:
         if not (typed := self.student_id()):
             display(NEEDS_ID)
             return variants.values([...] * len(variants.names))
+        if self._shown_for.get(exercise) != typed:
+            self._verdicts.pop(exercise, None)
         self._shown_for[exercise] = typed
         display(variants.card(typed))
         return variants.values(variants.drawn[variants.place_of(typed)])
@@ -118,12 +125,17 @@ class Checker:
 
     def standing(self, exercise: str) -> tuple[str, Outcome | None]:
         """An exercise's title, and the outcome of its latest check if there has been one."""
-        verdicts = self._verdicts.get(exercise)
+        verdicts = None if self._id_has_changed(exercise) else self._verdicts.get(exercise)
         return self._titles[exercise], overall(
             _after(self._latest_run(exercise), verdicts)
         ) if verdicts else None
 
+    def _id_has_changed(self, exercise: str) -> bool:
+        return exercise in self._shown_for and self._shown_for[exercise] != self.student_id()
+
     def _summary(self, exercise: str) -> str:
+        if self._id_has_changed(exercise):
+            return "△ Your ID has changed, so do this again"
         if self._latest_run(exercise).failed:
             return "✗ Stopped with an error"
         return summary(self._verdicts[exercise]) if exercise in self._verdicts else "○ Not checked"

@@ -20,6 +20,11 @@ ID_CHANGED = Card(
     ["Your numbers follow from it. Run the cell that gives them again, and answer on the new ones."],
     "#E69F00",
 )
+OLD_ANSWERS = Card(
+    "Are these answers for your new numbers?",
+    ["They are the same as before your student ID changed. Work them out again on the numbers above."],
+    "#E69F00",
+)
 NOT_SHOWN = Card(
     "You have not seen your numbers yet", ["Run the cell that gives them, just above."], "#E69F00"
 )
