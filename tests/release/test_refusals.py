@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from nbgrader.preprocessors import ComputeChecksums
 
+from course_utils.course import release_history
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.exercises.key import Key
@@ -81,6 +82,8 @@ def test_a_graded_choice_among_few_gets_a_check_of_form_only(tmp_path):
         "Number(), oracle=lambda: 17",
         "Label(('a', 'b')), oracle=lambda: 'a'",
     )
+    ten_numbers = "Numbers(), oracle=lambda: list(range(10))"
+    edit(tmp_path / "exercises" / f"{NAME}.py", "Number(), oracle=lambda: 26", ten_numbers)
     key = Key(course.master(NAME))
     assert [bool(part.targets) for part in key.question("pair", hidden=False).parts] == [True, False]
     assert [bool(part.targets) for part in key.question("pair", hidden=True).parts] == [True, True]
@@ -108,7 +111,8 @@ def test_only_notebooks_are_published_and_only_used_files_released(tmp_path):
         return sorted(path.name for path in folder.rglob("*.*"))
 
     assert names(tmp_path / "public") == [f"{NAME}.ipynb", f"{PLAIN}.ipynb"]
-    assert names(course.folder("release")) == [f"{NAME}.ipynb", f"{PLAIN}.ipynb", "words.txt"]
+    records = [release_history.FILE] * 2
+    assert names(course.folder("release")) == [*records, f"{NAME}.ipynb", f"{PLAIN}.ipynb", "words.txt"]
     link = f"colab.research.google.com/github/a-school/knn-week/blob/main/{NAME}/{NAME}.ipynb"
     assert link in (tmp_path / "public" / NAME / f"{NAME}.ipynb").read_text()
     for unsafe in (".", "..", "source/new"):
@@ -137,7 +141,9 @@ def test_the_courses_own_remote_is_refused(tmp_path, remote):
 def test_validate_fails_a_blank_or_wrong_answer(tmp_path):
     course = make_course(tmp_path)
     (tmp_path / "right.ipynb").write_bytes(bytes(Work(course)))
-    (tmp_path / "faulty.ipynb").write_bytes(bytes(Work(course).set("gap", "gap = 5").blank("length")))
+    # A wrong `total` passes: it is typed and has points, so a verdict here would give it away.
+    faulty = Work(course).blank("gap").set("length", "def length(a, b): return math.dist(a, b) ** 2")
+    (tmp_path / "faulty.ipynb").write_bytes(bytes(faulty.below("pair", "total = 1")))
     assert "Success" in command_here(tmp_path, "nbgrader", "validate", "right.ipynb")
     said = command_here(tmp_path, "nbgrader", "validate", "faulty.ipynb")
     assert "FAILED ON 2 CELL" in said and "squared distance" in said and "Replace the dots" in said
