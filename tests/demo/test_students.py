@@ -35,7 +35,7 @@ def graded_with(name, cell_id, slip):
     [test] = [t for t in master.tests.values() if cell_id in [c.id for c in master.answers_for(t)]]
     namespace = {}
     for cell in master.cells[: master.cells.index(test)]:
-        if cell.role is Role.GIVEN:
+        if cell.role in (Role.SETUP, Role.GIVEN):
             exec(cell.source, namespace)
         elif cell.id == cell_id:
             assert slip.right in solved_source(cell)
