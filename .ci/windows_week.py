@@ -11,7 +11,7 @@ import zipfile
 from pathlib import Path
 
 from course_utils.course.folder import Course
-from course_utils.demo.homework import id_of, name_of
+from course_utils.demo.homework import name_of
 from course_utils.demo.students import simulated_download
 from course_utils.gradebook.final_standings import final_standings
 
@@ -28,6 +28,11 @@ def course(folder: Path, *words: str, ok: bool = True) -> str:
     return said
 
 
+def squashed(name: str) -> str:
+    """As Canvas puts it in a file's name."""
+    return name.replace(" ", "").lower()
+
+
 def hand_in(folder: Path) -> None:
     """A Canvas download and gradebook for NAMES, and a student whose file is damaged."""
     here = Course(folder)
@@ -35,13 +40,13 @@ def hand_in(folder: Path) -> None:
 
     def renamed(text: str) -> str:
         for number, name in enumerate(NAMES, 1):
-            text = text.replace(name_of(number), name)
+            text = text.replace(name_of(number), name).replace(squashed(name_of(number)), squashed(name))
         return text
 
     with zipfile.ZipFile(download.zip) as given, zipfile.ZipFile(folder / "提出.zip", "w") as archive:
         for member in given.namelist():
             notebook = renamed(json.dumps(json.loads(given.read(member))))
-            archive.writestr(member.replace(".ipynb", " résumé 李.ipynb"), notebook)
+            archive.writestr(renamed(member).replace(".ipynb", " résumé 李.ipynb"), notebook)
         archive.writestr(UNREADABLE, "{")
     (folder / "roster.csv").write_bytes(renamed(download.roster.read_text("utf-8")).encode())
     (folder / "canvas.csv").write_bytes(renamed(download.gradebook.read_text("utf-8")).encode())
@@ -56,9 +61,8 @@ def week(home: Path) -> None:
     refusal = course(folder, "grade", "02", "提出.zip", ok=False)
     assert UNREADABLE in refusal and "wsl --install" in refusal and not (folder / "autograded").exists()
     course(folder, "grade", "02", "--no-sandbox")
-    standings = {each.student_id: each for each in final_standings(Course(folder), "02_knn_classification")}
-    for number in range(1, len(NAMES) + 1):
-        assert any(item.score for item in standings[id_of(number)].items)
+    standings = final_standings(Course(folder), "02_knn_classification")
+    assert {each.name for each in standings if any(item.score for item in each.items)} == set(NAMES)
 
     course(folder, "mark", "02", "--share", ",".join(ASSISTANTS))
     shared = [page.read_text("utf-8") for page in folder.glob("marking/**/*.html")]
