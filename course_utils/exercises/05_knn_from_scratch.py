@@ -354,6 +354,9 @@ def class_share_mistakes(metric: Method, divisor_at: int) -> list[Mistake]:
     ]
 
 
+# The master takes these from here.
+NUMBERS: dict[str, Any] = {"early_store": 4}
+
 LESSON = KNN_WEEK
 KEY = [
     Exercise(
@@ -959,7 +962,10 @@ KEY = [
                     ),
                 ],
             )
-            for name, stored in (("wrong_with_four", 4), ("wrong_after_first_pass", FIRST_PASS))
+            for name, stored in (
+                ("wrong_early", NUMBERS["early_store"]),
+                ("wrong_after_first_pass", FIRST_PASS),
+            )
         ],
         hints=[
             "The replay's sentence gives the pass, and how many rows the store mislabels.",
@@ -1015,8 +1021,9 @@ KEY = [
                     ),
                     Mistake(
                         "rule_inverted",
-                        "All your kept rows have one label. Is the rule the wrong way round? "
-                        "A row joins when the store gets it *wrong*.",
+                        "All your kept rows have one label, so no row of another class ever joins. "
+                        "Does your loop run at all? If it does, look at its test: "
+                        "a row joins when the store gets it *wrong*.",
                         partial(kept, inverted=True),
                     ),
                 ],

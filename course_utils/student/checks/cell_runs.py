@@ -4,13 +4,15 @@ import ast
 import re
 from collections import deque
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
 from .answer_line import ANSWER_LINE
+from .verdict import Outcome, Verdict
 
 _SETS = re.compile(r"^(?:def +(\w+)|(\w[\w, ]*)=(?!=))", re.MULTILINE)
+_CODE_BELOW_DOTS = re.compile(r"^( +)return \.\.\..*\n(?:[ \t]*(?:#.*)?\n)*\1[^\s#]", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,23 @@ class Run:
         # Beside the right name, a like one is more often a step of the working.
         close = get_close_matches(name.lower(), others, n=1, cutoff=0.9 if name in self.names else 0.75)
         return others[close[0]] if close else ""
+
+    def if_attempted(self, verdict: Verdict, answer_names: Collection[str]) -> Verdict:
+        """An answer that seems blank may stand under a misspelt name, or beside dots that were left in."""
+        if verdict.outcome is not Outcome.BLANK:
+            return verdict
+        name = verdict.part
+        if typed := self.misspelling(name, answer_names):
+            message = (
+                f"Your cell sets `{typed}`, but the check looks for `{name}`. Spelling and capitals count."
+            )
+        elif _CODE_BELOW_DOTS.search(self.source):
+            message = "Delete the line `return ...`. A function ends there, so your code below it never runs."
+        elif re.search(rf"(?ms)^{name} *=(?! *\.\.\.).*^{name} *= *\.\.\.", self.source):
+            message = f"Delete the line `{name} = ...`. It runs after your answer, and replaces it."
+        else:
+            return verdict
+        return replace(verdict, outcome=Outcome.FORM, message=message)
 
     def has_caret(self) -> bool:
         try:
