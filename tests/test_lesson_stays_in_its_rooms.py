@@ -2,17 +2,21 @@
 
 import re
 
+import pytest
+
 from course_utils.course.paths import PACKAGE
 from course_utils.course.settings import Policy
 
 LESSONS_ROOMS = ("student/knn/", "demo/", "exercises/0", "course/version_1.py")
 SHARED_BY_ITS_KEYS = [
-    f"exercises/{name}.py" for name in ("knn_week", "shared", "fitting", "workflow", "by_hand")
+    f"exercises/{name}.py"
+    for name in ("knn_week", "shared", "known_mistakes", "fitting", "workflow", "by_hand")
 ]
 PRODUCT_NAMES = r"knn-course|knn_week`?\|?"  # the package's own, and that of version 1's packed code
 DEFAULTS = "|".join(Policy().extra_credit)  # a setting's default may name an assignment
 
 
+@pytest.mark.slow
 def test_nothing_else_names_it():
     files = [path for path in PACKAGE.rglob("*.*") if path.suffix != ".pyc" and "template" not in path.parts]
     naming = {

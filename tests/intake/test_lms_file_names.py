@@ -29,6 +29,7 @@ def read(path):
     return origin
 
 
+@pytest.mark.slow
 @given(NAMES, st.booleans(), NUMBERS, NUMBERS, FILES)
 def test_canvas(name, late, user, upload, file):
     name = re.sub(r"\W", "", name).lower()

@@ -173,6 +173,7 @@ CONTENTS = st.just(b"{") | st.builds(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("roster", ["student_id,name\n", ROSTER], ids=["nobody listed", "roster"])
 @given(st.lists(st.dictionaries(PATHS, CONTENTS, min_size=1, max_size=5), min_size=1, max_size=3))
 def test_any_downloads_are_accounted_for_kept_and_repeatable(roster, downloads):
