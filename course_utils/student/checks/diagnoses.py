@@ -32,7 +32,8 @@ OFF = "Your function runs, but its result is off."
 STOPPED = "Your function stopped with an error."
 SAME_RESULT = (
     "It gives the same result on inputs that should give different ones. "
-    "Follow the example line by line, and find where the input stops making a difference."
+    "Follow the example line by line, and find where the input stops making a difference. "
+    "Among the many causes are a value written into the code, `is` for `==`, `//` for `/`, and no `axis`."
 )
 CARET = "In Python `^` is not a power. Write `**`, as in `3 ** 2`."
 _NOT_CALLED = SLIPS["not_called"]

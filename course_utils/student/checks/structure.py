@@ -182,6 +182,15 @@ def _values(code: _Code) -> Facts:
     for node in _all([code.tree], (ast.Compare, ast.BinOp, ast.Call, ast.Subscript)):
         if _fits(r"(.+) (==|<|>|-|/) \1|zip\((.+), \3\)", node) or _fits(r"(.+\]) != \1", node):
             yield node, f"{code.quote(node)} has the same thing on both sides."
+        elif isinstance(node, ast.Compare) and _fits(r".* is (?!(not )?None).*", node):
+            yield (
+                node,
+                f"{code.quote(node)} asks whether two things are one object. `==` compares their values.",
+            )
+        elif isinstance(getattr(node, "op", None), ast.FloorDiv) and isinstance(
+            code.parent[node], ast.Return
+        ):
+            yield node, f"{code.quote(node)} rounds down to a whole number. `/` keeps the decimals."
         elif _fits(r"\w+\[([a-zA-Z]\w*)(\]\[|, )\1\]", node) and isinstance(node.ctx, ast.Store):
             yield node, f"{code.quote(node)} has the same row and column, so it reaches only the diagonal."
         elif (

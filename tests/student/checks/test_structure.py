@@ -33,6 +33,8 @@ def facts(body):
         ("a = a.sort()|return a", "stores `None`"),
         ("for x in a:| b.append(a)", "uses `x`"),
         ("for i in a:| b[i][i] += 1", "diagonal"),
+        ("return a is b", "one object"),
+        ("return a // b", "rounds down"),
         ("return a[0] == a[0]", "both sides"),
         ("m = a == b|return len(m)", "counts every comparison"),
     ],
