@@ -45,7 +45,13 @@ def test_the_command_serves_until_it_is_interrupted(course):
     Marker(course)  # which reads the key, so that the command need not
     words = ["course", "mark", "90", "--no-browser"]
     with subprocess.Popen(
-        words, cwd=course.root, env=tiny.environment(), stdout=subprocess.PIPE, text=True
+        words,
+        cwd=course.root,
+        env=tiny.environment(),
+        stdout=subprocess.PIPE,
+        text=True,
+        # A background job ignores SIGINT, and its children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
         try:
             address = run.stdout.readline().split()[-1]
