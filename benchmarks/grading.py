@@ -38,9 +38,7 @@ class Setting:
 
     def copy(self, label: str, config: str | None = None, collected: bool = True) -> Path:
         root = shutil.copytree(self.folder / "released", self.folder / label)
-        run(
-            root, ["course", "release", self.name]
-        )  # here, as an instructor has: a copy keeps no worked-out key
+        run(root, ["course", "release", self.name])  # here too: a copy cannot use the worked-out key
         if collected:
             run(root, ["course", "collect", self.name, str(self.download.zip)])
         if config is not None:
@@ -150,12 +148,8 @@ def _against(base: Cost, cost: Cost) -> list[str]:
 def _equal(
     scores: list[tuple[str, str, float | None]], reference: list[tuple[str, str, float | None]]
 ) -> str:
-    differing = [(one, other) for one, other in zip(scores, reference, strict=True) if one != other]
-    # Stock nbgrader knows a blank essay only by its own stub, so it leaves ours unscored where we give 0.
-    blank = sum(one == (*other[:2], 0) and other[2] is None for one, other in differing)
-    if len(differing) > blank:
-        return f"{len(differing) - blank} of {len(scores)} DIFFER"
-    return f"equal, but for blank essays ({blank}) that stock leaves unscored" if blank else "equal"
+    differences = sum(one != other for one, other in zip(scores, reference, strict=True))
+    return f"{differences} of {len(scores)} DIFFER" if differences else "equal"
 
 
 if __name__ == "__main__":
