@@ -643,8 +643,8 @@ KEY = [
                     known("no_squaring", lambda X, query, k: ranked(X, query, "cityblock")[:k]),
                     Mistake(
                         "not_ranked",
-                        "Those are just the first rows of the table. "
-                        "Put the rows in order of *distance* first.",
+                        "Those are just the first rows of the table. Is the ranking by *distance* missing? "
+                        "Or were the distances sorted before `argsort`, which loses whose each one was?",
                         lambda X, query, k: range(k),
                     ),
                     Mistake(
