@@ -9,7 +9,6 @@ no more than that. Formgrader is driven for --sample essays, with its shortcuts,
 import argparse
 import random
 import shutil
-import signal
 import statistics
 import subprocess
 import sys
@@ -117,7 +116,7 @@ def marking_page(browser: Browser, course: Course) -> Iterator[tuple[Page, float
             yield page, time.perf_counter() - start
             page.close()
         finally:
-            run.send_signal(signal.SIGINT)
+            run.terminate()  # a background job ignores Ctrl+C
             run.communicate()
 
 

@@ -42,7 +42,6 @@ def small_jobs(folder: Path, size: int, runs: int) -> None:
         "`course grade 02`, nothing new": command("grade", "02"),
         "`course release 02`, nothing changed": command("release", "02"),
         "`course release 02` after an edit": after_removing(root / ".course-cache", command("release", "02")),
-        "`course grade 02`, one notebook, after an edit": after_removing(late, command("grade", "02")),
     }
     rounds = [{label: job() for label, job in jobs.items()} for _ in range(runs)]
     heading("Job", "Wall, s", "CPU, s", "Wall, × the imports")
