@@ -394,7 +394,8 @@ KEY = [
                     ),
                     Mistake(
                         "total_overwritten",
-                        "Only the last feature counts. Add each square to the total with `+=`, not `=`.",
+                        "Only the last feature counts. Start the total at 0 once, above the loop. "
+                        "Inside it, add each square with `+=`.",
                         lambda a, b: abs(a[-1] - b[-1]),
                     ),
                     Mistake(

@@ -683,7 +683,8 @@ KEY = [
                     ),
                     Mistake(
                         "total_overwritten",
-                        "Only the last feature counts. Add each difference to the total, with `+=`.",
+                        "Only the last feature counts. Start the total at 0 once, above the loop. "
+                        "Inside it, add each difference with `+=`.",
                         lambda a, b: abs(a[-1] - b[-1]),
                     ),
                     Mistake(
