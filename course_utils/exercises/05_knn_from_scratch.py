@@ -644,8 +644,8 @@ KEY = [
                     known("no_squaring", lambda X, query, k: ranked(X, query, "cityblock")[:k]),
                     Mistake(
                         "not_ranked",
-                        "Those are just the first rows of the table. Is the ranking by *distance* missing? "
-                        "Or were the distances sorted before `argsort`, which loses whose each one was?",
+                        "Those are just the first rows of the table. They should be in order of *distance*, "
+                        "so look at what you sort. Distances that are already sorted have lost their rows.",
                         lambda X, query, k: range(k),
                     ),
                     Mistake(
