@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
-import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -42,8 +42,8 @@ def made(tmp_path_factory):
     known = subprocess.run(["git", "cat-file", "-e", VERSION_1], cwd=ROOT, capture_output=True)
     needs(known.returncode == 0, f"the repository's history does not reach {VERSION_1}")
     place = tmp_path_factory.mktemp("version-1")
-    with tarfile.open(fileobj=io.BytesIO(git(ROOT, "archive", VERSION_1))) as archive:
-        archive.extractall(place / "code", filter="data")
+    with zipfile.ZipFile(io.BytesIO(git(ROOT, "archive", "--format=zip", VERSION_1))) as archive:
+        archive.extractall(place / "code")
     script = shutil.copy(Path(__file__).with_name("term_at_version_1.py"), place)
     environment = {**os.environ, "PYTHONPATH": str(place / "code")}
     subprocess.run([sys.executable, script, place / "term"], cwd=place, env=environment, check=True)

@@ -11,6 +11,8 @@ from course_utils.release.pipeline import release
 from tests import tiny
 from tests.tiny import FULL, NAME, Work, hand_in, make_course, standing_of
 
+pytestmark = pytest.mark.slow  # many cases wait for a limit
+
 WRONG_LENGTH = "def length(a, b): return 0"
 SLOW = "sum(range(10**11))"
 
