@@ -1,6 +1,8 @@
 """Load an assignment's answer key, and work its declarations out into questions."""
 
 import copy
+import hashlib
+import pickle
 import runpy
 import traceback
 from collections.abc import Mapping
@@ -42,6 +44,7 @@ class Key:
         self.exercises = {item.id: item for item in self.declarations if isinstance(item, Exercise)}
         self.written = {item.id: item for item in self.declarations if isinstance(item, Written)}
         self._questions: dict[tuple[str, bool], Question] = {}
+        self._judged: dict[tuple[str, int, bytes], Verdict] = {}
         self.numbers: dict[str, Any] = module.get("NUMBERS", {})
         self.own = {name: self._own(e, e.own_numbers) for name, e in self.exercises.items() if e.own_numbers}
 
@@ -63,8 +66,14 @@ class Key:
         """On what was observed of some or all of an exercise's parts, as the grader judges."""
         if own := self.own.get(exercise):
             return own.verdicts(own.variants.place_of(student_id), results)
-        parts = self.question(exercise, hidden=True).parts
-        return {at: judge(parts[at], seen) for at, seen in results.items()}
+        return {at: self._verdict(exercise, at, seen) for at, seen in results.items()}
+
+    def _verdict(self, exercise: str, at: int, seen: list[Result]) -> Verdict:
+        """Right answers give the same results however they are written, so most have been judged before."""
+        case = (exercise, at, hashlib.sha256(pickle.dumps(seen)).digest())
+        if case not in self._judged:
+            self._judged[case] = judge(self.question(exercise, hidden=True).parts[at], seen)
+        return self._judged[case]
 
     def question(self, exercise: str, *, hidden: bool) -> Question:
         """As the grader sees it or, without `hidden`, as it may be released."""

@@ -94,9 +94,10 @@ class Writer:
         # Writing first takes the lock, so Formgrader cannot change a mark between our reading and writing it.
         put_row(db, RESULTS, name, student, stamp=stamp + TRY_AGAIN * record.try_again, record=to_json(kept))
 
-        notebook = self._submitted_notebook(student, receipt.name, time)
-        notebook.flagged = notebook.flagged or bool(record.problem or record.flags)
-        entries = Entries(self._entries(api.Grade, notebook), self._entries(api.Comment, notebook))
+        with db.no_autoflush:
+            notebook = self._submitted_notebook(student, receipt.name, time)
+            notebook.flagged = notebook.flagged or bool(record.problem or record.flags)
+            entries = Entries(self._entries(api.Grade, notebook), self._entries(api.Comment, notebook))
         aside, waiting = self._earlier[student], {}
         # Marks that nbgrader took before we kept a record are taken to be for these answers.
         known = {item.id for item in before.items}
@@ -132,7 +133,8 @@ class Writer:
         return notebook
 
     def _entries(self, kind: Any, notebook: api.SubmittedNotebook) -> dict[str, Any]:
-        rows = {row.cell_id: row for row in self._db.query(kind).filter_by(notebook_id=notebook.id)}
+        stored = () if notebook in self._db.new else self._db.query(kind).filter_by(notebook_id=notebook.id)
+        rows = {row.cell_id: row for row in stored}
         entries = {
             name: rows.get(cell) or kind(id=api.new_uuid(), cell_id=cell, notebook_id=notebook.id)
             for name, cell in self._cell_ids[kind].items()

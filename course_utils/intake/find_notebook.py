@@ -6,7 +6,6 @@ from pathlib import Path
 
 from ..course.errors import Unreadable
 from ..course.folder import Course
-from ..course.master import text_id
 from ..course.release_history import released_cells
 from ..student.words import listed
 from .receipt import FILE_NAME, TIMESTAMP, read_receipt
@@ -59,10 +58,7 @@ def pick_notebook(
     repairs = [] if path.name == master.path.name else [f"The notebook was called {path.name}."]
     repairs += [f"Ignored {cause}." for other, cause in causes.items() if other.suffix == ".ipynb"]
     earlier = _earlier_cells(course, assignment)
-    cells = [
-        replace(c, labels=(*c.labels, text_id(c.source))) if text_id(c.source) in earlier else c
-        for c in found[path]
-    ]
+    cells = [replace(c, labels=(*c.labels, c.text_id)) if c.text_id in earlier else c for c in found[path]]
     return cells, tuple(repairs)
 
 

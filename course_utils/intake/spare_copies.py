@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 def without_spares(notebooks: Mapping[T, list[SubmittedCell]], master: Master) -> list[T]:
     """The first save of each work: `blank, a, a again, b` gives `a, b`. A person chooses among several."""
+    if len(notebooks) < 2:
+        return list(notebooks)
     texts = ["", *(released_source(master, cell) for cell in master.cells)]
     released = {text_id(ANSWER_LINE.sub("", text)) for text in texts}
     # Only release knows the text of a packed set-up cell, so what all these copies of it share is ours.

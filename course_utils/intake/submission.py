@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ..course.errors import Unreadable
@@ -24,10 +24,14 @@ class SubmittedCell:
     labels: tuple[str, ...]  # every id that the cell carries, the most trustworthy first
     outputs: list[Any]
 
+    @cached_property
+    def text_id(self) -> str:
+        return text_id(self.source)
+
     @property
     def is_as_released(self) -> bool:
         """It is one of ours, perhaps from another release, and has not been edited."""
-        return text_id(self.source) in self.labels
+        return self.text_id in self.labels
 
 
 def read_cells(content: bytes) -> list[SubmittedCell]:
@@ -58,7 +62,7 @@ def identity(cells: list[SubmittedCell]) -> tuple[str, str]:
 
 def check_assignment(cells: list[SubmittedCell], master: Master, others: Iterable[Master]) -> None:
     """Raise unless this is `master`'s notebook, going by ids, texts and names such as `gap = 2`."""
-    signs = {label for cell in cells for label in (*cell.labels, text_id(cell.source))}
+    signs = {label for cell in cells for label in (*cell.labels, cell.text_id)}
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
     signs |= set(re.findall(r"""^(?:def |check\(["'])?(\w+)(?:["'(]|[ \t]*=)""", code, re.MULTILINE))
 

@@ -38,6 +38,9 @@ def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
     stray = [text for block in theirs if block not in claimed and (text := _stray_prose(rebuilt, block))]
     saved = [f"{block.source} {_without_counts(block)}" for block in rebuilt.blocks if block.saved_outputs]
 
+    code = [block for block in rebuilt.blocks if block.theirs or block.role in (Role.GIVEN, Role.SETUP)]
+    modules = {name for b in rebuilt.blocks for s in b.statements if s.is_import for name in s.binds}
+
     answers, outdated = {}, asked_with_other_numbers(rebuilt)
     for before, cell in zip((master.cells[0], *master.cells), master.cells, strict=False):
         doubt = ""
@@ -55,7 +58,7 @@ def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
             basis = [text]
             if text and cell.id in outdated:
                 doubt = "Their notebook is from a release in which this question had other numbers."
-            elif name := _spoilt_name(rebuilt, blocks):
+            elif name := _spoilt_name(code, modules, blocks):
                 doubt = f"Another cell of theirs changes `{name}`; they may have run it after this one."
         elif cell.role is Role.TASK:
             blocks, text, basis = [], "", [block.source for block in theirs]
@@ -106,12 +109,11 @@ def _our_sentences(master: Master) -> set[str]:
     return set(_SENTENCE.findall("\n".join(released_texts(master).values())))
 
 
-def _spoilt_name(rebuilt: Rebuilt, answer: list[Block]) -> str:
+def _spoilt_name(code: list[Block], modules: set[str], answer: list[Block]) -> str:
     """Given data, an import or a built-in that the answer needs, and that a cell of theirs above changes."""
     given = set(vars(builtins))
-    modules = {name for b in rebuilt.blocks for s in b.statements if s.is_import for name in s.binds}
     spoilt: dict[str, str] = {}  # each name, with the one whose change it stems from
-    for block in rebuilt.blocks[: rebuilt.blocks.index(answer[-1])] if answer else ():
+    for block in code[: code.index(answer[-1])] if answer else ():
         meddles = block.theirs and block not in answer
         for statement in block.statements:
             if block.role in (Role.GIVEN, Role.SETUP):

@@ -1,6 +1,7 @@
 """The notebook, repaired: the master, plus the student's source text and nothing else of theirs."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,9 +41,9 @@ class Block:
         return self.slot.role if self.slot else None
 
     @property
-    def statements(self) -> list[Statement]:
+    def statements(self) -> Sequence[Statement]:
         every = self.code.statements
-        return [s for at, s in enumerate(every) if at not in self.skip] if self.skip else list(every)
+        return [s for at, s in enumerate(every) if at not in self.skip] if self.skip else every
 
     @property
     def is_working_code(self) -> bool:
