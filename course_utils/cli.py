@@ -6,8 +6,6 @@ import io
 import os
 import re
 import sys
-from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -173,33 +171,24 @@ def collect(assignment: str, path: Path, same_term: bool) -> None:
 @SAME_TERM
 def grade(assignment: str, path: Path | None, force: bool, no_sandbox: bool, same_term: bool) -> None:
     """Collect PATH (an LMS zip or a folder) if given, and grade what is new."""
-    from dataclasses import replace
+    from .sandbox.back_ends import head_start
 
-    from .gradebook.database import advice_for_formgrader
-    from .gradebook.final_standings import final_standings
-    from .gradebook.standing import Status
-    from .grading.whole_class import grade_class
+    with head_start() as started:
+        from dataclasses import replace
 
-    course = _course_with_class(same_term)
-    assignment = course.assignment(assignment)
-    if no_sandbox:
-        course.limits = replace(course.limits, sandbox=False)
-    if path:
-        _collect(course, assignment, path, same_term)
-    summary = grade_class(course, assignment, force=force, progress=bar)
-    everyone = final_standings(course, assignment)
-    counts = Counter(standing.settled or standing.status for standing in everyone)
+        from .grading.whole_class import grade_class
+        from .reports.terminal import after_grading
+
+        course = _course_with_class(same_term)
+        assignment = course.assignment(assignment)
+        if no_sandbox:
+            course.limits = replace(course.limits, sandbox=False)
+        if path:
+            _collect(course, assignment, path, same_term)
+        summary = grade_class(course, assignment, force=force, progress=bar, started=started)
     _say(f"Submissions: {summary.graded} new or changed, {summary.unchanged} unchanged.")
-    several = {Status.NEEDS_MARKING: "need marking", Status.NEEDS_ATTENTION: "need attention"}
-    words: dict[str, tuple[str, str]] = {status: (status, plural) for status, plural in several.items()}
-    _say(f"Students: {_tally(counts, dict.fromkeys([*Status, *counts]), words)}.")
-    for standing in (each for each in everyone if not each.settled):
-        for note in [standing.reason] if standing.status is Status.NEEDS_ATTENTION else standing.flags:
-            _say(f"  {standing.student_id}: {note}")
-    if advice := advice_for_formgrader(course):
-        _say(advice)
-    marking = f"`course mark {assignment}`, then " if counts[Status.NEEDS_MARKING] else ""
-    _say(f"Next: {marking}`course feedback {assignment}`.")
+    for line in after_grading(course, assignment):
+        _say(line)
 
 
 @main.command()
@@ -378,24 +367,12 @@ def _course_with_class(same_term: bool = False) -> "Course":
 
 def _collect(course: "Course", assignment: str, path: Path, same_term: bool) -> None:
     from .intake.collect import collect, unrecorded_download
-    from .intake.ledger import Fate
+    from .reports.terminal import after_collecting
 
     if (stopped := unrecorded_download(course, assignment)) not in (None, path.resolve()):
         _say(f"Collecting {stopped} was stopped earlier. If you still want it, give it again.")
-    entries = collect(course, assignment, path, same_term)
-    counts = Counter(entry.fate for entry in entries)
-    fates = _tally(
-        counts, Fate, {Fate.GRADED: ("to grade",) * 2, Fate.ATTENTION: (Fate.ATTENTION, "need attention")}
-    )
-    _say(f"Collected {counted(len(entries), 'file')}: {fates}.")
-    for entry in entries:
-        if entry.fate is Fate.ATTENTION:
-            _say(f"  {entry.file}: {entry.cause}")
-
-
-def _tally(counts: Counter[Any], kinds: Iterable[str], words: dict[str, tuple[str, str]]) -> str:
-    """`words` has what to say of one and of several, where a kind's own name will not do."""
-    return ", ".join(counted(counts[kind], *words.get(kind, (kind, kind))) for kind in kinds if counts[kind])
+    for line in after_collecting(collect(course, assignment, path, same_term)):
+        _say(line)
 
 
 def _near(path: Path) -> Path:

@@ -63,11 +63,11 @@ def one_warm_parent(offline):
     def first():
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("INSTRUCTORS_TOKEN", "a secret")  # which no notebook may see
-            return stack.enter_context(closing(real({})))
+            return stack.enter_context(closing(real()))
 
     class SharedForks(real):
-        def __init__(self, rules):
-            vars(self).update(vars(first()), rules=rules)
+        def __init__(self):
+            vars(self).update(vars(first()))
 
         def close(self):
             self.closed = True

@@ -28,7 +28,7 @@ class Policy:
     extra_credit: dict[str, Worth] = field(  # what full marks add to a total of 100
         default_factory=lambda: {"05_knn_from_scratch": 5, "07_when_knn_fails": 5}
     )
-    workers: NonNegativeInt = 0  # submissions graded at once; 0 is one a core
+    workers: NonNegativeInt = 0  # submissions graded at once; 0 is one more than there are cores
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ..course.kept_work import KeptWork
 from ..course.own_code import make_importable
 from ..exercises.key import Key
 from ..sandbox.launcher import Launcher
-from .grader import Grader
+from .grader import Grader, libraries_of
 from .self_test import require_full_marks
 
 
@@ -20,7 +20,7 @@ def ready_grader(course: Course, assignment: str, launcher: Launcher, afresh: bo
         make_importable(master.course_root)
         with suppress(ImportError):  # a key may find its own modules in a way of its own
             key, workspace = pickle.loads(stored)  # as trusted as the key itself, which lies beside it
-            launcher.warm(key.lesson.libraries)
+            launcher.warm(libraries_of(key))
             return Grader(key, launcher, course.limits, workspace)
     grader = Grader.of(Key(master), launcher, course.limits)
     require_full_marks(grader)

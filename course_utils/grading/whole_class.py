@@ -11,6 +11,7 @@ from ..course.progress_bar import Progress, silent
 from ..gradebook.fingerprints import NO_NOTEBOOK, Stamper
 from ..gradebook.reading import stored
 from ..intake.collect import finish_collecting
+from ..sandbox.forks import Forks
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ def grade_class(
     force: bool = False,
     trusted: bool = False,
     progress: Progress = silent,
+    started: Forks | None = None,
 ) -> Summary:
     with course.locked():
         finish_collecting(course, assignment)
@@ -47,7 +49,7 @@ def grade_class(
                 with_next_step(
                     course.root, shlex.join(["course", "grade", assignment, *["--force"] * force])
                 ),
-                closing(launcher_for(course.limits, course.private_folders, trusted)) as launcher,
+                closing(launcher_for(course.limits, course.private_folders, trusted, started)) as launcher,
             ):
                 from .workers import grade_and_store
 

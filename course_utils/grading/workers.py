@@ -51,7 +51,7 @@ def grade_and_store(
                 problem = f"the grader failed on it ({type(error).__name__})"
                 return student, Graded(Record(problem=problem, try_again=True))
 
-        workers = course.policy.workers or _cores()
+        workers = course.policy.workers or _cores() + 1  # one is usually waiting for this process
         for student, graded in progress(_in_parallel(grade, stamps, workers), len(stamps), "Grading"):
             # Formgrader's copy goes first and comes back last, so after a kill the next run sees what is due.
             folder = course.folder("autograded", student, assignment)

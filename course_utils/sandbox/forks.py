@@ -10,12 +10,12 @@ from collections.abc import Iterable, Iterator
 import psutil
 
 from ..course.errors import CourseError
-from .launcher import START_SECONDS, Launcher, Started, kill
+from .launcher import START_SECONDS, Launcher, Started, kill, last_line
 
 
 class Forks(Launcher):
-    def __init__(self, rules: dict[str, list[str]]) -> None:
-        super().__init__(rules)
+    def __init__(self) -> None:
+        super().__init__()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(START_SECONDS)
         self._turn = threading.Lock()
@@ -46,8 +46,7 @@ class Forks(Launcher):
                     socket.send_fds(self._control, [b"+"], [theirs.fileno()])
                     child = psutil.Process(int(self._control.recv(32)))
             except (OSError, ValueError, psutil.Error) as error:
-                said = self._log.read_text(errors="replace").splitlines() if self._log.exists() else []
-                cause = said[-1] if said else "run the command again"
+                cause = last_line(self._log) or "run the command again"
                 raise CourseError(f"The process that runs notebooks has stopped: {cause}.") from error
             try:
                 yield ours, child
@@ -55,6 +54,8 @@ class Forks(Launcher):
                 kill(child, with_children=not self.rules["readable"])
 
     def close(self) -> None:
+        if self.closed:
+            return
         self.closed = True
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self._parent.pid, 9)

@@ -6,8 +6,8 @@ import shutil
 import socket
 import sys
 import tempfile
-from collections.abc import Iterable
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 import platformdirs
@@ -20,24 +20,29 @@ Started = tuple[socket.socket, psutil.Process]
 
 
 class Launcher:
-    """`rules` are what a process needs to confine itself; they are empty where there is no sandbox."""
+    rules: dict[str, list[str]]  # for a process to confine itself by; empty lists where there is no sandbox
+    preparing: Future[None] | None = None  # no notebook runs before it ends
 
-    proof: Future[None] | None = None  # that the rules hold on this host; no notebook runs before it ends
-
-    def __init__(self, rules: dict[str, list[str]]) -> None:
-        self.rules = rules
+    def __init__(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="course-grading-")).resolve()
         self.closed = False
 
     def warm(self, libraries: Iterable[str]) -> None:
-        """Import these once for all later processes, if the back end can."""
+        """Have these imported before a notebook runs: once for all, if the back end can."""
+        raise NotImplementedError
+
+    def prepare(self, work: Callable[[], None]) -> None:
+        """It goes on beside the caller's own work."""
+        beside = ThreadPoolExecutor(1)
+        self.preparing = beside.submit(work)
+        beside.shutdown(wait=False)
 
     def process(self) -> contextlib.AbstractContextManager[Started]:
         raise NotImplementedError
 
     def close(self) -> None:
         self.closed = True
-        wait([self.proof] if self.proof else [])  # it writes in the folder
+        wait([self.preparing] if self.preparing else [])  # it writes in the folder
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _environment(self) -> dict[str, str]:
@@ -60,9 +65,14 @@ class Launcher:
     def _python(self, code: str) -> list[str]:
         """A command that imports as this process does, though never from the working folder."""
         path = [entry for entry in sys.path if entry and Path(entry).resolve() != Path.cwd().resolve()]
-        # Collecting garbage all through the imports would add a fifth to their time.
-        prelude = f"import gc, sys; gc.set_threshold(200_000); sys.path[:] = {[*path, str(PACKAGE.parent)]!r}"
+        # `import_libraries` turns the collector on again.
+        prelude = f"import gc, sys; gc.disable(); sys.path[:] = {[*path, str(PACKAGE.parent)]!r}"
         return [sys.executable, "-c", f"{prelude}; {code}"]
+
+
+def last_line(log: Path) -> str:
+    """Of what a process wrote before it was ready."""
+    return "".join(log.read_text(errors="replace").splitlines()[-1:]) if log.exists() else ""
 
 
 def kill(process: psutil.Process, with_children: bool) -> None:

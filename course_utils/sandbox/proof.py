@@ -3,7 +3,6 @@
 import socket
 import tempfile
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..course.errors import CourseError
@@ -20,7 +19,7 @@ LIBRARIES = ("json", "numpy", "pandas", "scipy", "matplotlib", "seaborn", "sklea
 
 
 def start_proof(launcher: Launcher, private: Iterable[Path], trusted: bool) -> None:
-    """It goes on beside the caller's work. `trusted` code does without a sandbox that fails it."""
+    """`trusted` code does without a sandbox that fails it."""
 
     def proof() -> None:
         try:
@@ -30,9 +29,7 @@ def start_proof(launcher: Launcher, private: Iterable[Path], trusted: bool) -> N
                 raise
             launcher.rules = {"readable": [], "listable": []}
 
-    beside = ThreadPoolExecutor(1)
-    launcher.proof = beside.submit(proof)
-    beside.shutdown(wait=False)
+    launcher.prepare(proof)
 
 
 def _prove(launcher: Launcher, private: Iterable[Path]) -> None:

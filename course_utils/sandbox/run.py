@@ -24,8 +24,8 @@ _SEEN_LATE = (Cause.CRASH, Cause.DISK, Cause.THREADS)
 
 def run_steps(launcher: Launcher, workspace: Workspace, limits: Limits, steps: Iterable[Step]) -> list[Any]:
     """An `Executed` for each `Execute`, and an `Observed` for each `Observe`."""
-    if launcher.proof:
-        launcher.proof.result()
+    if launcher.preparing:
+        launcher.preparing.result()
     return run_without_proof(launcher, workspace, limits, steps)
 
 
@@ -38,16 +38,21 @@ def run_without_proof(
     stops: dict[int, dict[int, Cause]] = defaultdict(dict)
     retried: set[int] = set()
     spent = Spent()
+    exact = False  # look at the process after every step, which few notebooks need
     for _ in range(MAX_RESTARTS + 1):
         with _fresh_process(launcher, workspace, limits, spent) as watch:
             for at, step in enumerate(steps):
+                settle = exact or at == len(steps) - 1
                 try:
                     if isinstance(step, Execute):
-                        replies[at] = replace(_execute(watch, step, workspace, limits), stops=stops[at])
+                        executed = _execute(watch, step, workspace, limits, settle)
+                        replies[at] = replace(executed, stops=stops[at])
                     elif at not in replies:
-                        replies[at] = read_observed(watch.ask(vars(step)), step)
+                        replies[at] = read_observed(watch.ask(vars(step), settle=settle), step)
                 except Stopped as stop:
-                    if stop.cause in _SEEN_LATE and at not in retried:
+                    if not exact and stop.cause not in (Cause.CPU, Cause.WAIT):
+                        replies = {}  # the fault may be an earlier step's
+                    elif stop.cause in _SEEN_LATE and at not in retried:
                         retried.add(at)  # also, the machine may have killed it through no fault of theirs
                         steps[at] = replace(step, careful=True) if isinstance(step, Execute) else step
                     elif isinstance(step, Execute):
@@ -57,16 +62,17 @@ def run_without_proof(
                         steps[at] = replace(step, skip=step.skip | {blamed})
                     else:
                         replies[at] = Observed(stopped=stop.cause, reached=stop.statement)
+                    exact = True
                     break
             else:
                 return [replies[at] for at in range(len(steps))]
     raise Unreadable(f"the notebook broke its Python process more than {MAX_RESTARTS} times")
 
 
-def _execute(watch: Watch, step: Execute, workspace: Workspace, limits: Limits) -> Executed:
+def _execute(watch: Watch, step: Execute, workspace: Workspace, limits: Limits, settle: bool) -> Executed:
     if len(step.skip) >= step.statements:
         return Executed()
-    reply = watch.ask({**vars(step), "skip": sorted(step.skip)}, step.careful)
+    reply = watch.ask({**vars(step), "skip": sorted(step.skip)}, step.careful, settle)
     return read_executed(reply, workspace.checks, limits.output_kb * 1000)
 
 

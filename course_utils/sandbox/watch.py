@@ -52,13 +52,16 @@ class Watch:
         self._channel, self._process, self._scratch = channel, process, scratch
         self._limits, self._spent = limits, spent
         self._cpu = sum(process.cpu_times()[:2])
-        self._may_queue = 0.0
+        self._may_queue, self._last_look = 0.0, time.monotonic()
         self._memory = process.memory_info().rss
         self._written = _written(process)
         self._disk, self._files = _disk_use(scratch, sys.maxsize)
 
-    def ask(self, request: dict[str, Any], careful: bool = False) -> Any:
-        """The process sends an empty line as it begins each statement or call, and each has its own time."""
+    def ask(self, request: dict[str, Any], careful: bool = False, settle: bool = True) -> Any:
+        """The process sends an empty line as it begins each statement or call, and each has its own time.
+
+        Unless told to `settle` the step's account, a passed limit may be noticed only in a later step.
+        """
         received = bytearray()
         reached = timed = 0
         start, looked = replace(self._spent), time.monotonic()
@@ -81,7 +84,8 @@ class Watch:
                 if (now := time.monotonic()) - looked >= POLL_SECONDS:
                     self._look(start, now - looked)
                     looked = now
-            self._look(start, 0)
+            if settle or time.monotonic() - self._last_look >= POLL_SECONDS:
+                self._look(start, 0)
             reply = json.loads(received)
             if isinstance(reply, dict) and reply.get("out_of_memory"):
                 raise Stopped(Cause.MEMORY)
@@ -102,6 +106,7 @@ class Watch:
 
     def _look(self, start: Spent, elapsed: float) -> None:
         limits, spent, process = self._limits, self._spent, self._process
+        self._last_look = time.monotonic()
         with process.oneshot():
             cpu = sum(process.cpu_times()[:2])
             used, self._cpu = cpu - self._cpu, cpu

@@ -18,8 +18,10 @@ from course_utils.course.paths import PACKAGE
 from course_utils.course.settings import Limits
 from course_utils.sandbox import readable_paths as allowed
 from course_utils.sandbox.back_ends import launcher_for
+from course_utils.sandbox.forks import Forks
 from course_utils.sandbox.run import run_steps
 from course_utils.sandbox.steps import Execute, Workspace
+from course_utils.sandbox.watch import Cause
 from tests.conftest import needs
 from tests.tiny import FULL, NAME, Work, hand_in
 
@@ -263,3 +265,15 @@ def test_a_course_among_the_libraries_is_carved_out(tmp_path, monkeypatch):
 
     assert readable([]) == ["a-library", "course"]
     assert readable([tmp_path / "course"]) == ["a-library"]
+
+
+def test_a_limit_that_a_quick_cell_passed_is_not_blamed_on_a_later_one(launcher):
+    cells = ["a = 1", "[open(str(n), 'w').close() for n in range(9)]", "b = 2", "a + b"]
+    steps = [Execute(cell, statements=1, shown=True) for cell in cells]
+    replies = run_steps(launcher, Workspace(), Limits(files=5), steps)
+    assert [reply.stops for reply in replies] == [{}, {0: Cause.DISK}, {}, {}] and replies[-1].result == "3"
+
+
+def test_a_parent_that_was_started_early_runs_nothing_without_rules(sandbox):
+    with closing(Forks()) as early, pytest.raises(AttributeError, match="rules"):
+        run_steps(early, Workspace(), Limits(), [Execute("1", statements=1)])

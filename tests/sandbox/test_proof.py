@@ -40,13 +40,13 @@ def tamper(tmp_path_factory):
             return super()._python(f"exec({TAMPERING.format(file=str(file))!r}); {code}")
 
     class Shared(forks.Forks):
-        def __init__(self, rules):
-            vars(self).update(vars(parent), rules=rules)
+        def __init__(self):
+            vars(self).update(vars(parent))
 
         def close(self):
             self.closed = True
 
-    with closing(Tampered({})) as parent, pytest.MonkeyPatch.context() as patch:
+    with closing(Tampered()) as parent, pytest.MonkeyPatch.context() as patch:
         patch.setattr(back_ends, "Forks", Shared)
         yield file.write_text
 

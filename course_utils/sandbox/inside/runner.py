@@ -17,6 +17,7 @@ import tempfile
 import traceback
 from builtins import compile, eval  # noqa: UP029 - bound now, before a notebook can replace them
 from collections import deque
+from functools import cache
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -173,6 +174,8 @@ class Runner:
 
 
 def new_runner() -> Runner:
+    if sys.version_info < (3, 12):  # later ones cache this, which scikit-learn asks of every array
+        vars(inspect)["_shadowed_dict"] = cache(vars(inspect)["_shadowed_dict"])
     return Runner(InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}})))
 
 

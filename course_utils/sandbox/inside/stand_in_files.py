@@ -15,6 +15,8 @@ from unittest.mock import MagicMock
 
 import pandas
 
+from .postponed import when_loaded
+
 _TAKE_PATHS = {
     **dict.fromkeys(("open", "stat", "lstat", "mkdir", "listdir", "scandir", "remove", "unlink", "rmdir"), 1),
     **dict.fromkeys(("rename", "replace"), 2),
@@ -89,9 +91,7 @@ class Downloads:
             content = path.read_bytes()
             return MagicMock(content=content, text=content.decode(errors="replace"), status_code=200, ok=True)
 
-        import requests
-
-        requests.get = get  # type: ignore[assignment]
+        when_loaded("requests", lambda requests: setattr(requests, "get", get))
         pandas.read_csv = redirected(pandas.read_csv, "filepath_or_buffer", Path)
         urllib.request.urlopen = redirected(urllib.request.urlopen, "url", Path.as_uri)
         namespace["open"] = redirected(_open, "file", Path)

@@ -4,17 +4,15 @@ It reads no master, key or submission, so a child inherits none. A child gets it
 """
 
 import contextlib
-import gc
 import mimetypes
 import os
 import shutil
 import signal
 import socket
 import sys
-import warnings
-from importlib import import_module
 
 from .confine import obstacle
+from .libraries import import_libraries
 from .runner import Runner, new_runner
 
 # What notebooks use whatever they teach. A key names the rest.
@@ -33,7 +31,7 @@ def main(control_descriptor: int) -> None:
             if descriptors := received[1]:
                 control.send(str(_fork(runner, control, descriptors[0])).encode())
             else:
-                _import(received[0].decode().split()[1:])
+                import_libraries(received[0].decode().split()[1:], for_many=True)
     # The grader has gone, perhaps killed: take the scratch folders and the children too.
     shutil.rmtree(os.getcwd(), ignore_errors=True)
     os.killpg(0, signal.SIGKILL)
@@ -55,15 +53,7 @@ def _fork(runner: Runner, control: socket.socket, channel: int) -> int:
 def _warm_up() -> Runner:
     # First, so that what is imported afterwards finds the stand-ins in place.
     runner = new_runner()
-    _import(LIBRARIES.split())
     mimetypes.init()  # it reads /etc, which a child may not
     obstacle()  # builds the system call filter
+    import_libraries(LIBRARIES.split(), for_many=True)
     return runner
-
-
-def _import(libraries: list[str]) -> None:
-    for name in libraries:
-        # A notebook that needs a library which fails here meets the error itself.
-        with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
-            import_module(name)
-    gc.freeze()  # or each child's first collection would copy every page
