@@ -28,6 +28,7 @@ def run(folder: Path, *commands: Sequence[str], **variables: str) -> Cost:
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     # Without a copy of Classified Data, both sides use the stand-in: nothing is downloaded.
     environment = {"COURSE_DATA": "absent", **os.environ, "PATH": path, **variables}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is not compiled on every run
     with tempfile.TemporaryFile() as log:
         wall, cpu, peak = time.perf_counter(), _busy(), 0
         started = [

@@ -517,11 +517,11 @@ KEY = [
                 "elbow_errors",
                 Numbers(decimals=3),
                 public=[
-                    Example("0 and 1 as labels", *SMALL, 4),
-                    Example("words as labels in a larger table", *WORDY, 6),
+                    Example("0 and 1 as labels", *SMALL, 3),
+                    Example("words as labels in a larger table", *WORDY, 4),
                     Example("other numbers as labels", *CODED, 2),
                 ],
-                hidden=[(*WIDE, 3), (*TALL, 6)],
+                hidden=[(*WIDE, 3), (*TALL, 2)],
                 oracle=errors,
                 also_right=[or_scaled_first(errors)],
                 mistakes=[

@@ -33,11 +33,13 @@ def to_plain(answer: Any) -> Any:
             raise _TooBig
         if value is ...:
             return BLANK
-        if value is None:
-            return None
+        if value is None or type(value) is float:
+            return value
         if isinstance(value, str):
             return str.__getitem__(value, slice(MAX_TEXT))  # a true str, whatever a subclass overrides
-        if isinstance(value, (numbers.Integral, np.bool_)):
+        if type(value) is list:  # the usual case, before the slower tests
+            return [convert(item, depth + 1) for item in value]
+        if isinstance(value, (int, numbers.Integral, np.bool_)):
             return int(value) if int(value).bit_length() < 64 else float("inf")
         if isinstance(value, (numbers.Real, Decimal)):
             return float(value)

@@ -33,8 +33,10 @@ def _attempt(function: Callable[..., Any], arguments: list[Any], from_scratch: b
     with (
         contextlib.redirect_stdout(listener),
         contextlib.redirect_stderr(listener),
-        warnings.catch_warnings(action="ignore"),
+        warnings.catch_warnings(),
     ):
+        warnings.resetwarnings()  # scikit-learn sets each filter anew for each fold and each search
+        warnings.simplefilter("ignore")
         try:
             with watching(libraries) if from_scratch else contextlib.nullcontext():
                 returned = function(*arguments)

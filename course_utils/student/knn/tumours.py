@@ -1,5 +1,7 @@
 """A second two-class table, bundled with scikit-learn, so that no mark rests on a download."""
 
+from functools import cache
+
 import pandas as pd
 from sklearn.datasets import load_breast_cancer
 
@@ -9,6 +11,11 @@ def load_tumours() -> pd.DataFrame:
 
     From Breast Cancer Wisconsin (Diagnostic), by Wolberg, Street and Mangasarian.
     """
+    return _tumours().copy()
+
+
+@cache
+def _tumours() -> pd.DataFrame:
     source = load_breast_cancer(as_frame=True)
     features = ["texture", "smoothness", "radius", "symmetry", "fractal dimension"]
     table = pd.DataFrame({name: source.data[f"mean {name}"] for name in features})

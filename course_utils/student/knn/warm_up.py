@@ -1,18 +1,30 @@
-"""Imported by the grader alone: pays once for what this lesson's code loads or looks up on first use."""
+"""Imported by the grader alone: what makes this lesson's code quick to run for a whole class."""
 
-import pkgutil
-from importlib import import_module
-from pathlib import Path
+from functools import partial
+from io import StringIO
 
-from sklearn import datasets, metrics, model_selection, neighbors, pipeline, preprocessing
+import numpy as np
+import pandas as pd
+from sklearn import metrics, model_selection, neighbors, pipeline, preprocessing
+from sklearn.utils.extmath import weighted_mode
 
-for module in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
-    import_module(module.name)
+# With equal weights, scikit-learn's own count of votes picks the same winner as the one that it takes from
+# scipy.stats, which is slow to import and to call. The keys' results come from the latter, so the self-test
+# would show a difference.
+vars(neighbors._classification)["_mode"] = partial(weighted_mode, w=np.ones(1))
 
-table, labels = datasets.load_iris(return_X_y=True, as_frame=True)
-for algorithm in ("kd_tree", "brute"):
-    knn = neighbors.KNeighborsClassifier(algorithm=algorithm)
-    model = pipeline.make_pipeline(preprocessing.StandardScaler(), knn)
-    predicted = model_selection.cross_val_predict(model, table, labels, cv=2)
-metrics.classification_report(labels, predicted)
-repr(table.describe())
+
+def warm_up() -> None:
+    """Pay once for what is loaded or looked up on first use."""
+    from .tumours import load_tumours
+
+    table = pd.read_csv(StringIO(load_tumours().head(60).to_csv()), index_col=0)
+    features, _, labels, _ = model_selection.train_test_split(
+        table.drop(columns="malignant"), table["malignant"], random_state=0
+    )
+    for algorithm in ("kd_tree", "brute"):
+        knn = neighbors.KNeighborsClassifier(algorithm=algorithm)
+        model = pipeline.make_pipeline(preprocessing.StandardScaler(), knn)
+        model_selection.cross_val_score(model, features, labels, cv=2)
+    metrics.classification_report(labels, labels)
+    repr(table.describe())

@@ -6,7 +6,6 @@ from html import escape
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.stats.contingency import crosstab
 from sklearn.metrics import precision_recall_fscore_support
 
 from ...widgets import markup
@@ -97,8 +96,8 @@ class _Loop:
         self.training_error = (recalled != known[sample, None]).mean(axis=0)
 
         count = len(names)
-        outcomes = map(np.ravel, np.broadcast_arrays(self.ks, truth[:, None], result.winners))
-        self.matrices = crosstab(*outcomes, levels=(None, range(count), range(count))).count
+        self.matrices = np.zeros((len(self.ks), count, count), int)
+        np.add.at(self.matrices, (np.arange(len(self.ks)), truth[:, None], result.winners), 1)
         # Giving each K its own run of class numbers scores them all in one call.
         turn, true, predicted = np.indices(self.matrices.shape).reshape(3, -1)
         scores = precision_recall_fscore_support(
