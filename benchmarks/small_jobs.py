@@ -52,27 +52,10 @@ def small_jobs(folder: Path, size: int, runs: int) -> None:
         row(label, f"{wall:.2f}", f"{cpu:.2f}", f"{wall / imports:.2f}")
 
 
-def without_the_fork(folder: Path, size: int) -> None:
-    """What one more submission costs: the whole class, less a class of one."""
-    setting = Setting(folder, "02", size)
-    root = setting.copy("ours")
-    with (root / "nbgrader_config.py").open("a") as config:
-        config.write("c.Limits.real_kernel = True\n")
-    grade = ["course", "grade", "02", "--no-sandbox"]
-    run(root, grade)
-    shutil.rmtree(next((root / "autograded").iterdir()))
-    one = run(root, grade)
-    shutil.rmtree(root / "autograded")
-    everyone = run(root, grade)
-    heading("As on macOS and Windows", "CPU, s")
-    row("Each further submission of 02", f"{(everyone.cpu - one.cpu) / (size - 1):.2f}")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--students", type=int, default=12)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        small_jobs(Path(scratch, "small"), options.students, options.runs)
-        without_the_fork(Path(scratch, "fresh"), options.students)
+        small_jobs(Path(scratch), options.students, options.runs)
