@@ -1,4 +1,4 @@
-"""A master as nbgrader prepares it: what a release starts from, and what the gradebook keeps of it."""
+"""A master as nbgrader prepares it and checks it: what a release starts from."""
 
 import re
 
@@ -8,15 +8,14 @@ from nbgrader.nbgraderformat import ValidationError
 from nbgrader.preprocessors import CheckCellMetadata, ClearOutput, LockCells
 
 from .errors import CourseError
-from .master import Master
+from .master import KERNEL, Master
 
 
 def locked_master(master: Master) -> NotebookNode:
     """The master without outputs or editor state, with stable cell ids, as nbgrader locks it."""
     notebook = nbformat.read(master.path, as_version=4)
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     colab = _colab_switches(notebook.metadata.get("colab"))
-    notebook.metadata = nbformat.from_dict({"kernelspec": kernel, "language_info": {"name": "python"}})
+    notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL, "language_info": {"name": "python"}})
     if colab:
         notebook.metadata.colab = nbformat.from_dict(colab)
     notebook.nbformat_minor = 5

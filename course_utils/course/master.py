@@ -32,6 +32,7 @@ class Role(StrEnum):
     TEST = "test"
 
 
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 GRADED = (Role.TEST, Role.WRITTEN, Role.TASK)
 
 

@@ -2,12 +2,12 @@
 
 import json
 
+from nbformat import from_dict
 from nbgrader import api
 from nbgrader.utils import compute_checksum
 from sqlalchemy import update
 
-from ..course.locked_master import locked_master
-from ..course.master import Master, Role
+from ..course.master import KERNEL, Cell, Master, Role
 from ..course.released_text import released_source
 from ..course.storage import to_json
 from .decisions import Earlier, set_aside
@@ -28,15 +28,10 @@ def register(gradebook: api.Gradebook, master: Master) -> None:
     """Bring the gradebook's cells in line with the master. nbgrader refuses to once there are submissions."""
     db = gradebook.db
     assignment = gradebook.update_or_create_assignment(master.assignment)
-    nodes = locked_master(master)
     if assignment.notebooks:
         assignment.notebooks[0].name = master.path.stem
     else:
-        db.add(
-            api.Notebook(
-                name=master.path.stem, assignment=assignment, kernelspec=json.dumps(nodes.metadata.kernelspec)
-            )
-        )
+        db.add(api.Notebook(name=master.path.stem, assignment=assignment, kernelspec=json.dumps(KERNEL)))
     notebook = assignment.notebooks[0]
 
     leaving: list[api.BaseCell] = []
@@ -59,14 +54,28 @@ def register(gradebook: api.Gradebook, master: Master) -> None:
 
     # Stock `nbgrader autograde` restores locked cells from these.
     db.query(api.SourceCell).filter_by(notebook_id=notebook.id).delete()
-    for cell, node in zip(master.cells, nodes.cells, strict=True):
-        if node.metadata.get("nbgrader", {}).get("grade_id") and (
-            cell.locked or cell.role in (Role.ANSWER, Role.WRITTEN, Role.TASK)
-        ):
-            node.source = cell.source if cell.locked else released_source(master, cell)
-            details = {"cell_type": cell.cell_type, "locked": cell.locked, "checksum": compute_checksum(node)}
-            db.add(api.SourceCell(name=cell.id, notebook_id=notebook.id, source=node.source, **details))
+    for cell in master.cells:
+        if cell.grade_id and (cell.locked or cell.role in (Role.ANSWER, Role.WRITTEN, Role.TASK)):
+            source = cell.source if cell.locked else released_source(master, cell)
+            details = {
+                "cell_type": cell.cell_type,
+                "locked": cell.locked,
+                "checksum": _checksum(cell, source),
+            }
+            db.add(api.SourceCell(name=cell.id, notebook_id=notebook.id, source=source, **details))
     db.commit()
+
+
+def _checksum(cell: Cell, source: str) -> str:
+    marks = {
+        "grade": cell.role in _CELL_KINDS[api.GradeCell],
+        "solution": cell.role in _CELL_KINDS[api.SolutionCell],
+        "locked": cell.locked,
+        "grade_id": cell.grade_id,
+        "points": cell.points,
+    }
+    node = {"cell_type": cell.cell_type, "source": source, "metadata": {"nbgrader": marks}}
+    return compute_checksum(from_dict(node))
 
 
 def _set_marks_aside(gradebook: api.Gradebook, notebook: api.Notebook, leaving: set[str]) -> None:

@@ -4,7 +4,7 @@ import html
 import json
 from typing import Any
 
-from ..course.master import Cell, Role
+from ..course.master import KERNEL, Cell, Role
 from ..exercises.key import Key
 from ..gradebook.grader_record import Record, Scored
 from ..recovery.answers import Answer
@@ -51,7 +51,7 @@ def formgrader_copy(
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"
     metadata = {
-        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "kernelspec": KERNEL,
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
     }
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})

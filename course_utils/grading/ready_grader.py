@@ -22,6 +22,9 @@ def ready_grader(course: Course, assignment: str, launcher: Launcher, afresh: bo
             key, workspace = pickle.loads(stored)  # as trusted as the key itself, which lies beside it
             launcher.warm(libraries_of(key))
             return Grader(key, launcher, course.limits, workspace)
+    from ..course.locked_master import locked_master  # slow to import
+
+    locked_master(master)  # it refuses what nbgrader would
     grader = Grader.of(Key(master), launcher, course.limits)
     require_full_marks(grader)
     keep(grader, kept)

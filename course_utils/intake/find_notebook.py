@@ -1,5 +1,6 @@
 """The files in a student's folder under `submitted/`, and the notebook among them, whatever it is called."""
 
+import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -7,12 +8,14 @@ from pathlib import Path
 from ..course.errors import Unreadable
 from ..course.folder import Course
 from ..course.release_history import released_cells
+from ..course.released_text import PACKED_SIGN
 from ..student.words import listed
 from .receipt import FILE_NAME, TIMESTAMP, read_receipt
 from .spare_copies import without_spares
 from .submission import MAX_ESCAPED_BYTES, MAX_NOTEBOOK_BYTES, SubmittedCell, check_assignment, read_cells
 
 MAX_FILES = 200
+_PAYLOAD = re.compile(rf'{PACKED_SIGN}"[\w+/=]*"', re.ASCII)
 
 
 def submitted_files(folder: Path) -> list[Path]:
@@ -44,6 +47,7 @@ def pick_notebook(
     for path in submitted_files(folder):
         try:
             cells = read_cells(first_bytes(path, MAX_ESCAPED_BYTES))
+            cells = list(map(_without_payload, cells)) if master.has_key else cells
             check_assignment(cells, master, others)
             found[path] = cells
         except (Unreadable, OSError) as cause:
@@ -60,6 +64,15 @@ def pick_notebook(
     earlier = _earlier_cells(course, assignment)
     cells = [replace(c, labels=(*c.labels, c.text_id)) if c.text_id in earlier else c for c in found[path]]
     return cells, tuple(repairs)
+
+
+def _without_payload(cell: SubmittedCell) -> SubmittedCell:
+    """The packed code is most of a notebook's text, and the master's set-up cell is run in its place."""
+    return (
+        replace(cell, source=_PAYLOAD.sub(f'{PACKED_SIGN}""', cell.source))
+        if PACKED_SIGN in cell.source
+        else cell
+    )
 
 
 @lru_cache(maxsize=1)  # once for a class

@@ -2,17 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..course.master import GRADED, Cell, Master, Role, text_id
 from ..course.numbering import without_numbers
-from ..course.released_text import PACKED_SIGN, released_source
+from ..course.released_text import released_source
 from ..intake.submission import SubmittedCell
 from ..student.checks.answer_line import ANSWER_LINE
 from .unmerge import is_setup, unmerged
 
-_PAYLOAD = re.compile(rf'{PACKED_SIGN}"[\w+/=]*"', re.ASCII)
 _COLAB_BADGE = re.compile(r'\s*<a href="https://colab\.research\.google\.com/[^<>]*><img [^<>]*></a>\s*')
 
 
@@ -47,7 +46,7 @@ def match_cells(master: Master, cells: list[SubmittedCell]) -> Matched:
     places = {"": -1} | {cell.id: at for at, cell in enumerate(master.cells)}
     matched = Matched()
     anchor, unlabelled = "", 0
-    pieces = [piece for cell in cells for piece in unmerged(master, _without_payload(master, cell))]
+    pieces = [piece for cell in cells for piece in unmerged(master, cell)]
     if len(pieces) > len(cells):
         matched.repairs.append("Merged cells were taken apart.")
     # An answer line that was pasted along with some text is on two cells; the cell's own id is on one.
@@ -90,13 +89,6 @@ def match_cells(master: Master, cells: list[SubmittedCell]) -> Matched:
     ]:
         matched.repairs.append(f"Missing cells were taken from the master: {', '.join(lost)}.")
     return matched
-
-
-def _without_payload(master: Master, cell: SubmittedCell) -> SubmittedCell:
-    """The packed code is most of a notebook's text, and is never run."""
-    if master.has_key and PACKED_SIGN in cell.source:
-        return replace(cell, source=_PAYLOAD.sub(f'{PACKED_SIGN}""', cell.source))
-    return cell
 
 
 @lru_cache(maxsize=16)

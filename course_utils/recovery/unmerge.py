@@ -13,6 +13,8 @@ from .statements import read_code
 
 
 def unmerged(master: Master, cell: SubmittedCell) -> list[SubmittedCell]:
+    if cell.is_as_released:
+        return [cell]
     source, (ids, our_prose) = cell.source, _landmarks(master)
     headers = list(ANSWER_LINE.finditer(source))
     prose = [found.span() for found in our_prose.finditer(source)]
@@ -24,7 +26,7 @@ def unmerged(master: Master, cell: SubmittedCell) -> list[SubmittedCell]:
         headers = headers[1:]  # lines above the cell's own answer line are part of the answer
     cuts = {0, len(source), *(header.start() for header in headers), *(at for span in prose for at in span)}
     spans = [span for span in pairwise(sorted(cuts)) if source[slice(*span)].strip()]
-    if len(spans) < 2 or cell.is_as_released:
+    if len(spans) < 2:
         return [cell]
 
     pieces, ours = [], set(prose)

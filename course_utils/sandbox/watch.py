@@ -5,7 +5,7 @@ import os
 import socket
 import sys
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -44,6 +44,9 @@ class Spent:
     cpu: float = 0
     waiting: float = 0
 
+    def so_far(self) -> "Spent":
+        return Spent(self.cpu, self.waiting)
+
 
 class Watch:
     def __init__(
@@ -64,7 +67,7 @@ class Watch:
         """
         received = bytearray()
         reached = timed = 0
-        start, looked = replace(self._spent), time.monotonic()
+        start, looked = self._spent.so_far(), time.monotonic()
         try:
             self._channel.settimeout(self._limits.cell_wait_seconds + POLL_SECONDS)
             self._channel.sendall(json.dumps(request).encode() + b"\n")
@@ -80,7 +83,7 @@ class Watch:
                 if len(received) > MAX_REPLY_BYTES:
                     raise Stopped(Cause.MEMORY)
                 if timed != reached:
-                    start, timed = replace(self._spent), reached
+                    start, timed = self._spent.so_far(), reached
                 if (now := time.monotonic()) - looked >= POLL_SECONDS:
                     self._look(start, now - looked)
                     looked = now

@@ -41,7 +41,7 @@ def test_without_metadata_cells_are_known_by_their_text():
 
 @pytest.mark.parametrize(
     ("cell", "slot"),
-    [(text("### Exercise 9: gap (4 points)\nSet `gap`."), "ask_gap"), (code('_PACKED = ""'), "setup")],
+    [(text("### Exercise 9: gap (4 points)\nSet `gap`."), "ask_gap"), (code('_PACKED = "abc"'), "setup")],
 )
 def test_a_cell_of_another_release_finds_its_slot(cell, slot):
     assert match_cells(MASTER, [cell]).slots == {slot: cell}
@@ -107,8 +107,3 @@ def test_any_cells_in_any_order_find_their_own_slots(names, strip):
     by_id = dict(zip(IDS, stripped(handed_in()) if strip else handed_in(), strict=True))
     matched = match_cells(MASTER, [by_id[name] for name in names])
     assert (sources(matched), matched.after) == ({name: RELEASED[name] for name in names}, {})
-
-
-def test_only_the_packed_code_is_dropped_from_a_set_up_cell():
-    cell = code('_PACKED = "Qlpo+/=="; gap = 2\nname = "Qlpo"')
-    assert sources(match_cells(MASTER, [cell])) == {"setup": '_PACKED = ""; gap = 2\nname = "Qlpo"'}

@@ -26,7 +26,8 @@ _SCRATCH = (
     | _REFER
     | _TRUNCATE
 )
-_PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_SECCOMP_MODE_FILTER, _INSTRUCTION_BYTES = 2, 8
 _CLONE_THREAD = 0x10000
 
 # All else fails with EPERM: sockets, new processes, signals, tracing, links, modes, owners, new limits.
@@ -97,7 +98,9 @@ def confine(scratch: str, readable: list[str], listable: list[str], memory_mb: i
     header = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
     if libc.capset(header, struct.pack("6I", keep, keep, 0, 0, 0, 0)):
         _checked(libc.capset(header, bytes(24)))
-    system_call_filter().load()
+    program = system_call_filter()
+    described = struct.pack("HP", len(program) // _INSTRUCTION_BYTES, ctypes.addressof(program))
+    _checked(libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, described, 0, 0))
 
 
 def _remember_listings(folders: list[str]) -> None:
@@ -113,7 +116,8 @@ def _remember_listings(folders: list[str]) -> None:
 
 
 @cache
-def system_call_filter() -> Any:
+def system_call_filter() -> ctypes.Array[ctypes.c_char]:
+    """Compiled once, as that takes far longer than loading it."""
     import fcntl
     import socket
     import termios
@@ -145,7 +149,11 @@ def system_call_filter() -> Any:
     rules.add_rule(
         seccomp.ERRNO(errno.ENOSYS), "clone3"
     )  # its flags cannot be filtered; libc then uses clone
-    return rules
+    with open(os.memfd_create("filter"), "w+b") as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        program = file.read()
+    return ctypes.create_string_buffer(program, len(program))
 
 
 @cache

@@ -6,7 +6,7 @@ import io
 import sys
 from typing import Any
 
-from .postponed import when_loaded
+from ...course.postponed_imports import when_loaded
 
 MAX_PICTURES = 6
 

@@ -17,7 +17,6 @@ import tempfile
 import traceback
 from builtins import compile, eval  # noqa: UP029 - bound now, before a notebook can replace them
 from collections import deque
-from functools import cache
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -26,6 +25,7 @@ from traitlets.config import Config
 from ...student.checks.observe import observe
 from ...student.checks.verdict import Outcome
 from . import confine
+from .introspection import shorten_introspection
 from .outputs import Outputs
 from .stand_ins import StandIns
 
@@ -87,14 +87,14 @@ class Runner:
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = job["scratch"]
         sys.path.append(job["scratch"])
         self._outputs.limit, self._parts = job["output_kb"] * 1000, job["checks"]
-        self._stand_ins.begin(job, self.check)
-        _seed_everything()
         if job["readable"]:
             confine.confine(
                 job["scratch"], job["readable"], job["listable"], job["memory_mb"], job["disk_mb"]
             )
         elif forked:
             confine.limit_resources(job["memory_mb"], job["disk_mb"])
+        self._stand_ins.begin(job, self.check)
+        _seed_everything()
 
     def _observe(self, answer: Any, asked: dict[str, Any], announce: bool = False) -> dict[str, Any]:
         used_before, self._stand_ins.used = self._stand_ins.used, False
@@ -174,8 +174,7 @@ class Runner:
 
 
 def new_runner() -> Runner:
-    if sys.version_info < (3, 12):  # later ones cache this, which scikit-learn asks of every array
-        vars(inspect)["_shadowed_dict"] = cache(vars(inspect)["_shadowed_dict"])
+    shorten_introspection()
     return Runner(InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}})))
 
 

@@ -15,7 +15,7 @@ from unittest.mock import MagicMock
 
 import pandas
 
-from .postponed import when_loaded
+from ...course.postponed_imports import when_loaded
 
 _TAKE_PATHS = {
     **dict.fromkeys(("open", "stat", "lstat", "mkdir", "listdir", "scandir", "remove", "unlink", "rmdir"), 1),

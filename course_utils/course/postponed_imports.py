@@ -1,4 +1,4 @@
-"""Import a library when it is first used: most notebooks import some that none of their answers needs.
+"""Import a library when it is first used. Much of what a notebook or a library imports never is.
 
 `importlib.util.LazyLoader` will not do, as it takes a second `import` of the name for a use.
 """
@@ -6,7 +6,9 @@
 import builtins
 import pkgutil
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib.util import resolve_name
 from types import ModuleType
 from typing import Any
 
@@ -35,11 +37,17 @@ class _Later(ModuleType):
         return _real(self)(*arguments, **options)
 
 
-def postpone(names: Iterable[str]) -> None:
-    """`import a.b` and `from a import b` will wait if `a.b` is among the names last given here."""
-    _postponed.clear()
-    _postponed.update(names)
+@contextmanager
+def postponed(names: Iterable[str]) -> Iterator[None]:
+    """Meanwhile, `import a.b` and `from a import b` wait if `a.b` is named here."""
+    added, before = set(names) - _postponed, builtins.__import__
+    _postponed.update(added)
     vars(builtins)["__import__"] = _import
+    try:
+        yield
+    finally:
+        vars(builtins)["__import__"] = before
+        _postponed.difference_update(added)
 
 
 def when_loaded(name: str, hook: Callable[[Any], object]) -> None:
@@ -49,15 +57,14 @@ def when_loaded(name: str, hook: Callable[[Any], object]) -> None:
 
 
 def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-    if level:
-        return _import_now(name, globals, locals, fromlist, level)
-    if not fromlist and _is_waiting(name):
-        return _Later(name.partition(".")[0])
-    needed = [each for each in fromlist or () if not _is_waiting(f"{name}.{each}")]
+    whole = resolve_name("." * level + name, globals.get("__package__")) if level else name
+    if not fromlist and _is_waiting(whole):
+        return _Later(whole.partition(".")[0])
+    needed = [each for each in fromlist or () if not _is_waiting(f"{whole}.{each}")]
     if needed or not fromlist:
         module = _import_now(name, globals, locals, needed, level)
         _run_hooks()
-    return module if len(needed) == len(fromlist or ()) else _Later(name)
+    return module if len(needed) == len(fromlist or ()) else _Later(whole)
 
 
 def _is_waiting(name: str) -> bool:
