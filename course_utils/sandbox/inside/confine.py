@@ -6,6 +6,7 @@ import os
 import struct
 import sys
 from functools import cache
+from stat import S_ISDIR
 from typing import Any
 
 from ..obstacles import Obstacle
@@ -76,18 +77,22 @@ def limit_resources(memory_mb: int, disk_mb: int) -> None:
 
 def confine(scratch: str, readable: list[str], listable: list[str], memory_mb: int, disk_mb: int) -> None:
     """There is no way back from this call, and threads started later inherit it."""
+    import posix  # `os` goes through the stand-ins
+
     limit_resources(memory_mb, disk_mb)
     libc = _libc()
     known = (1 << _RIGHTS_KNOWN_TO_ABI.get(_landlock_abi(), 16)) - 1
     ruleset = _checked(libc.syscall(_CREATE_RULESET, struct.pack("Q", known), ctypes.c_size_t(8), 0))
     rules = [(scratch, _SCRATCH), (os.devnull, _READ_FILE | _WRITE_FILE | _TRUNCATE)]
-    rules += [(path, _READ_FILE | (_READ_DIR if os.path.isdir(path) else 0)) for path in readable]
+    rules += [(path, _READ_FILE | _READ_DIR) for path in readable]
     _remember_listings(listable)
     for path, rights in rules:
         try:
-            handle = os.open(path, os.O_PATH)
+            handle = posix.open(path, os.O_PATH)
         except OSError:
             continue  # not on this machine
+        if not S_ISDIR(os.fstat(handle).st_mode):
+            rights &= ~_READ_DIR
         _checked(libc.syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights & known, handle), 0))
         os.close(handle)
     _checked(libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))

@@ -87,14 +87,14 @@ class Runner:
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = job["scratch"]
         sys.path.append(job["scratch"])
         self._outputs.limit, self._parts = job["output_kb"] * 1000, job["checks"]
+        self._stand_ins.begin(job, self.check)
+        _seed_everything()
         if job["readable"]:
             confine.confine(
                 job["scratch"], job["readable"], job["listable"], job["memory_mb"], job["disk_mb"]
             )
         elif forked:
             confine.limit_resources(job["memory_mb"], job["disk_mb"])
-        self._stand_ins.begin(job, self.check)
-        _seed_everything()
 
     def _observe(self, answer: Any, asked: dict[str, Any], announce: bool = False) -> dict[str, Any]:
         used_before, self._stand_ins.used = self._stand_ins.used, False
