@@ -1,4 +1,4 @@
-"""What a student waits for in each released notebook, and what the quick commands take.
+"""What a student waits for in each released notebook, and what setting a course up takes.
 
 python benchmarks/notebooks.py
 """

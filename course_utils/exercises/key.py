@@ -14,6 +14,7 @@ from ..course.drawn_numbers import read_drawn
 from ..course.errors import CourseError
 from ..course.master import Master, key_file
 from ..course.own_code import make_importable
+from ..course.rubric import Rubric
 from ..student.checks.forms import Model, Numbers, Table, WrongForm
 from ..student.checks.json_values import pack_input
 from ..student.checks.judge import Result, judge
@@ -52,6 +53,10 @@ class Key:
     def edition(self) -> str:
         """It changes when anyone's own numbers do."""
         return "-".join(own.drawn.digest[:6] for own in self.own.values())
+
+    @property
+    def rubrics(self) -> dict[str, Rubric]:
+        return {cell: written.rubric for cell, written in self.written.items()}
 
     def worked_out(self) -> "Key":
         """Enough to grade with, once each question is worked out. It loads without the oracles' imports."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from ..course.master import Master
 from ..course.rubric import Rubric, criterion_in
-from ..exercises.key import Key
 from .fingerprints import words_of_key
 from .marks import Marks
 from .rubrics import Scheme, following_key
@@ -15,7 +14,9 @@ def changed_rubrics(scheme: Scheme, master: Master) -> dict[str, Rubric] | None:
     """None if the key is as it was. Running it loads the lesson's libraries, so do this outside a lock."""
     if scheme.key == words_of_key(master):
         return None
-    return {cell: written.rubric for cell, written in Key(master).written.items()}
+    from ..exercises.key import Key
+
+    return Key(master).rubrics
 
 
 def follow_key(marks: Marks, master: Master, declared: dict[str, Rubric]) -> int:

@@ -96,8 +96,8 @@ def with_marks(standings: list[Standing], rows: Stored) -> list[Standing]:
 
 def _item(scored: Scored) -> Item:
     """A verdict's `detail` may carry a hidden input, so no standing has it."""
-    scored = replace(scored, verdicts=[replace(verdict, detail="") for verdict in scored.verdicts])
-    return Item(**vars(scored), score=scored.auto_score)
+    verdicts = [replace(each, detail="") if each.detail else each for each in scored.verdicts]
+    return Item(**vars(replace(scored, verdicts=verdicts)), score=scored.auto_score)
 
 
 def _with_cause(standing: Standing, attempts: list[Attempt]) -> Standing:

@@ -16,7 +16,6 @@ from ..course.paths import TEMPLATE
 from ..course.upgrade import Edition, Editor, editions
 from .fingerprints import Stamper, digest
 from .reading import stored
-from .writing import open_gradebook, restamp
 
 
 @dataclass(frozen=True)
@@ -82,6 +81,8 @@ def _fingerprint_in_version_1(master: Master, edition: Edition) -> str:
 def _renew(course: Course, current: dict[str, dict[str, str]]) -> None:
     if not any(current.values()):
         return
+    from .writing import open_gradebook, restamp  # slow to import
+
     with open_gradebook(course) as gradebook:
         for assignment, stamps in current.items():
             stamper = Stamper(course, assignment)

@@ -16,14 +16,15 @@ from sqlalchemy.exc import DatabaseError
 
 from ..course.folder import Course
 from ..course.master import Master
+from ..course.rubric import Rubric
 from ..course.storage import drafted, to_json
 from ..intake.receipt import Receipt
 from .database import gradebook_file, is_new, unusable, url_of
 from .decisions import Earlier, carried_to, earlier_marks, set_aside
 from .entries import Entries
-from .fingerprints import TRY_AGAIN, content_of
+from .fingerprints import TRY_AGAIN, content_of, words_of_key
 from .grader_record import Record, Scored
-from .key_rubrics import changed_rubrics, follow_key
+from .key_rubrics import follow_key
 from .marks import Marks
 from .master_cells import register
 from .reading import Stored
@@ -73,7 +74,6 @@ def give_mark(
 class Writer:
     def __init__(self, gradebook: api.Gradebook, master: Master) -> None:
         register(gradebook, master)
-        _follow_key(gradebook.db, master)
         self._gradebook, self._db, self._name = gradebook, gradebook.db, master.assignment
         notebook = gradebook.find_notebook(master.path.stem, master.assignment)
         self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
@@ -82,6 +82,13 @@ class Writer:
             api.Grade: {cell.name: cell.id for cell in notebook.grade_cells + notebook.task_cells},
             api.Comment: {cell.name: cell.id for cell in notebook.solution_cells + notebook.task_cells},
         }
+
+    def follow_key(self, master: Master, rubrics: dict[str, Rubric]) -> None:
+        """Now, while the key is at hand, so that the marking page need not run it."""
+        marks = Marks(self._db.connection(), self._name)
+        if marks.scheme.key != words_of_key(master):
+            follow_key(marks, master, rubrics)
+        self._db.commit()
 
     def write(
         self, student: str, stamp: str, record: Record, receipt: Receipt, time: datetime | None
@@ -141,13 +148,6 @@ class Writer:
         }
         self._db.add_all(entries.values())
         return entries
-
-
-def _follow_key(db: Any, master: Master) -> None:
-    scheme = Stored(db.connection(), master.assignment).scheme()
-    if scheme.secret and (declared := changed_rubrics(scheme, master)) is not None:
-        follow_key(Marks(db.connection(), master.assignment), master, declared)
-        db.commit()
 
 
 def _found_or_new(db: Any, kind: Any, **keys: str) -> Any:

@@ -37,6 +37,7 @@ def grade_and_store(
     with open_gradebook(course) as gradebook:
         grader = ready_grader(course, assignment, launcher, afresh=force)
         writer = Writer(gradebook, master)
+        writer.follow_key(master, grader.key.rubrics)
         claims, shown = id_claims(course, assignment), answers_shown(course, assignment)
 
         def grade(student: str) -> tuple[str, Graded]:

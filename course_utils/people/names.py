@@ -12,6 +12,7 @@ from slugify import slugify
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
 MAX_ID = 48
+_WORD = re.compile(r"[^\W_]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +67,9 @@ def words(text: str) -> list[str]:
     >>> words("O'Neil, Zoë")
     ['oneil', 'zoe']
     """
-    letters = (c for c in unicodedata.normalize("NFKD", text[:300].casefold()) if c not in "'’")
-    return re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    letters = unicodedata.normalize("NFKD", text[:300].casefold()).replace("'", "").replace("’", "")
+    bare = letters if letters.isascii() else "".join(c for c in letters if not unicodedata.combining(c))
+    return _WORD.findall(bare)
 
 
 def squashed(name: str) -> str:

@@ -15,6 +15,9 @@ class Outcome(StrEnum):
     RIGHT = "right"
 
 
+_WORST_FIRST = tuple(Outcome)
+
+
 @dataclass(frozen=True)
 class Verdict:
     """`message` is the author's text. `detail` quotes what the student's code produced, which may
@@ -29,4 +32,4 @@ class Verdict:
 
 
 def overall(verdicts: list[Verdict]) -> Outcome:
-    return min((verdict.outcome for verdict in verdicts), key=list(Outcome).index)
+    return min((verdict.outcome for verdict in verdicts), key=_WORST_FIRST.index)
