@@ -1,4 +1,4 @@
-"""All of the course's settings. The lines behind `#` show examples; the docs list every default."""
+"""All of the course's settings. The lines behind `#` show examples; the manual's settings.md has the rest."""
 
 c = get_config()  # noqa: F821
 

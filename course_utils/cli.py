@@ -74,12 +74,13 @@ def demo(folder: Path) -> None:
 @click.argument("folder", type=FOLDER)
 def init(folder: Path) -> None:
     """Make a new course folder, with the masters, their keys and the settings."""
-    from .course.create import init_course
+    from .course.create import MANUAL, init_course
 
     init_course(folder)
     _say(
         f"Made {folder}. It holds the solutions, so keep it private. Next, go there and run `course release`."
     )
+    _say(f"The manual starts at {folder / MANUAL / 'instructors.md'}.")
 
 
 @main.command()
@@ -235,12 +236,16 @@ def feedback(assignment: str, archive: Path | None) -> None:
         raise CourseError(f"Nothing has been handed in yet. Start with `course grade {assignment} DOWNLOAD`.")
     written = write_feedback(course, assignment)
     _say(
-        f"Wrote {written.pages} pages under {_near(course.folder('feedback'))}. "
+        f"Wrote {counted(written.pages, 'page')} under {_near(course.folder('feedback'))}. "
         f"Class report: {_near(written.report)}"
     )
+    for notice in written.notices:
+        _say(notice)
     if archive:
         summary = zip_feedback(course, assignment, archive)
-        _report(summary, f"Packed {summary.written} pages into {archive}.", "These need your hand:")
+        _report(
+            summary, f"Packed {counted(summary.written, 'page')} into {archive}.", "These need your hand:"
+        )
     elif written.stale:
         _say(f"Some pages were not written. {not_graded_yet(assignment, written.stale)}")
 
@@ -251,7 +256,11 @@ def feedback(assignment: str, archive: Path | None) -> None:
 @click.option("--everyone", is_flag=True, help="In place of STUDENTS: all who are missing, or grace for all.")
 @click.option("--excuse", is_flag=True, help="Give no grade, and leave the assignment out of their total.")
 @click.option("--zero", is_flag=True, help="Count missing work as 0, until some is handed in.")
-@click.option("--days-late", type=click.IntRange(0, 1000), help="Set the days late; 0 is on time.")
+@click.option(
+    "--days-late",
+    type=click.IntRange(0, 1000),
+    help="Days past the class's due date. Any extension is taken off.",
+)
 @click.option("--grace-minutes", type=click.IntRange(0, 10**6), help="Work this late is still on time.")
 @click.option("--withdraw", is_flag=True, help="End their adjustments. The record stays.")
 @click.option("--reason", required=True, help="Shown in the plain export and the class report only.")
@@ -325,7 +334,7 @@ def export(
         summary = (
             export_into(course, names, into, output, column) if into else export_plain(course, names, output)
         )
-    _report(summary, f"Wrote {summary.written} grades to {output}.", "No grade was written for:")
+    _report(summary, f"Wrote {counted(summary.written, 'grade')} to {output}.", "No grade was written for:")
 
 
 @main.command()

@@ -6,7 +6,7 @@ import os
 import tarfile
 from pathlib import Path
 
-from .paths import CONFIG, PACKAGE, TEMPLATE
+from .paths import CONFIG, PACKAGE, TEMPLATE, is_clone, manual_files
 from .storage import write_if_changed
 
 IN_IMAGE = "COURSE_IN_CONTAINER"  # the Dockerfile sets it
@@ -19,7 +19,7 @@ _BESIDE_THE_PACKAGE = ("pyproject.toml", "README.md", "LICENSE", CONFIG, *FILES)
 
 def add_container(folder: Path) -> None:
     """The tools become those that are running. The other files may have been edited, and are kept."""
-    if _is_clone(folder):
+    if is_clone(folder):
         return
     for name in FILES:
         if not (folder / name).exists():
@@ -31,7 +31,7 @@ def add_container(folder: Path) -> None:
 
 def is_current(folder: Path) -> bool:
     """Whether the folder's image would hold the tools that are running."""
-    if _is_clone(folder):
+    if is_clone(folder):
         return True
     try:  # unpacked, since two systems compress the same bytes differently
         carried = gzip.decompress((folder / TOOLS).read_bytes())
@@ -42,7 +42,7 @@ def is_current(folder: Path) -> bool:
 
 def tools_in(folder: Path) -> str:
     """What to give `pip install`, in that folder."""
-    return "." if _is_clone(folder) else TOOLS
+    return "." if is_clone(folder) else TOOLS
 
 
 def command(inside: str) -> str:
@@ -52,14 +52,14 @@ def command(inside: str) -> str:
     return f"docker build --tag {IMAGE} . && {run}"
 
 
-def _is_clone(folder: Path) -> bool:
-    return (folder / PACKAGE.name).is_dir()
-
-
 def _source_archive() -> bytes:
     """Laid out as a clone is, and with no dates, so that the same tools always give the same bytes."""
     code = [path for path in PACKAGE.rglob("*") if not path.is_relative_to(PACKAGE / "template")]
-    beside = [*TEMPLATE.glob("source/*/*"), *(TEMPLATE / name for name in _BESIDE_THE_PACKAGE)]
+    beside = [
+        *TEMPLATE.glob("source/*/*"),
+        *manual_files(),
+        *(TEMPLATE / name for name in _BESIDE_THE_PACKAGE),
+    ]
     files = {path.relative_to(PACKAGE.parent).as_posix(): path for path in code}
     files |= {path.relative_to(TEMPLATE).as_posix(): path for path in beside}
     packed = io.BytesIO()

@@ -8,10 +8,11 @@ from .drawn_numbers import FILE as DRAWN
 from .errors import CourseError
 from .folder import Course
 from .master import key_file, read_master
-from .paths import CONFIG, PACKAGE, TEMPLATE
-from .storage import write_whole
+from .paths import CONFIG, PACKAGE, TEMPLATE, is_clone, manual_files
+from .storage import write_if_changed, write_whole
 from .version import record_version
 
+MANUAL = "course-manual"
 GITIGNORE = """\
 # Real students' work and grades never go into git.
 /submitted/
@@ -48,7 +49,14 @@ def init_course(folder: Path) -> None:
     take_drawn_numbers(folder)
     ignore_in_git(folder)
     add_container(folder)
+    add_manual(folder)
     record_version(folder)
+
+
+def add_manual(folder: Path) -> None:
+    """That of the tools that are running. A clone has its own, in docs/."""
+    for path in () if is_clone(folder) else manual_files():
+        write_if_changed(folder / MANUAL / path.relative_to(TEMPLATE / "docs"), path.read_bytes())
 
 
 def take_drawn_numbers(folder: Path) -> None:

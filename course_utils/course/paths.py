@@ -26,3 +26,11 @@ def master_folder_above(folder: Path, assignment: str) -> Path:
         if (root / "source" / assignment).is_dir():
             return root / "source" / assignment
     raise CourseError(f"There is no source/{assignment} in or above {folder}.")
+
+
+def is_clone(folder: Path) -> bool:
+    return (folder / PACKAGE.name).is_dir()
+
+
+def manual_files() -> list[Path]:
+    return [*TEMPLATE.glob("docs/*.md"), *TEMPLATE.glob("docs/images/*.png")]

@@ -51,11 +51,12 @@ def zip_feedback(course: Course, assignment: str, output: Path) -> Summary:
             name = _name(latest[student], page_name) if student in latest else f"{student}-{page_name}"
             archive.write(page, name)
             if latest and student not in latest:
-                summary.left_out.append(f"{student}: the LMS cannot place {name}; send it yourself")
+                summary.leave_out("", student, f"the LMS cannot place {name}; send it yourself")
     summary.lines = [f"In {lms}, {_WHERE[lms]}." for lms in sorted({a.lms for a in latest.values()})]
     summary.lines += [MOODLE_ORDER] if any(a.lms == MOODLE for a in latest.values()) else []
     summary.lines = summary.lines or ["The pages are named by student id, to be sent one by one."]
-    summary.left_out += [f"{student}: has no feedback page" for student in latest if student not in pages]
+    for student in (student for student in latest if student not in pages):
+        summary.leave_out("", student, "has no feedback page")
     return summary
 
 

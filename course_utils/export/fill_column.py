@@ -43,7 +43,7 @@ def fill_column(
     for row, grade in rows.items():
         old, who = book.table.cell(row, column.index), f"{title}: {grade.label}"
         if obstacle := _obstacle(book, grade, old):
-            summary.left_out.append(f"{who}: {obstacle}")
+            summary.leave_out(title, grade.label, obstacle)
             continue
         new = "EX"
         if grade.score is not None:
@@ -101,17 +101,15 @@ def _rows(book: Gradebook, title: str, grades: list[Grade], summary: Summary) ->
         found = _candidates(grade, people, any_worksheet=title == TOTAL)
         if grade.absent:
             if not found:
-                summary.left_out.append(f"{title}: {grade.label}: {grade.why_none}")
+                summary.leave_out(title, grade.label, grade.why_none)
         elif len({(person.name, person.ids, *person.lms_ids.values()) for person in found}) == 1:
             for person in found:  # a student in two sections may be listed twice
                 claims[person].append(grade)
         else:
             in_doubt.update(found)
             how = "Export the gradebook with names, or add" if not found else "Add"
-            summary.left_out.append(
-                f"{title}: {grade.label}: {len(found) or 'no'} rows of {file} fit. {how} a roster row with "
-                f"their student_id and {grade.known_by[0].student_id} as login"
-            )
+            mend = f"{how} a roster row with their student_id and {grade.known_by[0].student_id} as login"
+            summary.leave_out(title, grade.label, f"{len(found) or 'no'} rows of {file} fit. {mend}")
     rows = {}
     for row, person in book.people.items():
         claimants = claims.get(person, [])
@@ -121,10 +119,10 @@ def _rows(book: Gradebook, title: str, grades: list[Grade], summary: Summary) ->
         for grade in claimants:
             if grade is not rows.get(row):
                 rivals = ", ".join(other.known_by[0].student_id for other in claimants if other is not grade)
-                summary.left_out.append(f"{title}: {grade.label}: {rivals} fits the same row of {file}")
+                summary.leave_out(title, grade.label, f"{rivals} fits the same row of {file}")
         if not claimants and person not in in_doubt:
             who = person.name or next(iter((*person.ids, *person.lms_ids.values())))
-            summary.left_out.append(f"{title}: {who}: not submitted: no submission fits this row")
+            summary.leave_out(title, who, "not submitted: no submission fits this row")
     return rows
 
 

@@ -7,9 +7,9 @@ from ..course.errors import CourseError
 from ..course.folder import Course
 from ..gradebook.copying.groups import similar_work
 from ..gradebook.copying.handed_out import handed_out
-from ..gradebook.copying.similar_to import similar_to
+from ..gradebook.copying.similar_to import notice_of, similar_to
 from ..gradebook.final_standings import final_standings
-from ..gradebook.lateness import unused_extensions
+from ..gradebook.lateness import untimed_work, unused_extensions
 from ..gradebook.match_people import candidates
 from ..gradebook.standing import Standing, Status
 from ..intake.ledger import Fate, entries
@@ -34,14 +34,17 @@ def export_plain(course: Course, assignments: Sequence[str], output: Path) -> Su
     require_own_export(output)
     summary, rows = Summary(), [HEADINGS]
     for assignment, standings in _standings(course, assignments, summary).items():
-        similar = similar_to(similar_work(standings, handed_out(course.master(assignment))))
+        groups = similar_work(standings, handed_out(course.master(assignment)))
+        similar = similar_to(groups)
         rows += [_plain_row(each, similar.get(each.student_id, [])) for each in standings]
         unfinished = [standing for standing in standings if standing.score is None]
         final, maximum = len(standings) - len(unfinished), number(course.master(assignment).max_score)
         summary.written += final
         summary.lines.append(f"{assignment}: {final} final of {len(standings)}, out of {maximum}")
-        summary.left_out += [f"{assignment}: {each.label}: {_why(each)}" for each in unfinished]
-        _add_loose_ends(course, assignment, standings, summary)
+        for each in unfinished:
+            summary.leave_out(assignment, each.label, _why(each))
+        add_loose_ends(course, assignment, standings, summary)
+        summary.lines += notice_of(groups, assignment)
     write_rows(output, rows)
     note_export(course, summary.written)
     return summary
@@ -72,7 +75,10 @@ def export_into(
         if assignment in columns:
             ours, grades = course.master(assignment).max_score, [_grade(each) for each in standings]
             cells |= fill_column(book, columns[assignment], assignment, ours, grades, summary)
-            _add_loose_ends(course, assignment, standings, summary)
+            add_loose_ends(course, assignment, standings, summary)
+            summary.lines += notice_of(
+                similar_work(standings, handed_out(course.master(assignment))), assignment
+            )
         else:
             how = "its own worksheet" if book.lms == MOODLE else "the ASSIGNMENT argument and --column"
             summary.lines.append(f"{assignment}: not filled, as no column fits it. To fill one, give {how}")
@@ -90,7 +96,7 @@ def _standings(course: Course, assignments: Sequence[str], summary: Summary) -> 
             course.master(assignment)
         except CourseError as cause:
             causes.append(str(cause))
-            summary.left_out.append(f"{assignment}: the whole assignment: {cause}")
+            summary.leave_out(assignment, "the whole assignment", str(cause))
         else:
             classes[assignment] = final_standings(course, assignment)
     if causes and not classes:
@@ -142,15 +148,13 @@ def _why(standing: Standing) -> str:
     return standing.settled or ": ".join(filter(None, [standing.status, standing.reason]))
 
 
-def _add_loose_ends(course: Course, assignment: str, standings: list[Standing], summary: Summary) -> None:
-    """Extensions and files that are nobody's."""
+def add_loose_ends(course: Course, assignment: str, standings: list[Standing], summary: Summary) -> None:
+    """Lateness that could not be counted, and extensions and files that are nobody's."""
+    summary.lines += untimed_work(standings, course, assignment)
     for who in unused_extensions(standings, course, assignment):
         summary.lines.append(
             f"{assignment}: the extension for {who!r} fits no one student, so it was not applied"
         )
-    summary.left_out += loose_files(course, assignment)
-
-
-def loose_files(course: Course, assignment: str) -> list[str]:
-    found = [e for e in entries(course, assignment) if e.fate is Fate.ATTENTION and not e.student_id]
-    return [f"{assignment}: {entry.file}: {entry.cause}" for entry in found]
+    for entry in entries(course, assignment):
+        if entry.fate is Fate.ATTENTION and not entry.student_id:
+            summary.leave_out(assignment, entry.file, entry.cause)

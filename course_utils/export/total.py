@@ -11,7 +11,7 @@ from ..people.known_class import note_export, require_same_roster
 from ..people.names import MOODLE
 from ..people.roster import roster_path
 from .fill_column import TOTAL, Grade, fill_column, write_filled
-from .grades import loose_files
+from .grades import add_loose_ends
 from .lms_grade_file import Gradebook
 from .match_columns import named_column
 from .output_file import TOTAL_HEADING, as_text, check_output, number, require_own_export, write_rows
@@ -26,7 +26,8 @@ def export_total(course: Course, output: Path) -> Summary:
     write_rows(output, [headings, *(_row(total, weights) for total in totals)])
     blank = [total for total in totals if total.score is None]
     summary.written = len(totals) - len(blank)
-    summary.left_out += [f"{TOTAL}: {total.member.label}: {_why_none(total)}" for total in blank]
+    for total in blank:
+        summary.leave_out(TOTAL, total.member.label, _why_none(total))
     note_export(course, summary.written)
     return summary
 
@@ -61,8 +62,11 @@ def _totals(course: Course) -> tuple[Weights, list[Total], Summary]:
         lines.append(f"Nothing has been collected for {name}. {effect}.")
     if any("not submitted" in total.waits_for.values() for total in totals):
         lines.append("Missing work leaves a total blank until you settle it: see `course adjust --help`.")
-    loose = [line for name in weights.assignments for line in loose_files(course, name)]
-    return weights, totals, Summary(lines=lines, left_out=loose)
+    summary = Summary(lines=lines)
+    for name in (name for name in weights.assignments if name in handed_in):
+        standings = [each for total in totals if (each := total.member.standings.get(name))]
+        add_loose_ends(course, name, standings, summary)
+    return weights, totals, summary
 
 
 def _why_none(total: Total) -> str:

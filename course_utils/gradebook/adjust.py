@@ -42,6 +42,13 @@ def adjust(
         ]
         write_adjustments(course, assignment, earlier + added)
     lines = [f"{assignment}: {_label(each)}: {each.what}" for each in added]
+    extended = [holders.of(each.whom) for each in added if each.whom and kind is Kind.DAYS_LATE]
+    notes += [
+        f"The extension of {each.label} takes {counted(min(each.days_extended, amount), 'day')} off that: "
+        "give the days from the class's due date."
+        for each in extended
+        if each.days_extended and amount
+    ]
     return (lines or [f"{assignment}: nobody was counted as 0."]) + notes + _idle(course, kind, holders)
 
 

@@ -22,7 +22,7 @@ def record_shown(course: Course, assignment: str, standings: Iterable[Standing])
     shown = answers_shown(course, assignment)
     for standing in standings:
         for item in standing.items:
-            if item.working:
+            if item.working and not item.others_numbers:
                 shown.setdefault(standing.marked_under or standing.student_id, {}).setdefault(
                     item.id, item.work
                 )

@@ -32,6 +32,7 @@ class Scored:
     fits: list[str] = field(default_factory=list)  # if wrong on their own numbers, whose it is right for
     numbers: list[str] = field(default_factory=list)  # their own, if the question has them
     working: list[str] = field(default_factory=list)  # on those
+    others_numbers: bool = False  # those may be a classmate's, or not what they had, so they get no working
 
 
 @dataclass(frozen=True)

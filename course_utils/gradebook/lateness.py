@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,8 @@ from dateutil import parser, tz
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..intake.receipt import Receipt
-from ..people.names import Directory, Person, squashed
+from ..people.names import CANVAS, Directory, Person, squashed
+from ..student.words import counted, listed
 from .standing import Standing, Status
 
 
@@ -38,10 +39,13 @@ def with_extensions(
     """Give each its own due date. A member's extension is the team's, and the longest counts."""
     extensions = sorted(_extensions(standings, course, assignment).values(), key=lambda pair: pair[1])
     dates = {_party(holder): date for holder, date in extensions if holder}
-    return [
-        each if each.status is Status.NOT_SUBMITTED else replace(each, due=dates.get(_party(each), due))
-        for each in standings
-    ]
+
+    def with_due(standing: Standing) -> Standing:
+        own = dates.get(_party(standing), due)
+        days = max(round((own - due) / timedelta(days=1)), 0) if own and due else 0
+        return replace(standing, due=own, days_extended=days)
+
+    return [each if each.status is Status.NOT_SUBMITTED else with_due(each) for each in standings]
 
 
 def with_penalties(standings: list[Standing], share_a_day: float) -> list[Standing]:
@@ -49,6 +53,18 @@ def with_penalties(standings: list[Standing], share_a_day: float) -> list[Standi
         replace(each, penalty=round(each.earned * min((each.days_late or 0) * share_a_day, 1), 2))
         for each in standings
     ]
+
+
+def untimed_work(standings: list[Standing], course: Course, assignment: str) -> list[str]:
+    """What to tell an instructor whose penalty cannot be taken, as the download had no times."""
+    untimed = [s for s in standings if s.items and s.days_late is None and (s.due or s.marked_late)]
+    late = [each.label for each in untimed if each.marked_late and not each.settled]
+    unknown = sum(each.receipt.lms != CANVAS for each in untimed)  # Canvas marks the late ones
+    how = f"For each that was late, run `course adjust {assignment} STUDENT --days-late N --reason TEXT`."
+    if not course.policy.late_penalty_per_day or not (late or unknown):
+        return []
+    what = f"the work of {listed(late)}, which the LMS calls late" if late else counted(unknown, "submission")
+    return [f"{assignment}: no late penalty was taken from {what}: the download gives no time. {how}"]
 
 
 def unused_extensions(standings: list[Standing], course: Course, assignment: str) -> list[str]:

@@ -67,7 +67,7 @@ def with_marks(standings: list[Standing], rows: Stored) -> list[Standing]:
         grade = grades[student, item.id]
         score = grade.auto_score if grade.manual_score is None else grade.manual_score
         ticked, lines = markings[student].behind(item, grade.manual_score), rubrics.get(item.id, [])
-        disputes = [offer for offer in markings[student].disputes(item.id) if offer.open]
+        disputes = markings[student].open_disputes(item.id)
         disputed = [line for offer in disputes for line in offer.in_words(lines, item.max_score)]
         return replace(
             item,

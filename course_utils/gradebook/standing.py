@@ -61,10 +61,11 @@ class Standing:
     submitted_at: datetime | None = None  # in the course's time zone; None is unknown
     marked_late: bool = False  # by an LMS that gives no time
     due: datetime | None = None  # with any extension
+    days_extended: int = 0  # past the class's due date
     penalty: float = 0  # points taken for lateness
     excused: bool = False
     counts_as_zero: bool = False  # the instructor said so, of work that is missing or cannot be graded
-    days_late_given: int | None = None  # by the instructor, whatever the times say
+    days_late_given: int | None = None  # past the class's due date, whatever the times say
     grace: timedelta = timedelta(0)
     adjustments: list[str] = field(default_factory=list)  # for the instructor: each with its reason
 
@@ -102,8 +103,10 @@ class Standing:
     @property
     def days_late(self) -> int | None:
         """Each started day counts. None without a due date or a time of handing in."""
-        if self.days_late_given is not None or not (self.submitted_at and self.due):
-            return self.days_late_given
+        if self.days_late_given is not None:
+            return max(self.days_late_given - self.days_extended, 0)
+        if not (self.submitted_at and self.due):
+            return None
         delay = self.submitted_at.astimezone(UTC) - self.due
         return math.ceil(delay / timedelta(days=1)) if delay > self.grace else 0
 
@@ -113,8 +116,10 @@ class Standing:
 
     @property
     def lateness(self) -> str:
+        if self.days_late is None and self.marked_late:
+            return "late by an unknown time" + ", perhaps within their extension" * bool(self.days_extended)
         if self.days_late is None:
-            return "late by an unknown time" if self.marked_late else "time unknown" if self.due else ""
+            return "time unknown" if self.due else ""
         return f"{counted(self.days_late, 'day')} late" if self.days_late else "on time"
 
 
@@ -131,3 +136,8 @@ def not_graded_yet(assignment: str, students: list[str]) -> str:
         f"The work of {counted(len(students), 'student')} ({some}) is new, or it or the tests have changed. "
         f"Run `course grade {assignment}` first."
     )
+
+
+def what_is_next(standings: list[Standing], assignment: str) -> str:
+    unmarked = any(each.status is Status.NEEDS_MARKING and not each.settled for each in standings)
+    return f"Next: {f'`course mark {assignment}`, then ' * unmarked}`course feedback {assignment}`."

@@ -83,6 +83,10 @@ class Marking:
     def disputes(self, cell: str) -> list[Offer]:
         return [offer for offer in self.offers if offer.cell == cell and offer.dispute]
 
+    def open_disputes(self, cell: str) -> list[Offer]:
+        """A mark that was sent twice is shown once."""
+        return list({repr((o.mark, o.dispute)): o for o in self.disputes(cell) if o.open}.values())
+
     def mark(self, item: Scored, score: float | None, waiting: bool, comment: str) -> Mark:
         """From what nbgrader's rows hold."""
         done = not (waiting or any(offer.open for offer in self.disputes(item.id)))

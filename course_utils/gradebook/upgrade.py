@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..course import version, version_1
 from ..course.container import add_container
-from ..course.create import ignore_in_git
+from ..course.create import add_manual, ignore_in_git
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.master import GRADED, Master, parse_master
@@ -41,6 +41,7 @@ def upgrade(root: Path, new_masters: bool = False) -> Upgraded:
         if course.root != TEMPLATE:
             ignore_in_git(course.root)
             add_container(course.root)
+            add_manual(course.root)
         version.record_version(course.root)
         if new_masters:
             editor.take_new_masters()

@@ -25,6 +25,10 @@ class Sender:
     claims: Mapping[str, Claim] = field(default_factory=dict)  # of the whole class
     shown: Mapping[str, str] = field(default_factory=dict)  # by cell, the answer that had its feedback
 
+    @property
+    def doubt(self) -> str:
+        return self.claims.get(self.student, Claim()).doubt
+
     def ids(self, cells: list[SubmittedCell]) -> list[str]:
         """The typed one or, with none, those to try."""
         known = self.claims.get(self.student, Claim()).known
@@ -54,7 +58,13 @@ def best_id(key: Key, run: Evidence, ids: list[str]) -> str:
 
 
 def completed(
-    scored: Scored, key: Key, exercise: str, seen: Sighting, student_id: str, sender: Sender
+    scored: Scored,
+    key: Key,
+    exercise: str,
+    seen: Sighting,
+    cells: list[SubmittedCell],
+    student_id: str,
+    sender: Sender,
 ) -> Scored:
     """With their numbers, the working, and the classmates whose numbers a wrong answer is right for."""
     own = key.own[exercise]
@@ -74,7 +84,11 @@ def completed(
     }  # fmt: skip
     fits = [who for who, other in others.items() if other in fitting]
     return replace(
-        scored, numbers=variants.card(student_id).in_words(), working=own.working(place), fits=fits
+        scored,
+        numbers=variants.card(student_id).in_words(),
+        working=own.working(place),
+        fits=fits,
+        others_numbers=bool(sender.doubt) or _has_other_edition(key, exercise, cells),
     )
 
 
@@ -83,8 +97,8 @@ def doubts(
 ) -> Iterator[str]:
     if all(verdict.outcome is Outcome.BLANK for verdict in scored.verdicts):
         return
-    if doubt := sender.claims.get(sender.student, Claim()).doubt:
-        yield f"{doubt} The score is for the numbers of that ID."
+    if sender.doubt:
+        yield f"{sender.doubt} The score is for the numbers of that ID."
     if sender.shown.get(scored.id, scored.work) != scored.work:
         yield "This answer has changed since their feedback, which gave the working, was written."
     if scored.auto_score == scored.max_score:
@@ -93,9 +107,16 @@ def doubts(
     ran_otherwise = any(line.stood_in and "own_numbers(" in line.statement.text for line in run.lines)
     if ran_otherwise or set(headings) - {HEADING + student_id}:
         yield f"They were shown the numbers of another ID than {student_id}, on which this is judged."
-    editions = {e for cell in cells for e in re.findall(rf"(?m)^{EDITION_SIGN}([\w-]+)", cell.source)}
-    digest = key.own[
-        next(name for name, test in key.master.tests.items() if test.id == scored.id)
-    ].drawn.digest
-    if editions and not any(digest[:6] in edition for edition in editions):
-        yield "Their notebook is from a release in which everyone had other numbers."
+    if _has_other_edition(
+        key, next(name for name, test in key.master.tests.items() if test.id == scored.id), cells
+    ):
+        yield (
+            "Their notebook is from an earlier term or release, in which everyone had other numbers. "
+            "The score is for today's: have them work these, or mark against the numbers in their own file."
+        )
+
+
+def _has_other_edition(key: Key, exercise: str, cells: list[SubmittedCell]) -> bool:
+    signed = (cell.source for cell in cells if EDITION_SIGN in cell.source)
+    editions = {found for source in signed for found in re.findall(rf"(?m)^{EDITION_SIGN}([\w-]+)", source)}
+    return bool(editions) and not any(key.own[exercise].drawn.digest[:6] in edition for edition in editions)

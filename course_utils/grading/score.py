@@ -83,7 +83,7 @@ class Scorer:
         scored = replace(scored, auto_score=points_earned(question, verdicts), verdicts=verdicts)
         if exercise in self.key.own:
             cells, whose = [cell for cell, _ in self.rebuilt.in_order], (self.student_id, self.sender)
-            scored = own_numbers.completed(scored, self.key, exercise, counted, *whose)
+            scored = own_numbers.completed(scored, self.key, exercise, counted, cells, *whose)
             doubts = chain(own_numbers.doubts(scored, self.key, cells, run, *whose), doubts)
         return replace(scored, doubt=next(doubts, "")), needed
 

@@ -54,7 +54,7 @@ class ClassWork:
         return self._grades[work.student, item.id].extra_credit or 0
 
     def disputes(self, work: Work, item: Item) -> list[Offer]:
-        return self._markings[work.student].disputes(item.id)
+        return self._markings[work.student].open_disputes(item.id)
 
     def hider(self, *more: Known) -> Hider:
         lesson = "\n".join(released_source(self.master, cell) for cell in self.master.cells)

@@ -49,6 +49,7 @@ class Hider:
         self._ids = {id_key(part) for text in ids for part in (text, text.partition("@")[0])} - {""}
         unspaced = {part for name in names if _UNSPACED.search(name) for part in name.split() if part[1:]}
         unspaced |= {"".join(name.split()) for name in names if _UNSPACED.search(name)}
+        unspaced |= {name[-2:] for name in unspaced if len(name) in (3, 4)}  # the given name of 王小明
         self._unspaced = sorted(unspaced, key=len, reverse=True)
 
     def hidden(self, text: str, authors: Known) -> str:

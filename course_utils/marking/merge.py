@@ -9,8 +9,10 @@ from pathlib import Path
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.master import Role
+from ..gradebook.final_standings import final_standings
 from ..gradebook.marks import Marks, open_marks
 from ..gradebook.reading import stored
+from ..gradebook.standing import what_is_next
 from ..gradebook.ticks import Offer
 from ..student.words import counted
 from .anonymous import code, version_of
@@ -33,7 +35,7 @@ def merge_files(course: Course, assignment: str, paths: Sequence[Path], say: Cal
     essays = [cell for cell in course.master(assignment).cells if cell.role is Role.WRITTEN]
     with stored(course, assignment) as rows:
         places = {code(scheme, who, cell.id): (who, cell.id) for who in rows.stamps() for cell in essays}
-    report, disputed = [], 0
+    report = []
     with open_marks(course, assignment) as marks:
         for path, returned in files:
             fates: Counter[Fate] = Counter()
@@ -46,10 +48,9 @@ def merge_files(course: Course, assignment: str, paths: Sequence[Path], say: Cal
                 fates[_take(marks, student, Offer(cell, each.version, mark, each.at))] += 1
             tally = "".join(f"; {fates[fate]} {fate}" for fate in Fate if fates[fate])
             report.append(f"{path.name}: {counted(fates.total(), 'mark')} by {returned.marker}{tally}.")
-            disputed += fates[Fate.DISPUTED]
     for line in notices + report:
         say(line)
-    say(f"Next: {f'`course mark {assignment}`, then ' * bool(disputed)}`course feedback {assignment}`.")
+    say(what_is_next(final_standings(course, assignment), assignment))
 
 
 def _read(path: Path, assignment: str, course_code: str) -> Returned:

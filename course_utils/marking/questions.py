@@ -62,7 +62,7 @@ def instructors_answer(everyone: ClassWork, cell: Cell, work: Work, item: Item, 
     answer = anonymous_answer(everyone.scheme, cell, work, item, hider)
     mark, doubt = everyone.mark(work, item), item.doubt
     verdicts = [f"{label(each.outcome)}: {each.part}. {each.message}".strip() for each in item.verdicts]
-    found = [*item.numbers, *verdicts, item.error, *item.working]
+    found = [*verdicts, item.error, *item.working]
     if cell.role is Role.TASK:
         found.append("This task has no answer cell. Formgrader shows the whole notebook.")
     if extra := everyone.extra_credit(work, item):
@@ -73,11 +73,12 @@ def instructors_answer(everyone: ClassWork, cell: Cell, work: Work, item: Item, 
         "auto": item.auto_score,
         "mark": vars(mark),
         "named": _text(item) if _text(item) != answer["text"] else "",
+        "numbers": "\n".join(item.numbers).replace("`", ""),
         "found": [line for line in found if line],
         "doubt": doubt,
         "cause": re.sub(r": `[^`]*`$", "", doubt),  # without the line that it quotes
         "earlier": item.earlier_marks,
-        "offers": [vars(offer.mark) for offer in everyone.disputes(work, item) if offer.open],
+        "offers": [vars(offer.mark) for offer in everyone.disputes(work, item)],
         # A mark on another of the team's copies is settled only by a score on this one.
         "mustScore": bool(item.needs_marking and item.earlier_marks and work.standing.team_senders[1:]),
     }

@@ -14,6 +14,8 @@ from tornado import httpserver, netutil, web
 
 from ..course.errors import CourseError
 from ..course.folder import Course
+from ..gradebook.final_standings import final_standings
+from ..gradebook.standing import what_is_next
 from .class_work import current_scheme
 from .desk import Desk, OutOfDate
 from .forms import MAX_BYTES, Changes, RubricEdit, read_form
@@ -41,7 +43,7 @@ def serve(course: Course, assignment: str, port: int, browse: bool, say: Callabl
         say(notice)
     with suppress(KeyboardInterrupt):
         asyncio.run(run())
-    say(f"Next: `course feedback {assignment}`.")
+    say(what_is_next(final_standings(Course(course.root), assignment), assignment))
 
 
 def listen(course: Course, assignment: str, port: int = 0) -> tuple[httpserver.HTTPServer, str]:

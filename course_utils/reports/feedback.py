@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ..gradebook.standing import Item, Standing
 from ..student.checks.verdict import Outcome
-from .outcomes import Result, needs_another_look, result_of, result_of_outcome
+from .outcomes import Result, is_skipped_practice, needs_another_look, result_of, result_of_outcome
 from .pages import render
 
 MAX_SECTIONS_TO_REREAD = 3
@@ -38,6 +38,7 @@ def feedback_page(title: str, standing: Standing, code_cells: Collection[str] = 
         title=title,
         standing=standing,
         right=sum(result_of(item) is Result.RIGHT for item in standing.items),
+        skipped=sum(map(is_skipped_practice, standing.items)),
         waiting=waiting_items,
         reread=_sections_to_reread(standing.items),
         code_cells=code_cells,

@@ -46,17 +46,22 @@ def result_of_outcome(outcome: Outcome) -> Result:
 
 
 def credit_of(item: Item) -> float | None:
-    """From 0 to 1, also for an exercise without points. None while it waits for a marker."""
+    """From 0 to 1, also without points. None if it waits for a marker, or is skipped practice."""
     result = result_of(item)
-    if result is Result.WAITING:
+    if result is Result.WAITING or is_skipped_practice(item):
         return None
     if not item.max_score:
         return float(result is Result.RIGHT)
     return min(max((item.score or 0) / item.max_score, 0), 1)
 
 
+def is_skipped_practice(item: Item) -> bool:
+    """It says nothing of what the student can do."""
+    return not item.max_score and result_of(item) is Result.BLANK
+
+
 def needs_another_look(item: Item) -> bool:
-    return result_of(item) not in (Result.RIGHT, Result.WAITING)
+    return result_of(item) not in (Result.RIGHT, Result.WAITING) and not is_skipped_practice(item)
 
 
 def named_mistakes(item: Item) -> list[Verdict]:

@@ -64,6 +64,9 @@ def _comparison(pair: Pair, names: dict[str, str], room: int) -> Comparison:
     reasons = [
         _reason(list(alike), items, names) for _, alike in groupby(clues, lambda c: (c.kind, c.between))
     ]
+    given = [{item.id: item.answer for item in each.items if item.answer} for each in students]
+    if len(given[0]) > 1 and given[0] == given[1]:
+        reasons.insert(0, f"All {len(given[0])} of their answers are the same, character for character.")
     phrases: dict[str, frozenset[Phrase]] = {}
     for clue in sorted(clues, key=lambda clue: -clue.strength):
         if clue.item:

@@ -23,7 +23,7 @@ def after_grading(course: Course, assignment: str) -> Iterator[str]:
     # Only here, as collecting needs no database.
     from ..gradebook.database import advice_for_formgrader
     from ..gradebook.final_standings import final_standings
-    from ..gradebook.standing import Status
+    from ..gradebook.standing import Status, what_is_next
 
     everyone = final_standings(course, assignment)
     counts = Counter(standing.settled or standing.status for standing in everyone)
@@ -35,8 +35,7 @@ def after_grading(course: Course, assignment: str) -> Iterator[str]:
             yield f"  {standing.student_id}: {note}"
     if advice := advice_for_formgrader(course):
         yield advice
-    marking = f"`course mark {assignment}`, then " if counts[Status.NEEDS_MARKING] else ""
-    yield f"Next: {marking}`course feedback {assignment}`."
+    yield what_is_next(everyone, assignment)
 
 
 def _tally(counts: Counter[Any], kinds: Iterable[str], words: dict[str, tuple[str, str]]) -> str:

@@ -12,9 +12,11 @@ from ..course.storage import write_whole
 from ..gradebook.answers_shown import record_shown
 from ..gradebook.copying.groups import similar_work
 from ..gradebook.copying.handed_out import handed_out
+from ..gradebook.copying.similar_to import notice_of
 from ..gradebook.final_standings import final_standings
 from ..gradebook.standing import Standing, Status, not_graded_yet
 from ..intake.ledger import entries
+from ..student.words import counted
 from .class_report import class_report
 from .feedback import feedback_page
 
@@ -24,6 +26,7 @@ class Written:
     pages: int
     report: Path
     stale: list[str] = field(default_factory=list)  # not graded yet, so any page of theirs was left as it was
+    notices: list[str] = field(default_factory=list)  # what to know before sending the pages out
 
 
 def page_path(course: Course, assignment: str, student_id: str) -> Path:
@@ -61,7 +64,13 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
         }
         similar = similar_work(standings, handed_out(course.master(assignment)))
         write_whole(report, class_report(title, standings, entries(course, assignment), links, similar))
-    return Written(len(to_write), report, stale)
+    notices = notice_of(similar, assignment)
+    if waiting := sum(each.status is Status.NEEDS_MARKING and not each.settled for each in to_write):
+        pages_show = counted(waiting, "page shows", "pages show")
+        notices.append(
+            f"{pages_show} a provisional total. Finish with `course mark {assignment}`, and run this again."
+        )
+    return Written(len(to_write), report, stale, notices)
 
 
 def _chosen(standings: list[Standing], assignment: str, students: set[str]) -> list[Standing]:

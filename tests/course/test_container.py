@@ -11,7 +11,7 @@ import zipfile
 import pytest
 
 from course_utils.course import container
-from course_utils.course.create import init_course
+from course_utils.course.create import MANUAL, init_course
 from tests.conftest import ROOT
 from tests.tiny import command_here
 
@@ -83,3 +83,10 @@ def test_the_images_python_and_ours_agree_on_what_decides_a_score(colab_python):
         for python in (sys.executable, colab_python)
     )
     assert ours == theirs and "['a'] ['b', 'c', 'd', 'e']" in ours
+
+
+def test_a_folder_has_the_manual_of_its_tools(folder):
+    page = folder / MANUAL / "instructors.md"
+    page.write_text("that of an earlier release")
+    command_here(folder, "course", "upgrade")
+    assert page.read_bytes() == (ROOT / "docs" / page.name).read_bytes()

@@ -118,3 +118,35 @@ def test_grace_forgives_only_what_falls_within_it(course, hand_in):
     run(course.root, "adjust 02 3 --grace-minutes 60 --reason accommodation")
     run(course.root, "adjust 02 --everyone --grace-minutes 15 --reason outage")
     assert scores(course.root) == ["8", "6", "8", "8"]
+
+
+@pytest.mark.parametrize(
+    ("until", "score", "lateness"), [("02-01", "4.5", "1 day late"), ("02-09", "6", "on time")]
+)
+@pytest.mark.parametrize("extension_first", [True, False])
+def test_an_extension_is_taken_off_the_days_late(course, root, until, score, lateness, extension_first):
+    extension = f'c.Course.extensions = {{"02": {{"Ada King": "2027-{until} 10:00"}}}}'
+    configure(course, *LATE_POLICY, *[extension] * extension_first)
+    said = run(root, "adjust 02 'Ada King' --days-late 3 --reason log")
+    configure(course, extension)
+    row = exported(root)["Ada King"]
+    assert (row["score"], row["lateness"]) == (score, lateness)
+    assert ("The extension of Ada King" in said) == extension_first
+
+
+def test_an_export_names_late_work_that_has_cost_nothing_yet(course, root, hand_in):
+    def is_named():
+        return "no late penalty was taken from the work of Cy Ode" in run(root, "export 02 -o grades.csv")
+
+    hand_in({"odecy_LATE_13_503_w.ipynb": notebook(8)})
+    assert not is_named()
+    configure(course, *LATE_POLICY)
+    assert is_named()
+    run(root, "adjust 02 'Cy Ode' --days-late 1 --reason log")
+    assert "no late penalty" not in run(root, "export 02 -o grades.csv")
+
+
+def test_an_export_counts_the_work_of_which_the_lms_says_nothing(course, hand_in):
+    configure(course, *LATE_POLICY)
+    hand_in({"Ada King_31_assignsubmission_file_w.ipynb": notebook(8)})
+    assert "no late penalty was taken from 1 submission" in run(course.root, "export 02 -o grades.csv")

@@ -43,7 +43,9 @@ ABSENT = dict.fromkeys(["Cy Ode", "Di Roy"], Status.NOT_SUBMITTED)
 def test_the_roster_gives_names_and_shows_who_is_missing(course, hand_in):
     hand_in({"kingada_2_5_x.ipynb": notebook(5), "guest_3_6_x.ipynb": notebook(4)})  # Canvas's own numbers
     assert scores(course, LAB) == {"Ada King": 5, "guest": 4, "Bob Wu": Status.NOT_SUBMITTED} | ABSENT
-    assert [s.flags for s in final_standings(course, LAB) if s.name == "guest"] == [["is not on the roster"]]
+    assert [s.flags for s in final_standings(course, LAB) if s.name == "guest"] == [
+        ["is not on the roster; if they have joined the class, add them"]
+    ]
 
 
 @pytest.mark.parametrize(

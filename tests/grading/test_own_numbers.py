@@ -248,3 +248,16 @@ def test_in_a_kernel_it_asks_for_an_id_and_notices_a_change(course, tmp_path):
         assert words in cell.outputs[-1].data["text/plain"]
     warned = [cell.source for cell in notebook.cells if "same as before your student ID" in str(cell.outputs)]
     assert warned == [f"{check([1, 2, 3])}  # as before"]
+
+
+def test_feedback_gives_no_working_for_a_classmates_numbers_or_another_terms(course):
+    def has_working(student):
+        write_feedback(Course(course.root), NAME)
+        return " times " in page_path(course, NAME, student).read_text("utf-8")
+
+    (course.root / "roster.csv").write_text("student_id,login\ns100,ann\ns777,bob\n")
+    graded(course, {"ann": work(course, "s100"), "bob": work(course, "s100")})
+    assert has_working("ann") and not has_working("bob")
+    (course.root / "exercises" / f"{NAME}.py").write_text(KEY.replace("range(11, 99)", "range(12, 99)"))
+    graded(course)
+    assert not has_working("ann")

@@ -25,6 +25,7 @@ def hidden(text):
         ("student_id = '7'", "student_id = '*'"),
         ("/home/zd99/a.csv C:\\Users\\zd99\\a.csv", "/home/*/a.csv C:\\Users\\*\\a.csv"),
         ("我是王小明。", "我是*。"),
+        ("问小明", "问*"),
     ],
 )
 def test_names_and_ids_are_blanked(typed, shown):

@@ -147,3 +147,18 @@ def test_git_ignores_shared_and_returned_files(tmp_path, rules):
     files = ["marking/a.ann.marking.html", "in/a.ann.marks.json", "a.ann.marks (1).json"]
     said = tiny.command(tmp_path, "git", "check-ignore", *files, "course_utils/marking/page/page.html")
     assert said.splitlines() == files
+
+
+def test_a_merge_sends_the_instructor_on_to_whatever_is_left(course):
+    [(_, data)] = shared(course, "ann")
+    assert "Next: `course mark" in merge(course, returned(course, data, {"Apples": 1}))
+
+
+def test_a_disputed_mark_that_is_sent_twice_is_shown_once(course):
+    [(_, data)] = shared(course, "ann")
+    marker = Marker(course)
+    student = next(s for s in STUDENTS if marker.answer(s)["text"].startswith("Apples"))
+    marker.give(student, [1, 1])
+    for at in (1, 2):
+        merge(course, returned(course, data, {"Apples": 0}, at=at))
+    assert len(Marker(course).answer(student)["offers"]) == 1

@@ -144,3 +144,11 @@ def test_an_excused_student_is_not_chased():
     excused = student(2, status=Status.NOT_SUBMITTED, excused=True)
     text = report_of([student(1, exercise(1, RIGHT)), excused]).text
     assert "2 students: 1 graded · 1 excused" in text and "handed in nothing" not in text
+
+
+def test_skipped_practice_is_no_reason_to_reteach():
+    standings = [
+        student(n, exercise(1, BLANK, points=0), exercise(2, NO_ROOT if n < 3 else RIGHT)) for n in range(9)
+    ]
+    advice = report_of(standings).between("What do I reteach", "Before you return")
+    assert "Start with “Section 2”" in advice and "Section 1" not in advice

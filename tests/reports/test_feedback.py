@@ -66,3 +66,13 @@ def test_what_is_for_the_instructor_or_may_hold_a_hidden_input_is_left_out():
 def test_a_huge_answer_is_cut_and_says_so():
     text = page_of(student(1, essay(3, "x" * 1_000_000))).text
     assert len(text) < 12_000 and "990,000 more characters are not shown" in text
+
+
+def test_skipped_practice_is_not_held_against_full_marks():
+    text = page_of(student(1, exercise(1, RIGHT), exercise(2, BLANK, points=0))).text
+    assert "1 of 1 exercise fully right. Well done. You skipped 1 practice exercise" in text
+    assert "go over first" not in text and "to reread" not in text
+
+
+def test_a_time_that_the_lms_did_not_give_is_not_mentioned():
+    assert "unknown" not in page_of(student(1, exercise(1, RIGHT), due=TWO_DAYS_LATE["due"])).text

@@ -81,9 +81,12 @@ def test_only_the_instructor_is_told(course, hand_in, tmp_path):
     def outputs(ids):
         shared = replace(record_of("6"), own_cell_ids=ids)
         store(course, {ada: shared, bob: shared, cy: record_of("6")})
-        html = write_feedback(course, LAB).report.read_text(encoding="utf-8")
-        export_plain(course, [LAB], tmp_path / "grades.csv")
-        export_into(course, [LAB], book, tmp_path / "upload.csv")
+        written = write_feedback(course, LAB)
+        html = written.report.read_text(encoding="utf-8")
+        plain = export_plain(course, [LAB], tmp_path / "grades.csv")
+        filled = export_into(course, [LAB], book, tmp_path / "upload.csv")
+        for said in (written.notices, plain.lines, filled.lines):
+            assert ("2 students is unusually alike" in " ".join(said)) == bool(ids)
         with open(tmp_path / "grades.csv", encoding="utf-8-sig", newline="") as file:
             *columns, last = zip(*csv.reader(file), strict=True)
         sent = [path.read_bytes() for path in [tmp_path / "upload.csv", *course.root.glob("feedback/*/*/*")]]
@@ -93,3 +96,13 @@ def test_only_the_instructor_is_told(course, hand_in, tmp_path):
     assert "Ada King and Bob Wu" in section(html)
     assert similar == {"student_id": "similar_to", ada: bob, bob: ada, cy: "", "4": ""}
     assert before == after and len(after) == 5
+
+
+def test_a_notebook_that_is_the_same_throughout_is_called_so():
+    def says_so(second):
+        planted = [
+            writer(at, prose(0), exercise(1, RIGHT, answer=code)) for at, code in enumerate([CODE, second])
+        ]
+        return "All 2 of their answers are the same" in section(report(planted))
+
+    assert says_so(CODE) and not says_so("answer = 1")

@@ -127,3 +127,10 @@ def test_a_teams_row_gives_every_members_page(course, hand_in, sender, row):
     (course.root / "roster.csv").write_text("name,team\nAda King,Team 1\nBob Wu,Team 1\nCy Ode,Team 2\n")
     hand_in({f"{sender}_5_x.ipynb": project(3), "odecy_13_6_x.ipynb": project(5)}, PROJECT)
     assert write_feedback(course, PROJECT, [row]).pages == len(pages_in(course, PROJECT)) == 2
+
+
+@pytest.mark.usefixtures("marked")
+def test_provisional_pages_are_counted(course, hand_in):
+    hand_in({"kingada_11_501_w.ipynb": notebook("'unmarked'"), "wubob_12_502_w.ipynb": notebook(3)})
+    [notice] = write_feedback(course, LAB).notices
+    assert notice.startswith("1 page shows a provisional total")

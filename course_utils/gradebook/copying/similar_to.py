@@ -1,8 +1,9 @@
-"""For each student, the classmates in their group."""
+"""Similar work outside the class report: each student's classmates in their group, and a notice."""
 
 from collections import defaultdict
 from itertools import chain, islice
 
+from ...student.words import counted
 from .groups import Group
 
 MAX_NAMED = 20  # or a group of 600 would take 600 ids in each of 600 rows
@@ -24,3 +25,11 @@ def similar_to(groups: list[Group]) -> dict[str, list[str]]:
             )
             named[member.student_id] = list(dict.fromkeys(islice(others, 2 * MAX_NAMED)))[:MAX_NAMED]
     return named
+
+
+def notice_of(groups: list[Group], assignment: str) -> list[str]:
+    if not groups:
+        return []
+    students = counted(sum(len(group.members) for group in groups), "student")
+    where = "The class report, which `course feedback` writes, shows it side by side."
+    return [f"{assignment}: the work of {students} is unusually alike. {where}"]

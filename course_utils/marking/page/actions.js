@@ -76,7 +76,7 @@ function moveOn() {
   const isNew = question !== state.question;
   show(question, answer);
   // So that a marker in full flow does not tick the next question by the last one's rubric.
-  if (isNew) $("held").prepend(element("div", { className: "good" }, `Next question: ${question.title}`));
+  if (isNew) $("held").prepend(element("div", { className: "good" }, `A new question: ${question.title}`));
 }
 
 function skip() {

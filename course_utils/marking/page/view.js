@@ -40,7 +40,11 @@ function showAnswer() {
   const text = (showNames && answer.named) || answer.text;
   if (answer.html && text === answer.text) $("answer").innerHTML = answer.html;
   else $("answer").replaceChildren(text ? element("pre", {}, text) : element("p", { className: "quiet" }, "No answer."));
-  $("found").replaceChildren(...paragraphs(answer.found));
+  const withCode = (line) => line.split("`").map((part, at) => (at % 2 ? element("code", {}, part) : part));
+  $("found").replaceChildren(
+    answer.numbers ? element("pre", {}, answer.numbers) : "",
+    ...(answer.found ?? []).map((line) => element("p", {}, ...withCode(line))),
+  );
 
   const box = (title, ...content) => element("div", { className: "warn" }, element("strong", {}, title), ...content);
   const offers = (answer.offers ?? []).map((mark) => {
