@@ -91,11 +91,14 @@ def notebook_02(folder: Path, size: int) -> None:
     tuned_root = setting.copy("tuned", ZIP_COLLECT + TUNED, collected=False)
     our_root, hooked_root = setting.copy("ours", collected=False), setting.copy("hooked")
     tuned, ours = setting.tuned_week(tuned_root), setting.our_week(our_root)
+    stock_root = setting.copy("stock", "")
+    stock = run(stock_root, ["nbgrader", "autograde", setting.name])
     hooked = run(hooked_root, ["nbgrader", "autograde", setting.name])
 
     heading(f"{size} submissions of 02", "Wall, s", "CPU, s", "Faster, wall", "Faster, CPU", "Scores")
     base, reference = tuned["grade"], setting.scores(tuned_root)
     for label, cost, root in (
+        ("Stock nbgrader", stock, stock_root),
         ("Tuned nbgrader, two processes", base, tuned_root),
         ("`nbgrader autograde` with our config", hooked, hooked_root),
         ("`course grade`", ours["grade"], our_root),
