@@ -57,7 +57,7 @@ def _source_archive() -> bytes:
     code = [path for path in PACKAGE.rglob("*") if not path.is_relative_to(PACKAGE / "template")]
     beside = [
         *TEMPLATE.glob("source/*/*"),
-        *manual_files(),
+        *manual_files().values(),
         *(TEMPLATE / name for name in _BESIDE_THE_PACKAGE),
     ]
     files = {path.relative_to(PACKAGE.parent).as_posix(): path for path in code}

@@ -55,8 +55,9 @@ def init_course(folder: Path) -> None:
 
 def add_manual(folder: Path) -> None:
     """That of the tools that are running. A clone has its own, in docs/."""
-    for path in () if is_clone(folder) else manual_files():
-        write_if_changed(folder / MANUAL / path.relative_to(TEMPLATE / "docs"), path.read_bytes())
+    if not is_clone(folder):
+        for place, path in manual_files().items():
+            write_if_changed(folder / MANUAL / place, path.read_bytes())
 
 
 def take_drawn_numbers(folder: Path) -> None:

@@ -32,5 +32,7 @@ def is_clone(folder: Path) -> bool:
     return (folder / PACKAGE.name).is_dir()
 
 
-def manual_files() -> list[Path]:
-    return [*TEMPLATE.glob("docs/*.md"), *TEMPLATE.glob("docs/images/*.png")]
+def manual_files() -> dict[Path, Path]:
+    """By their places in the manual."""
+    docs = TEMPLATE / "docs"
+    return {path.relative_to(docs): path for path in [*docs.glob("*.md"), *docs.glob("images/*.png")]}
