@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 _postponed: set[str] = set()
+_promised: set[str] = set()  # after `import a.b`, `a.b` must work, even when the block has ended
 _hooks: dict[str, Callable[[Any], object]] = {}
 _import_now = builtins.__import__
 
@@ -25,7 +26,8 @@ class _Later(ModuleType):
 
     def __getattr__(self, name: str) -> Any:
         inner = f"{self.__name__}.{name}"
-        return _Later(inner) if _is_waiting(inner) else getattr(_real(self), name)
+        waits = _is_waiting(inner) or (inner in _promised and inner not in sys.modules)
+        return _Later(inner) if waits else getattr(_real(self), name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         setattr(_real(self), name, value)
@@ -57,8 +59,10 @@ def when_loaded(name: str, hook: Callable[[Any], object]) -> None:
 
 
 def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
-    whole = resolve_name("." * level + name, globals.get("__package__")) if level else name
+    package = level and globals and globals.get("__package__")
+    whole = resolve_name("." * level + name, package) if package else "." * level + name
     if not fromlist and _is_waiting(whole):
+        _promised.add(whole)
         return _Later(whole.partition(".")[0])
     needed = [each for each in fromlist or () if not _is_waiting(f"{whole}.{each}")]
     if needed or not fromlist:

@@ -107,9 +107,8 @@ def doubts(
     ran_otherwise = any(line.stood_in and "own_numbers(" in line.statement.text for line in run.lines)
     if ran_otherwise or set(headings) - {HEADING + student_id}:
         yield f"They were shown the numbers of another ID than {student_id}, on which this is judged."
-    if _has_other_edition(
-        key, next(name for name, test in key.master.tests.items() if test.id == scored.id), cells
-    ):
+    exercise = next(name for name, test in key.master.tests.items() if test.id == scored.id)
+    if _has_other_edition(key, exercise, cells):
         yield (
             "Their notebook is from an earlier term or release, in which everyone had other numbers. "
             "The score is for today's: have them work these, or mark against the numbers in their own file."
