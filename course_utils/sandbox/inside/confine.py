@@ -154,10 +154,11 @@ def system_call_filter() -> ctypes.Array[ctypes.c_char]:
     rules.add_rule(
         seccomp.ERRNO(errno.ENOSYS), "clone3"
     )  # its flags cannot be filtered; libc then uses clone
-    with open(os.memfd_create("filter"), "w+b") as file:
+    reading, writing = os.pipe()  # it holds more than the longest filter that the kernel takes
+    with open(writing, "wb") as file:
         rules.export_bpf(file)
-        file.seek(0)
-        program = file.read()
+    with open(reading, "rb") as compiled:
+        program = compiled.read()
     return ctypes.create_string_buffer(program, len(program))
 
 
