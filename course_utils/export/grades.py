@@ -76,9 +76,8 @@ def export_into(
             ours, grades = course.master(assignment).max_score, [_grade(each) for each in standings]
             cells |= fill_column(book, columns[assignment], assignment, ours, grades, summary)
             add_loose_ends(course, assignment, standings, summary)
-            summary.lines += notice_of(
-                similar_work(standings, handed_out(course.master(assignment))), assignment
-            )
+            groups = similar_work(standings, handed_out(course.master(assignment)))
+            summary.lines += notice_of(groups, assignment)
         else:
             how = "its own worksheet" if book.lms == MOODLE else "the ASSIGNMENT argument and --column"
             summary.lines.append(f"{assignment}: not filled, as no column fits it. To fill one, give {how}")

@@ -37,13 +37,8 @@ def with_people(standings: list[Standing], course: Course, assignment: str, ledg
         if team_work and (team := team_of(standing, roster)):
             return replace(standing, team=team)
         namesake = f"has a namesake; put {standing.student_id} in a `login` column of the roster"
-        return replace(
-            standing,
-            flags=[
-                *standing.flags,
-                namesake if people else "is not on the roster; if they have joined the class, add them",
-            ],
-        )
+        stranger = "is not on the roster; if they have joined the class, add them"
+        return replace(standing, flags=[*standing.flags, namesake if people else stranger])
 
     standings = list(map(matched, standings, found))
     nothing = Standing("", "", assignment, Status.NOT_SUBMITTED, max_score, reason="nothing was handed in")

@@ -80,6 +80,10 @@ class Standing:
         return "excused" if self.excused else "counted as 0" if self.counts_as_zero else ""
 
     @property
+    def awaits_marking(self) -> bool:
+        return self.status is Status.NEEDS_MARKING and not self.settled
+
+    @property
     def ids(self) -> set[str]:
         """Their own, and those under which their team handed in."""
         return {self.student_id, *self.team_senders}
@@ -139,5 +143,5 @@ def not_graded_yet(assignment: str, students: list[str]) -> str:
 
 
 def what_is_next(standings: list[Standing], assignment: str) -> str:
-    unmarked = any(each.status is Status.NEEDS_MARKING and not each.settled for each in standings)
+    unmarked = any(each.awaits_marking for each in standings)
     return f"Next: {f'`course mark {assignment}`, then ' * unmarked}`course feedback {assignment}`."

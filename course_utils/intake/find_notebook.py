@@ -68,11 +68,9 @@ def pick_notebook(
 
 def _without_payload(cell: SubmittedCell) -> SubmittedCell:
     """The packed code is most of a notebook's text, and the master's set-up cell is run in its place."""
-    return (
-        replace(cell, source=_PAYLOAD.sub(f'{PACKED_SIGN}""', cell.source))
-        if PACKED_SIGN in cell.source
-        else cell
-    )
+    if PACKED_SIGN not in cell.source:
+        return cell
+    return replace(cell, source=_PAYLOAD.sub(f'{PACKED_SIGN}""', cell.source))
 
 
 @lru_cache(maxsize=1)  # once for a class

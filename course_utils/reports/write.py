@@ -65,7 +65,7 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
         similar = similar_work(standings, handed_out(course.master(assignment)))
         write_whole(report, class_report(title, standings, entries(course, assignment), links, similar))
     notices = notice_of(similar, assignment)
-    if waiting := sum(each.status is Status.NEEDS_MARKING and not each.settled for each in to_write):
+    if waiting := sum(each.awaits_marking for each in to_write):
         pages_show = counted(waiting, "page shows", "pages show")
         notices.append(
             f"{pages_show} a provisional total. Finish with `course mark {assignment}`, and run this again."
