@@ -39,10 +39,11 @@ def run_without_proof(
     retried: set[int] = set()
     spent = Spent()
     exact = False  # look at the process after every step, which few notebooks need
+    last = max((at for at, step in enumerate(steps) if not _is_idle(step)), default=0)
     for _ in range(MAX_RESTARTS + 1):
         with _fresh_process(launcher, workspace, limits, spent) as watch:
             for at, step in enumerate(steps):
-                settle = exact or at == len(steps) - 1
+                settle = exact or at == last
                 try:
                     if isinstance(step, Execute):
                         executed = _execute(watch, step, workspace, limits, settle)
@@ -69,8 +70,12 @@ def run_without_proof(
     raise Unreadable(f"the notebook broke its Python process more than {MAX_RESTARTS} times")
 
 
+def _is_idle(step: Step) -> bool:
+    return isinstance(step, Execute) and len(step.skip) >= step.statements
+
+
 def _execute(watch: Watch, step: Execute, workspace: Workspace, limits: Limits, settle: bool) -> Executed:
-    if len(step.skip) >= step.statements:
+    if _is_idle(step):
         return Executed()
     reply = watch.ask({**vars(step), "skip": sorted(step.skip)}, step.careful, settle)
     return read_executed(reply, workspace.checks, limits.output_kb * 1000)

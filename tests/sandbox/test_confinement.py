@@ -277,3 +277,12 @@ def test_a_limit_that_a_quick_cell_passed_is_not_blamed_on_a_later_one(launcher)
 def test_a_parent_that_was_started_early_runs_nothing_without_rules(sandbox):
     with closing(Forks()) as early, pytest.raises(AttributeError, match="rules"):
         run_steps(early, Workspace(), Limits(), [Execute("1", statements=1)])
+
+
+def test_a_limit_is_noticed_though_the_last_cell_has_nothing_to_run(launcher):
+    steps = [
+        Execute("[open(str(n), 'w').close() for n in range(9)]", statements=1),
+        Execute("", statements=0),
+    ]
+    replies = run_steps(launcher, Workspace(), Limits(files=5), steps)
+    assert [reply.stops for reply in replies] == [{0: Cause.DISK}, {}]
