@@ -31,7 +31,7 @@ class Delimited:
         self.text, self.encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
         if self.encoding not in ENCODINGS or decoded.contains_replacement_characters or "\0" in self.text:
             raise NotATable('is not text that can be read. Save it from your spreadsheet as "CSV UTF-8".')
-        self.byte_order_mark = content.removesuffix(decoded.markup)
+        self.byte_order_mark = content.removesuffix(self.text.encode(self.encoding))
         self.separator = find_separator(self.text)
 
     def rows(self) -> Iterator[tuple[range, Row]]:

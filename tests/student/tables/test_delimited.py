@@ -5,6 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from course_utils.student.tables import delimited
 from course_utils.student.tables.delimited import SEPARATORS, Delimited, NotATable
 
 ROWS = [["Name", "ID", "Größe"], ["King, Jr.", "1", "1,5"], ["Muñoz", "2", "2,25"], ["Zoë", "3", "0,5"]]
@@ -85,3 +86,15 @@ def test_spaces_around_a_quoted_cell_are_no_part_of_it():
 
 def test_a_cell_may_hold_a_whole_essay():
     assert rows_of(b"a,b\n1," + b"x" * 200_000)[1] == ["1", "x" * 200_000]
+
+
+@pytest.mark.parametrize(("encoding", "mark"), [("utf_8", b""), ("utf_8_sig", b"\xef\xbb\xbf")])
+def test_beautiful_soup_may_keep_text_where_later_versions_keep_bytes(monkeypatch, encoding, mark):
+    class AsInVersion412(delimited.UnicodeDammit):
+        def __init__(self, *arguments, **options):
+            super().__init__(*arguments, **options)
+            self.markup = self.unicode_markup
+
+    monkeypatch.setattr(delimited, "UnicodeDammit", AsInVersion412)
+    content = saved(ROWS, encoding=encoding)
+    assert (rows_of(content), Delimited(content).byte_order_mark) == (ROWS, mark)
