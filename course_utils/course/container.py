@@ -48,7 +48,9 @@ def tools_in(folder: Path) -> str:
 def command(inside: str) -> str:
     """For a shell in the course folder. The user is named so that what is written belongs to them."""
     user = f" --user {os.getuid()}:{os.getgid()}" if hasattr(os, "getuid") else ""
-    run = f'docker run --rm --network none{user} --volume "${{PWD}}:/course" {IMAGE} {inside}'
+    # Git Bash turns /course into a Windows path in any --volume, and after "source=.", but not after "./".
+    mount = '--mount "type=bind,source=./,target=/course"'
+    run = f"docker run --rm --network none{user} {mount} {IMAGE} {inside}"
     return f"docker build --tag {IMAGE} . && {run}"
 
 

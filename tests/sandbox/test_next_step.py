@@ -13,7 +13,7 @@ from tests.tiny import NAME, command_here, hand_in, make_course
 GRADE = f"course grade {NAME}"
 DOCKER = (
     "docker build --tag knn-course . && docker run --rm --network none "
-    f'--user {os.getuid()}:{os.getgid()} --volume "${{PWD}}:/course" knn-course {GRADE}'
+    f'--user {os.getuid()}:{os.getgid()} --mount "type=bind,source=./,target=/course" knn-course {GRADE}'
 )
 
 
