@@ -1,13 +1,13 @@
 """Find the table on a sheet: its row of names, and the rows and columns that hold data."""
 
 import re
-from itertools import count, islice
+from itertools import count, islice, zip_longest
 from statistics import median_high
 
 import pandas as pd
 
 from ..words import counted
-from .column_types import as_text, is_number
+from .column_types import Cell, as_text, is_number
 from .delimited import SAMPLE_ROWS
 from .messages import TableProblem, quoted, rows
 from .names import name_key
@@ -23,34 +23,54 @@ def header_row(sheet: Sheet, target: str = "") -> int | None:
     >>> header_row({1: ["Our survey"], 3: ["mass", "kind"], 4: ["5", "a"]})
     3
     """
-    filled = {number: len(row) - row.count("") for number, row in islice(sheet.items(), SAMPLE_ROWS)}
-    usual, key = median_high(filled.values()), name_key(target)
-    likely = [n for n in filled if not key or key in (name_key(as_text(cell)) for cell in sheet[n])]
+    names = {number: names_in(sheet, number) for number in islice(sheet, SAMPLE_ROWS)}
+    usual = median_high(len(sheet[number]) - sheet[number].count("") for number in names)
     # One name may be missing: pandas writes none above its row numbers.
-    return next(iter([n for n in likely if filled[n] >= max(usual - 1, min(usual, 2))] or likely), None)
+    full = [n for n in names if sum(map(bool, names[n])) >= max(usual - 1, min(usual, 2))]
+    likely = [n for n in names if not target or name_key(target) in map(name_key, names[n])]
+    if target and is_number(target):  # further down, a number is someone's ID or a measurement
+        likely = [n for n in likely if n in full[:1]]
+    return next(iter([n for n in likely if n in full] or likely), None)
+
+
+def names_in(sheet: Sheet, number: int) -> list[str]:
+    """The row as names. The next row fills its blanks, if that one is blank below two of its names.
+
+    >>> names_in({1: ["ID", "Date", "Hobbies", ""], 2: ["", "", "Sport", "Music"]}, 1)
+    ['ID', 'Date', 'Hobbies', 'Music']
+    """
+    pairs = list(zip_longest(map(as_text, sheet[number]), sheet.get(number + 1, []), fillvalue=""))
+    if sum(name != "" and below == "" for name, below in pairs) < 2:
+        return [name for name, _ in pairs]
+    return [name or as_text(below) for name, below in pairs]
 
 
 def table_on(sheet: Sheet, target: str, is_csv: bool, notes: list[str]) -> pd.DataFrame:
     """The cells of data, under their column names."""
-    top = header_row(sheet, target) or header_row(sheet) or min(sheet)
     width = max(map(len, sheet.values()))
     cells = pd.DataFrame(
         [row + [""] * (width - len(row)) for row in sheet.values()], list(sheet), dtype=object
     )
-    names = [" ".join(as_text(cell).split()) for cell in cells.loc[top]]
-    skipped = [number for number, row in sheet.items() if number >= top and row == sheet[top]]
-    if _is_data(cells.loc[top], cells.loc[top:].drop(skipped).head(5 * SAMPLE_ROWS), target):
-        top, skipped = header_row(sheet) or top, []
+    first_full = header_row(sheet) or min(sheet)
+    # The target may be found in a row of data, if it is the name of a class. Then try the first full row.
+    for top in (header_row(sheet, target) or first_full, first_full):
+        skipped = [number for number, row in sheet.items() if number >= top and row == sheet[top]]
+        if not _is_data(cells.loc[top], cells.loc[top:].drop(skipped).head(5 * SAMPLE_ROWS), target):
+            headings = _more_headings(cells.loc[top:].drop(skipped), notes)
+            stacks = cells.loc[[top, *headings]].to_numpy().T  # a nameless column is named from below
+            names = [" ".join(next(filter(None, map(as_text, stack)), "").split()) for stack in stacks]
+            break
+    else:
+        skipped, headings, names = [], [], [f"column {at + 1}" for at in range(width)]
         notes.append(
             f"There is no row of column names: the table starts with {quoted(map(as_text, sheet[top]), 12)}. "
             "So I numbered the columns from the left."
         )
-        names = [f"column {at + 1}" for at in range(width)]
     if titles := [number for number in sheet if number < top]:
         notes.append(f"The table starts in row {top}, so I skipped {rows(titles)} above it.")
     if repeats := skipped[1:]:
         notes.append(f"I skipped {rows(repeats)}, where the column names appear again.")
-    body = _data_rows(cells.drop([*titles, *skipped]), sum(map(bool, names)), notes)
+    body = _data_rows(cells.drop([*titles, *skipped, *headings]), sum(map(bool, names)), notes)
     if body.empty:
         raise TableProblem(f"There are no rows of data below the column names in row {top}.")
     if empty := sum(number not in sheet for number in range(top, body.index[-1])):
@@ -68,21 +88,20 @@ def _is_data(first: pd.Series, below: pd.DataFrame, target: str) -> bool:
 
     Names can be numbers too: `0,1,2` from pandas, or `2019,2020,kind` if the target is `kind`.
     """
-    texts = [as_text(cell) for cell in first if cell != ""]
+    first = first[first != ""]
+    texts = list(map(as_text, first))
     if len(texts) > 2 and texts == list(map(str, range(len(texts)))):
         return False
-    recurs = below.eq(first).any()
+    recurs, numbers = below[first.index].eq(first).any(), first.map(is_number)
     if target and name_key(target) in (name_key(as_text(cell)) for cell in first[~recurs]):
-        return False
-    return (recurs | first.map(is_number))[first != ""].mean() >= 0.5
+        # A number may be in a row of data by chance. Such a row has a class too, which appears again.
+        has_class = recurs.any() if numbers.all() else recurs[~numbers].any()
+        return is_number(target) and has_class
+    return (recurs | numbers).mean() >= 0.5
 
 
 def _data_rows(body: pd.DataFrame, columns: int, notes: list[str]) -> pd.DataFrame:
-    """Without a first row such as `cm,g,` or `-,-,`, or last rows such as `Total,2130,` or `Source: us,,`."""
-    if len(body) > 1 and _starts_with_units(body.head(20)):
-        units = quoted(filter(None, body.iloc[0]))
-        notes.append(f"I skipped row {body.index[0]}, which looks like units: {units}.")
-        body = body.iloc[1:]
+    """Without last rows such as `Total,2130,` or `Source: us,,`."""
     for number in body.index[:-6:-1]:
         first, *others = (cell for cell in body.loc[number] if cell != "")
         is_note = not others and not is_number(first) and columns > 2
@@ -94,17 +113,33 @@ def _data_rows(body: pd.DataFrame, columns: int, notes: list[str]) -> pd.DataFra
     return body
 
 
-def _starts_with_units(top: pd.DataFrame) -> bool:
-    """Whether the first row has words or dashes above numbers, and no number or class."""
-    columns = [(first, set(below) - {""}) for first, *below in top.to_numpy().T if first != ""]
-    above_numbers = [first for first, below in columns if below and all(map(is_number, below))]
-    repeated = [first in below for first, below in columns if not all(map(is_number, below))]
-    units = [first for first, _ in columns if not _DASHES.fullmatch(str(first))]
-    return (
-        any(first in units or not units for first in above_numbers)
-        and not any(repeated)
-        and not any(map(is_number, units))
-    )
+def _more_headings(body: pd.DataFrame, notes: list[str]) -> list[int]:
+    """The rows at the top, two at most, that hold units such as `cm,g,` or a survey's questions."""
+    headings = []
+    for number in body.index[:2]:
+        first, *below = body.loc[number:].head(5 * SAMPLE_ROWS).to_numpy()
+        if not below or not _is_heading(list(first), list(zip(*below, strict=True))):
+            break
+        texts = quoted(filter(None, first), 3)
+        notes.append(f"I skipped row {number}, which looks like more headings or units: {texts}.")
+        headings.append(number)
+    return headings
+
+
+def _is_heading(row: list[Cell], columns: list[tuple[Cell, ...]]) -> bool:
+    """Whether the row has a word above numbers or categories, and no number or category itself."""
+    has_word = False
+    for first, column in zip(row, columns, strict=True):
+        below = [cell for cell in column if cell != ""]
+        if first == "" or set(below) <= {first}:  # a tick box may be headed by its own word
+            continue
+        if is_number(first) and not _DASHES.fullmatch(str(first)):
+            return False
+        is_above_numbers = all(map(is_number, below))
+        if first in below and not is_above_numbers:
+            return False
+        has_word |= is_above_numbers or len(set(below)) < len(below)
+    return has_word
 
 
 def _data_columns(body: pd.DataFrame, names: list[str], target: str, notes: list[str]) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from .column_types import as_text, is_number, typed
-from .layout import header_row, table_on
+from .layout import header_row, names_in, table_on
 from .messages import TableProblem, literal, literals, quoted
 from .names import column_named, file_named, name_key
 from .sheets import Sheet, read_sheets
@@ -58,7 +58,8 @@ def _target_column(target: str, cells: pd.DataFrame) -> str:
     if len(meant) != 1:
         raise TableProblem(
             f"The file has no row of column names: it starts with {quoted(first.values(), 12)}. Count the "
-            f'columns from the left, and give the target\'s number: target="{cells.columns[-1]}" is the last.'
+            'columns from the left, from 1, and write "column" before the target\'s number: '
+            f'target="{cells.columns[-1]}" is the last.'
         )
     return meant[0]
 
@@ -91,6 +92,6 @@ def _choose_sheet(sheets: dict[str, Sheet], target: str, wanted: str, notes: lis
 def _repeats_below(target: str, sheet: Sheet) -> bool:
     """Classes repeat. A sheet of notes may name the target too, but in a list of different names."""
     top = header_row(sheet, target) or min(sheet)
-    at = [name_key(as_text(cell)) for cell in sheet[top]].index(name_key(target))
+    at = list(map(name_key, names_in(sheet, top))).index(name_key(target))
     below = [cell for number, row in sheet.items() if number > top for cell in row[at : at + 1] if cell != ""]
     return len(set(below)) < len(below)

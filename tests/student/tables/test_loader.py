@@ -1,3 +1,4 @@
+import csv
 import math
 import zipfile
 from datetime import date
@@ -64,6 +65,7 @@ def test_a_clean_file_needs_no_note():
         (CLEAN.replace("a\n2", "a\n\n,,\n2"), "2 empty rows"),
         ("".join(f",{line},\n" for line in CLEAN.split()), "2 empty columns"),
         (CLEAN.replace("kind\n", "kind\ncm,g,\n"), "units"),
+        (CLEAN.replace("kind\n", "kind\ncm,g,class\n"), "row 2"),
         (CLEAN + "Total,2130,\n", "total"),
         (CLEAN + "\nSource: our own survey\n", "note"),
         (CLEAN.replace("a\n2", "a\nlength,mass,kind\n2"), "appear again"),
@@ -175,7 +177,74 @@ def test_without_names_the_target_is_asked_for_by_number():
         load(WORDS, "diagnosis")
 
 
-@pytest.mark.parametrize(("names", "target"), [("2019,2020,kind", "kind"), ("0,1,2", "2")])
+@pytest.mark.parametrize("first_id", [1, 11])
+@pytest.mark.parametrize("classes", ["ab", "01"])
+def test_a_number_in_the_data_is_not_taken_for_the_targets_name(first_id, classes):
+    text = "".join(f"{first_id + n},{n}.5,{classes[n % 2]}\n" for n in range(30))
+    with pytest.raises(TableProblem, match=f'no row of column names: it starts with "{first_id}", "0.5"'):
+        load(text, "11")
+    assert len(load(text, "column 3").table) == 30
+
+
+def test_a_class_given_as_the_target_does_not_hide_the_names():
+    with pytest.raises(TableProblem, match='The columns are "age", "side", "state"'):
+        load("age,side,state\n" + WORDS, "ill")
+
+
+ANSWERS = """\
+1041,19,Sport,,4,2,2,bus
+1187,23,,Music,5,1,3,bike
+1203,21,Sport,Music,3,3,1,bus
+1350,19,Sport,Music,1,4,5,bike
+1422,30,Sport,Music,2,4,4,bus
+"""
+SURVEY_NAMES = "ID,Age,Hobbies,Music,Rate,Speed,Comfort,Travel\n"
+QUESTIONS = 'Response ID,Your age?,Do you - Sport,Do you - Music,Rate - 1,Rate - 2,Rate - 3,"Bus, or bike?"\n'
+IMPORT_IDS = ",".join(f'"{{""ImportId"":""QID{n}""}}"' for n in range(8)) + "\n"
+SURVEY_MONKEY = (
+    "ID,Age,Hobbies,,Rate,,,Travel\n,Open-Ended Response,Sport,Music,Price,Speed,Comfort,Response\n"
+)
+SPARSE_SURVEY_MONKEY = SURVEY_MONKEY.replace("Open-Ended Response", "")
+
+
+@pytest.mark.parametrize(
+    ("header", "target", "told"),
+    [
+        (SURVEY_NAMES + QUESTIONS, "Travel", "row 2"),
+        (SURVEY_NAMES + QUESTIONS + IMPORT_IDS, "Travel", "row 3"),
+        (SURVEY_MONKEY, "Travel", "row 2"),
+        (SPARSE_SURVEY_MONKEY, "Travel", "row 2"),
+        (SPARSE_SURVEY_MONKEY, "Music", "row 2"),
+        (SPARSE_SURVEY_MONKEY, "Comfort", "row 2"),
+    ],
+)
+def test_a_survey_tools_extra_headings_give_the_clean_table(header, target, told):
+    clean = load(SURVEY_NAMES + ANSWERS, target).table.reset_index(drop=True)
+    in_excel = workbook(Data=csv.reader((header + ANSWERS).splitlines()), Notes=[["About", "us"]])
+    for loaded in (load(header + ANSWERS, target), load_table(in_excel, target)):
+        pd.testing.assert_frame_equal(loaded.table.reset_index(drop=True), clean)
+        assert f"I skipped {told}, which looks like more headings" in " ".join(loaded.notes)
+
+
+def test_a_question_may_name_the_target():
+    loaded = load(SURVEY_NAMES + QUESTIONS + IMPORT_IDS + ANSWERS, "Bus, or bike?")
+    assert loaded.table[loaded.target].tolist() == ["bus", "bike", "bus", "bike", "bus"]
+
+
+def test_a_misspelt_target_is_looked_for_in_a_row_of_names_with_blanks():
+    with pytest.raises(TableProblem, match='Did you mean "Travel"'):
+        load(SPARSE_SURVEY_MONKEY + ANSWERS, "Travle")
+
+
+@pytest.mark.parametrize("first", ["Al,x,x", "Al,,"])
+def test_a_first_row_of_a_name_and_ticks_is_kept(first):
+    assert len(load(f"name,sport,kind\n{first}\nBo,x,\nCy,,x\nDi,x,x\n").table) == 4
+
+
+@pytest.mark.parametrize(
+    ("names", "target"),
+    [("2019,2020,kind", "kind"), ("0,1,2", "2"), ("2019,2020,2021", "2021"), ("id,6,7", "7")],
+)
 def test_names_may_be_numbers(names, target):
     assert list(load(f"{names}\n5,6,2\n7,8,1\n", target).table) == names.split(",")
 
