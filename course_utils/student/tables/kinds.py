@@ -9,12 +9,15 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from .column_types import number_in
+from .names import name_key
 
 FEW = 12  # different values
 NEARLY_ALL = 0.9
+TICKED, NOT_TICKED = "ticked", "not ticked"
 
 _AMOUNT = re.compile(r"([-−]?)([$€£¥₹]?) ?([-+−]?[\d.,]*\d) ?([^\d]{0,12})")  # 5 kg, €5, 20°C
-_DATE = re.compile(r"\d{1,4}[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{1,4}\b.*|[^\W\d]{3,9} \d\d?,? \d{4}")
+_DATE = re.compile(r"\d{1,4}[-/. ](\d\d?|[^\W\d]{3,9})[-/. ]\d{1,4}(\b|T).*|[^\W\d]{3,9} \d\d?,? \d{4}")
+_DATE_NAMES = ("timestamp", "date", "startdate", "enddate")  # Excel may save a date as 46082.4
 _WHO = "user|case|sample|record|row|roll|serial|patient|student|customer|client|subject|participant|passenger"
 # "Patient ID", "userId" and "roll no", but not "width" or "amount paid"
 _SAYS_ID = re.compile(rf"(?i:(^|[\W_])id($|[\W_])|({_WHO})[\W_]?(id|no|nr|number|code)\b)|[a-z](ID|Id)$")
@@ -28,6 +31,7 @@ _HINTS_AT_ID = re.compile(
 class Kind(StrEnum):
     NUMBERS = "numbers"
     CATEGORIES = "categories"
+    TICK_BOX = "tick box"
     ID = "ID"
     DATES = "dates"
     TEXT = "text or codes"
@@ -42,6 +46,8 @@ def kind_of(column: pd.Series) -> Kind:
     >>> [kind_of(pd.Series(cells)).value for cells in (["1", "2", "3+"] * 9, ["1", "2"] * 9 + ["tow"])]
     ['categories', 'numbers']
     """
+    if is_tick_box(column):
+        return Kind.TICK_BOX
     cells = column.dropna()
     different = cells.nunique()
     if different < 2:
@@ -49,6 +55,8 @@ def kind_of(column: pd.Series) -> Kind:
     is_varied = different > min(FEW, len(cells) / 2)
     if is_varied and _SAYS_ID.search(str(column.name)):
         return Kind.ID
+    if is_varied and name_key(str(column.name)) in _DATE_NAMES:
+        return Kind.DATES
     if is_numeric_dtype(cells):
         return Kind.ID if _numbers_the_rows(cells) else Kind.NUMBERS
     slips = cells[as_numbers(cells).isna()]
@@ -61,6 +69,16 @@ def kind_of(column: pd.Series) -> Kind:
     if different > len(cells) / 2:
         return Kind.ID if cells.is_unique and " " not in "".join(cells.head(200)) else Kind.TEXT
     return Kind.CATEGORIES
+
+
+def is_tick_box(column: pd.Series) -> bool:
+    """Whether it has blanks, and one value in all its other rows: `Sport`, blank, `sport`."""
+    return column.hasnans and len({name_key(str(cell)) for cell in column.dropna().unique()}) == 1
+
+
+def as_ticks(column: pd.Series) -> pd.Series:
+    """A tick box as two categories, with no gaps."""
+    return column.notna().map({True: TICKED, False: NOT_TICKED}).astype(object)
 
 
 def as_numbers(column: pd.Series) -> pd.Series:

@@ -75,8 +75,8 @@ def on_classes(labels: pd.Series) -> Iterator[Finding]:
         yield Finding(
             "class_too_small",
             f"A class is too small to split into training and test rows: {listed} (see {where}).",
-            "If that is a typing slip, mend it in your file. Otherwise collect more rows, or merge it with "
-            "a similar class."
+            "If that is a typing slip, mend it in your file. If the row is a second row of headings, delete "
+            "it. Otherwise collect more rows, or merge it with a similar class."
             + f" The call below drops each class of under {MIN_CLASS_ROWS} rows."
             * can_drop,
             setting={"drop_rare_classes": True} if can_drop else {},

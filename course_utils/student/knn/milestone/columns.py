@@ -6,7 +6,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from ...tables.column_types import as_text
-from ...tables.kinds import Kind, as_numbers, kind_of
+from ...tables.kinds import Kind, as_numbers, as_ticks, kind_of
 from ...tables.messages import TableProblem, literal, quoted, rows
 from .repairs import one_spelling
 
@@ -31,23 +31,26 @@ class Column:
     remark: str = ""
 
 
-def planned(cells: pd.Series, labels: pd.Series, asked: str, notes: list[str]) -> Column:
-    """`asked` is the use that the team chose, or ""."""
-    name, kind = str(cells.name), kind_of(cells)
-    if (
-        kind is Kind.CONSTANT
-        and cells.isna().any()
-        and cells.dropna().iloc[0] in ("x", "X", "✓", "yes", "Yes")
-    ):
-        kind, cells = Kind.CATEGORIES, cells.fillna("(blank)")  # a box that is ticked or not
+def planned(
+    cells: pd.Series, labels: pd.Series, asked: str, in_use: dict[bytes, str], notes: list[str]
+) -> Column:
+    """`asked` is the use that the team chose, or "". `in_use` names the columns so far, by their patterns."""
+    name, kind, remark = str(cells.name), kind_of(cells), ""
+    if kind is Kind.TICK_BOX:
+        remark = f"{quoted(map(as_text, cells.dropna()[:1]))} means ticked. A blank means not ticked."
+        cells = as_ticks(cells)
     if not is_numeric_dtype(cells) and (asked == "categories" or kind is Kind.CATEGORIES):
         cells = one_spelling(cells, notes)
-    why_not = WHY_NOT.get(kind) or _why_not(cells, labels)
-    usual = "leave_out" if why_not else kind.value
+    pattern = _order(as_numbers(cells)) if kind is Kind.NUMBERS else _groups(cells)
+    why_not = WHY_NOT.get(kind) or _why_not(cells, labels, in_use.get(pattern))
+    usual = "leave_out" if why_not else "numbers" if kind is Kind.NUMBERS else "categories"
     use = asked or usual
     if use == "leave_out":
         return Column(name, kind, use, cells, why_not or "you asked")
-    remark = "" if use == usual else "As you asked."
+    in_use.setdefault(pattern, name)
+    in_use.setdefault(_groups(cells), name)
+    if use != usual:
+        remark = f"As you asked. {remark}"
     if use == "categories":
         return Column(name, kind, use, cells.map(as_text, na_action="ignore").astype(object), remark)
     numbers = as_numbers(cells)
@@ -56,7 +59,19 @@ def planned(cells: pd.Series, labels: pd.Series, asked: str, notes: list[str]) -
     return Column(name, kind, use, numbers, f"{remark} {_how_read(cells, numbers)}".strip())
 
 
-def _why_not(cells: pd.Series, labels: pd.Series) -> str:
+def _groups(cells: pd.Series) -> bytes:
+    """Which rows share a value: the same for `S, C, S` and `Southampton, Cherbourg, Southampton`."""
+    return pd.factorize(cells)[0].tobytes()
+
+
+def _order(numbers: pd.Series) -> bytes:
+    """How the numbers rank the rows, up or down: the same for cm and inches, or age and year of birth."""
+    return min(numbers.rank().to_numpy().tobytes(), numbers.rank(ascending=False).to_numpy().tobytes())
+
+
+def _why_not(cells: pd.Series, labels: pd.Series, twin: str | None) -> str:
+    if twin:
+        return f'it says the same as "{twin}", which would then count twice'
     if _is_copy(cells.dropna(), labels):
         return "it is a copy of the target, so it would give the answer away"
     return "more than half of it is missing" if cells.isna().mean() > 0.5 else ""

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_selection import chi2
 
+from ...tables.kinds import NOT_TICKED, TICKED
 from ...tables.messages import quoted
 from ...words import counted
 
@@ -29,7 +30,9 @@ def indicators(words: pd.Series, labels: pd.Series, training: np.ndarray) -> tup
     fewest = max(RARE_ROWS, RARE_SHARE * len(training))
     common = sizes.index[(sizes >= fewest) & (sizes.sum() - sizes >= fewest)]
     columns = pd.DataFrame({value: words.eq(value) for value in common}, words.index)
-    if len(sizes) <= 3:  # 0 in every column then stands for the commonest
+    if set(common) == {TICKED, NOT_TICKED}:
+        chosen = [TICKED]
+    elif len(sizes) <= 3:  # 0 in every column then stands for the commonest
         chosen = list(common[1:] if len(common) > 1 else common)
     else:
         chosen = _telling(columns.iloc[training], labels.iloc[training]) or list(common[:1])

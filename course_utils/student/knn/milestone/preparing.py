@@ -27,9 +27,12 @@ def prepare(project: Project, table: pd.DataFrame, check_up: CheckUp) -> None:
     table = with_classes(
         with_gaps_marked(table, repairs.gap_marks, notes), target, repairs.cut_target_at, notes
     )
-    columns = [
-        planned(table[name], table[target], asked.get(name, ""), notes) for name in table if name != target
-    ]
+    features = table.drop(columns=target)
+    in_use: dict[bytes, str] = {}
+    # Numbers go first, so that they are kept when a column of words says the same.
+    names = [*features.select_dtypes("number"), *features.select_dtypes(exclude="number")]
+    plans = {name: planned(table[name], table[target], asked.get(name, ""), in_use, notes) for name in names}
+    columns = [plans[name] for name in features]
     used = pd.DataFrame({c.name: c.cells for c in columns if c.use != "leave_out"}, table.index)
     kept = rows_kept(pd.concat([used, table[target]], axis=1), target, repairs, notes)
     labels = table[target][kept]

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from ...tables.kinds import as_ticks, is_tick_box
 from ...tables.messages import TableProblem, literal, quoted, rows
 from ...tables.names import column_named, name_key
 from ...words import counted
@@ -49,6 +50,12 @@ def with_gaps_marked(table: pd.DataFrame, marks: Mapping[str, Any], notes: list[
 
 
 def with_classes(table: pd.DataFrame, target: str, limits: Sequence[float], notes: list[str]) -> pd.DataFrame:
+    if is_tick_box(table[target]):
+        notes.append(
+            f'The target "{target}" has one value, so I read it as a tick box. A blank means not ticked.'
+        )
+        table = table.copy()
+        table[target] = as_ticks(table[target])
     if (unlabelled := table[target].isna()).any():
         notes.append(
             f"I dropped {counted(unlabelled.sum(), 'row')} with no target: {rows(table.index[unlabelled])}."

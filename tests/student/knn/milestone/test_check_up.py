@@ -70,7 +70,11 @@ SCATTERED = np.random.RandomState(1).choice(10**5, ROWS, replace=False)
         ("c", [None, "north", "south", "south"] * 15, "categories", 'the commonest, "south"'),
         ("c", ["0", "1", "2", "3+", "0"] * 12, "categories", "0 or 1"),
         ("c", ["1A", "2A", "3A"] * 20, "categories", '0 or 1 for "3A", "2A"'),
-        ("c", ["x", None, None] * 20, "categories", '0 or 1 for "x"'),
+        ("c", ["x", None, None] * 20, "tick box", '0 or 1 for "ticked"'),
+        ("c", [None] + ["Sport"] * 59, "tick box", "scaling would exaggerate"),
+        ("c", ["Sport", None] * 30, "tick box", "copy of the target"),
+        ("c", NOISE[0] * 2.54, "numbers", 'it says the same as "a"'),
+        ("c", 2000 - NOISE[1], "numbers", 'it says the same as "b"'),
         ("c", ["1O", *map(str, NOISE[2][1:])], "numbers", 'I took "1O" for a gap (row 2)'),
         ("c", [f"{n}.5 g" for n in range(ROWS)], "numbers", 'I read "0.5 g" as 0.5'),
         ("amount paid", SCATTERED, "numbers", "Kept."),
@@ -79,6 +83,8 @@ SCATTERED = np.random.RandomState(1).choice(10**5, ROWS, replace=False)
         ("c", [f"bird {n}" for n in range(ROWS)], "text or codes", "Left out"),
         ("c", [f"PC {n}" if n % 4 == 0 else str(n) for n in SCATTERED], "text or codes", "Left out"),
         ("c", pd.date_range("2024-01-01", periods=ROWS), "dates", "Left out"),
+        ("c", [f"2024-01-{n % 20 + 1:02}T10:00:00" for n in range(ROWS)], "dates", "Left out"),
+        ("Timestamp", 46082 + NOISE[2], "dates", "Left out"),
         ("c", range(100, 100 + 10 * ROWS, 10), "ID", "Left out"),
         *((name, SCATTERED, "ID", "Left out") for name in ("RollNo", "userid", "Patient", "empid")),
         ("customer_id", np.arange(ROWS) // 3, "ID", "Left out"),
@@ -124,6 +130,44 @@ def test_each_fault_gets_its_own_advice_which_works_when_followed(opened, shown,
         assert project.rows is not None and not project.warnings
 
 
+@pytest.mark.parametrize("tick", [["Sport"], ["✓"], [1], [True], ["Yes", "yes"]])
+@pytest.mark.parametrize("ticked_in_five", [1, 4])
+def test_a_tick_box_is_1_where_it_is_ticked(opened, tick, ticked_in_five):
+    is_ticked = np.arange(ROWS) % 5 < ticked_in_five
+    frame = table(c=pd.Series(np.resize(tick, ROWS), dtype=object).where(is_ticked))
+    project, said = opened(frame, drop_incomplete_rows=True)
+    assert project.table["c is ticked"].tolist() == is_ticked.tolist()
+    assert "A blank means not ticked" in said
+
+
+def test_a_tick_box_may_be_the_target(opened):
+    project, said = opened(table(kind=["Sport", None] * 30))
+    assert project.table["kind"].tolist() == ["ticked", "not ticked"] * 30
+    assert "A blank means not ticked" in said
+
+
+PORTS, TOWNS = ["S", "C", "Q", "S", None] * 12, ["Southampton", "Cherbourg", "Cobh", "Southampton", None] * 12
+
+
+def test_of_two_columns_that_say_the_same_one_counts_unless_both_are_asked_for(opened):
+    project, said = opened(table(port=PORTS, town=TOWNS))
+    assert 'Left out: it says the same as "port"' in said
+    pd.testing.assert_frame_equal(project.table, opened(table(port=PORTS))[0].table)
+    for setting in ({"leave_out": "port"}, {"categories": "town"}):
+        assert "town is Cobh" in opened(table(port=PORTS, town=TOWNS), **setting)[0].table
+
+
+def test_numbers_are_kept_before_words_and_each_measurement_counts(opened):
+    frame = table(town=["Ayr", "Ely", "Rye"] * 20, people=[46, 20, 4] * 20, height=[9, 26, 12] * 20)
+    assert list(opened(frame)[0].table) == ["a", "b", "people", "height", "kind"]
+
+
+def test_headings_that_could_be_data_are_named_as_a_cause(opened):
+    headings = pd.DataFrame({"a": [2025], "b": [2026], "kind": ["Response"]})
+    project, said = opened(pd.concat([headings, table()]))
+    assert project.rows is None and "see row 2" in said and "second row of headings, delete it" in said
+
+
 def test_rows_are_dropped_only_for_want_of_a_target_or_when_asked(opened):
     frame = table(c=WITH_GAP, kind=[None, "y"] + ["x", "y"] * 29)
     project, said = opened(frame)
@@ -162,7 +206,9 @@ def awkward():
 
 @pytest.mark.parametrize("width", [0, 40])
 def test_the_call_can_be_pasted_from_either_form_and_says_the_same(opened, shown, width):
-    project, _ = opened(awkward().assign(**{f"m{n}": NOISE[2] + n for n in range(width)}), decimal=".")
+    more = {f"m{n}": np.roll(NOISE[2], n + 1) for n in range(width)}
+    frame = awkward().assign(port=PORTS, town=TOWNS, box=["x", None, None, None] * 15, **more)
+    project, _ = opened(frame, decimal=".")
     first = shown[-1]
     plain = repr(first)[repr(first).index("# Your table") :]
     for call in (plain, BeautifulSoup(first._repr_html_(), "html.parser").pre.text):
