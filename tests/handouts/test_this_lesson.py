@@ -55,6 +55,18 @@ def test_the_quiz_is_for_paper(out):
     assert not re.search(r"_|`|\*|Python|cell", text)
 
 
+def test_nothing_is_cut_off_on_a_phone(out, browser):
+    too_wide = """() => [...document.querySelectorAll('html, body *')]
+      .filter(part => part.clientWidth && part.scrollWidth > part.clientWidth + 1)
+      .map(part => part.textContent.slice(0, 80))"""
+    paths = sorted(out.rglob("*.html"))
+    assert len(paths) > len(NAMES)
+    with browser.new_page(viewport={"width": 390, "height": 844}) as tab:
+        for path in paths:
+            tab.goto(path.as_uri())
+            assert tab.evaluate(too_wide) == [], path.name
+
+
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
 def test_a_version_prints_on_one_side(out, browser, paper):
     tab = browser.new_page()

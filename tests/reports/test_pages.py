@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 
 from course_utils.gradebook.standing import Status
 from course_utils.intake.ledger import Entry, Fate
@@ -60,6 +61,21 @@ def test_pages_are_styled_under_their_policy_and_fit_a_phone(phone, tmp_path):
         assert phone.evaluate("getComputedStyle(document.querySelector('.lead')).borderRadius") == "8px"
         assert phone.evaluate("document.documentElement.scrollWidth") <= 360
     assert not complaints
+
+
+def test_a_students_matrix_and_code_fit_a_phone(phone):
+    matrix = (
+        "               predicted sound  predicted damaged\n"
+        "truly sound                 84                 23\n"
+        "truly damaged                4                 74"
+    )
+    code = "my_precision = my_matrix.loc['truly damaged', 'predicted damaged'] / my_matrix.to_numpy().sum()"
+    item = exercise(1, NO_ROOT, answer=code, numbers=[matrix], working=["74 / 97"])
+    phone.set_content(feedback_page("An example", student(1, item)))
+    phone.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    for text in ("predicted sound", "my_precision"):
+        assert phone.locator("pre", has_text=text).evaluate("pre => pre.scrollWidth <= pre.clientWidth"), text
+    expect(phone.locator(".own-numbers pre")).to_have_css("white-space", "pre")
 
 
 def test_the_policy_would_stop_a_script(phone, tmp_path):
