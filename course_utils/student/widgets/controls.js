@@ -4,6 +4,15 @@ panel.addEventListener("keydown", (event) => {
   if (!(forNotebook || event.ctrlKey || event.metaKey || event.altKey)) event.stopPropagation();
 });
 
+// In version 8, End goes to the maximum that a slider had at first, even if that has changed since.
+panel.addEventListener("keydown", (event) => {
+  const slider = event.target.closest(".noUi-target")?.noUiSlider;
+  if (event.key !== "End" || !slider) return;
+  event.preventDefault();
+  event.stopPropagation();
+  slider.set(slider.options.range.max);
+}, true);
+
 panel.addEventListener("pointerdown", (press) => {
   const bar = press.target.closest(".slider-container");
   if (!bar) return;
@@ -16,3 +25,11 @@ panel.addEventListener("pointerdown", (press) => {
   };
   document.addEventListener("pointerup", release, { capture: true, once: true });
 }, true);
+
+// Each press asks the kernel for an answer. A redraw would not do, as some presses change nothing.
+function askKernel() {
+  panel.querySelector(".live-late").classList.add("live-waiting");
+  panel.querySelector(".live-connection button").click();
+}
+panel.addEventListener("pointerdown", askKernel, true);
+panel.addEventListener("keyup", askKernel, true);

@@ -1,10 +1,11 @@
 """The frame of a live picture, which draws it again whenever a control changes."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import ipywidgets as widgets
@@ -19,6 +20,15 @@ else this.closest('.live-panel').requestFullscreen().catch(() => {
 # that it holds. So the sentence marks its parent as the live region, unless it has been replaced already.
 _LIVE = """<style onload="this.parentNode?.setAttribute('aria-live', 'polite');
 this.parentNode?.setAttribute('aria-atomic', 'true')"></style>"""
+# style.css shows the first if the browser knows that the kernel has gone, and the second if it is slow.
+_NOTICES = """<div class="live-gone" role="alert"><b>This picture is no longer connected to Python.</b>
+To use it, run the cells again from the top.</div>
+<div class="live-late" role="alert"><b>Python has not answered yet, so this picture may be out of date.</b>
+If a cell is running, wait for it. If not, the connection may be lost: run the cells again from the top.
+</div>"""
+_UPGRADE = """If you see an error above and no picture, your ipywidgets is too old for your Jupyter.
+Run this in a new cell, then restart the kernel and run the cells again from the top:
+%pip install --upgrade ipywidgets"""
 
 
 def asset(package: str, name: str) -> str:
@@ -42,6 +52,20 @@ def styled(widget: widgets.DOMWidget, style: str) -> Any:
     return widget
 
 
+def _connection_notice() -> widgets.Box:
+    """Return the notices for a kernel that is gone or slow, with a hidden button that asks if it is there.
+
+    controls.js marks a notice as waiting and clicks the button. The answer is a fresh, unmarked notice.
+    """
+    ask, notices, answers = widgets.Button(), widgets.HTML(_NOTICES), count()
+
+    def answer(_: object) -> None:
+        notices.value = f"{_NOTICES}<!-- {next(answers)} -->"  # an unchanged value would not be sent
+
+    ask.on_click(answer)
+    return styled(widgets.Box([ask, notices]), "live-connection")
+
+
 class Panel(widgets.VBox):
     """A title, rows of controls, a picture, and a sentence that states the result.
 
@@ -53,7 +77,7 @@ class Panel(widgets.VBox):
     >>> def draw():
     ...     return "🍃" * 2**depth.value, f"The tree has {2**depth.value} leaves."
     >>> Panel("A tree", "Make it deeper.", [[depth]], {"depth": depth}, draw)
-    A tree (interactive: to use it, run the cells from the top down to this one)
+    A tree (to see it, run the cells from the top. If that fails, your Jupyter needs ipywidgets 8)
     """
 
     def __init__(
@@ -74,18 +98,22 @@ class Panel(widgets.VBox):
             f"<div><b>{escape(title)}</b> {escape(invitation)}</div>{_FULL_SCREEN}</div>"
         )
         bars = [styled(widgets.HBox(row), "live-controls") for row in rows]
-        super().__init__([header, *bars, self.picture, self._says])
+        super().__init__([header, *bars, _connection_notice(), self.picture, self._says])
         self.add_class("live-panel")
         for control in controls.values():
             control.observe(self._redraw, "value")
         for control in chain.from_iterable(rows):
             if isinstance(control, widgets.SelectionSlider):
                 control.add_class("live-choice")
+        # Colab can draw version 7. JupyterLab 4 may not, and then shows an error in place of our plain text.
+        if widgets.__version__.startswith("7.") and "google.colab" not in sys.modules:
+            self.on_displayed(lambda _: print(_UPGRADE))
         self._redraw()
 
     def __repr__(self) -> str:
-        """What a reopened notebook shows, when Python has forgotten the cells above."""
-        return f"{self.title} (interactive: to use it, run the cells from the top down to this one)"
+        """Return what a reopened notebook shows, or a Jupyter that cannot draw widgets."""
+        advice = "to see it, run the cells from the top. If that fails, your Jupyter needs ipywidgets 8"
+        return f"{self.title} ({advice})"
 
     @contextmanager
     def one_redraw(self) -> Iterator[None]:

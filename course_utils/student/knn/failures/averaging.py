@@ -12,7 +12,7 @@ from .data import TREE_AXES, made_up_trees, true_height
 from .strokes import INK, dashed, line_key, solid
 
 OLDEST = 80
-_CHART = Chart((0, OLDEST + 4), (0, 38), 640, 270)
+_CHART = Chart((0, OLDEST + 4), (0, 38), 460, 270)
 _STEPS = solid(colour(5))
 _STEPS_A_YEAR = 8
 

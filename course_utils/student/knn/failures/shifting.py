@@ -19,6 +19,10 @@ _CSS = """
 .digit-row path { fill: var(--ink); }
 .digit-row .live-right, .digit-row .live-wrong { font-size: 1em; }
 .digit-row + .live-figures { margin-top: 0.6em; }
+@container (max-width: 32em) {
+  .digit-row { grid-template-columns: repeat(3, 1fr); align-items: start; font-size: 0.88em; }
+  .digit-row > div:first-child { margin-right: 0; }
+}
 """
 
 

@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.jupyterlab import errors
+from tests.jupyterlab import errors, run_all
 
 IMPORTS = """\
+from course_utils.student.knn.failures import averaging, boundaries, noise, shifting, streets, threshold
 from course_utils.student.knn.widgets.condensing import condensing_replay
 from course_utils.student.knn.widgets.elbow import elbow_replay
 from course_utils.student.knn.widgets.playground import playground
@@ -19,8 +20,12 @@ from tests.student.knn.widgets.examples import split, trace
 """
 # Colab's widget manager draws version 7 models without asking their version. JupyterLab's asks, so the
 # kernel is made to claim the versions that JupyterLab has.
-ANY_VERSION = """\
+LIKE_COLAB = """\
+import sys, types
 import ipywidgets
+
+assert ipywidgets.__version__ < "8"
+sys.modules["google.colab"] = types.ModuleType("google.colab")
 
 def claiming(*args, get_state=ipywidgets.Widget.get_state, **options):
     state = get_state(*args, **options)
@@ -30,6 +35,14 @@ ipywidgets.Widget.get_state = claiming
 """
 CALLS = ["playground()", "elbow_replay(*split())", "scaling_explorer()", "condensing_replay(trace())"]
 TITLES = ["KNN playground", "Elbow replay", "Scaling explorer", "Condensing replay"]
+EXPLORERS = [
+    "averaging.height_explorer()",
+    "boundaries.boundary_explorer()",
+    "noise.noise_explorer()",
+    "shifting.digit_explorer()",
+    "streets.street_explorer()",
+    "threshold.threshold_explorer()",
+]
 SCRIPTLESS = """\
 broken = playground()
 header = broken.children[0]
@@ -51,7 +64,11 @@ FLAWS = """panel => {
     const touch = (a, b) => b && a.right > b.left && a.top < b.bottom;
     return boxes.some((box, at) => box.height < 12 || touch(box, boxes[at + 1])) ? [axis.textContent] : [];
   });
-  return [...cut, ...ticks];
+  const top = part => part.getBoundingClientRect().top;
+  const names = [...panel.querySelectorAll('.live-axis')]
+    .filter(name => top(name) < top(name.closest('.live-column')))
+    .map(name => `cut off: ${name.textContent}`);
+  return [...cut, ...ticks, ...names];
 }"""
 SOON = {"timeout": 30_000}
 
@@ -63,12 +80,7 @@ pytestmark = pytest.mark.slow
 def page(request, run_in_lab):
     if colab := request.param == "colab":
         request.getfixturevalue("colab_python")
-    sources = [
-        (ANY_VERSION + 'assert ipywidgets.__version__ < "8"\n') * colab + IMPORTS,
-        *CALLS,
-        SCRIPTLESS,
-        CHOICE,
-    ]
+    sources = [LIKE_COLAB + IMPORTS if colab else IMPORTS, *CALLS, *EXPLORERS, SCRIPTLESS, CHOICE]
     page = run_in_lab([nbformat.v4.new_code_cell(source) for source in sources], request.param)
     expect(page.locator(".live-says")).to_have_count(len(sources) - 1, **SOON)
     yield page
@@ -118,6 +130,23 @@ def far_from_the_kernel(page):
         yield
     finally:
         page.evaluate("() => { WebSocket.prototype.send = sendNow }")
+
+
+@contextmanager
+def kernel_silent(page):
+    """No message reaches the kernel until afterwards, as when it is busy."""
+    page.evaluate("""() => {
+      window.sendNow = WebSocket.prototype.send;
+      window.held = [];
+      WebSocket.prototype.send = function (data) { held.push([this, data]) };
+    }""")
+    try:
+        yield
+    finally:
+        page.evaluate("""() => {
+          WebSocket.prototype.send = sendNow;
+          held.forEach(([socket, data]) => socket.send(data));
+        }""")
 
 
 def test_playground(page):
@@ -176,6 +205,59 @@ def test_a_quick_drag_far_from_the_kernel_ends_with_sliders_and_picture_together
     handle(widget, re.compile("^K")).press("ArrowRight")
     says(widget, "(5.85, 1.7)")
     assert readout(widget, "Petal").all_inner_texts() == ["5.85", "1.70"]
+
+
+def test_end_goes_to_the_largest_k_for_the_flowers_on_show(page):
+    widget = panel(page, "KNN playground")
+    k = handle(widget, re.compile("^K"))
+    for flowers, most in [("the nine", 9), ("all 150", 50), ("the nine", 9)]:
+        widget.get_by_role("combobox").select_option(label=flowers)
+        expect(k).to_have_attribute("aria-valuemax", f"{most}.0", **SOON)
+        k.press("Home")
+        says(widget, "With K = 1,")
+        k.press("End")
+        says(widget, f"With K = {most},")
+
+
+def test_says_when_the_kernel_is_silent_until_it_answers(page):
+    widget = panel(page, "Height explorer")
+    with kernel_silent(page):
+        handle(widget, re.compile("^K")).press("ArrowRight")
+        expect(widget.get_by_role("alert")).to_contain_text("If a cell is running, wait for it", **SOON)
+    says(widget, "its 4 neighbours")
+    expect(widget.get_by_role("alert")).to_have_count(0, **SOON)
+
+
+def test_a_press_that_changes_nothing_is_answered_too(page):
+    widget = panel(page, "Noise explorer")
+    with kernel_silent(page):
+        handle(widget, "Columns").press("Home")
+        expect(widget.locator(".live-waiting")).to_have_count(1)
+    expect(widget.locator(".live-waiting")).to_have_count(0, **SOON)
+
+
+def test_says_when_the_kernel_has_restarted(run_in_lab):
+    page = run_in_lab([nbformat.v4.new_code_cell(IMPORTS + "playground()")])
+    widget = panel(page, "KNN playground")
+    says(widget, "With K = 3")
+    page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")
+    expect(widget.get_by_role("alert")).to_contain_text("no longer connected", **SOON)
+    run_all(page)
+    handle(widget, re.compile("^K")).press("ArrowRight")
+    says(widget, "With K = 4")
+    expect(widget.get_by_role("alert")).to_have_count(0, **SOON)
+    page.close()
+
+
+def test_version_7_outside_colab_is_told_to_upgrade(run_in_lab, colab_python):
+    page = run_in_lab([nbformat.v4.new_code_cell(IMPORTS + "playground()")], "colab")
+    expect(page.get_by_text("Click to show javascript error")).to_be_visible(**SOON)
+    expect(page.get_by_text("%pip install --upgrade ipywidgets")).to_be_visible(**SOON)
+    page.close()
+
+
+def test_nobody_else_is_told_to_upgrade(page):
+    expect(page.get_by_text("%pip install")).to_have_count(0)
 
 
 def test_all_but_dragging_works_if_the_script_never_runs(page):
@@ -250,11 +332,12 @@ def test_stays_readable_in_a_narrow_window(page, unit):
     dogs.get_by_label("Scale the features").uncheck()
     says(dogs, f"{unit}, scaling off")
     try:
-        for width in (420, 500, 683, 900, 1280):  # 420 is what the file list leaves of 683
+        for width in (390, 420, 500, 683, 900, 1280):  # 420 is what the file list leaves of 683
             page.set_viewport_size(size | {"width": width})
             page.wait_for_function("document.querySelector('.jp-Notebook').offsetWidth > innerWidth - 99")
             page.wait_for_function("document.querySelector('.jp-Notebook').offsetWidth < innerWidth")
-            assert [flaw for title in TITLES for flaw in panel(page, title).evaluate(FLAWS)] == [], width
+            panels = page.locator(".live-panel").all()
+            assert [flaw for widget in panels for flaw in widget.evaluate(FLAWS)] == [], width
     finally:
         page.set_viewport_size(size)
 
