@@ -1,7 +1,8 @@
-"""A course that was stored at any version opens whole. Never regenerate a `stored_v*` folder: migrate it."""
+"""A course that was stored at any version opens whole. Never regenerate a `stored_*` course: migrate it."""
 
 import shutil
 import sqlite3
+import tarfile
 from contextlib import closing
 from pathlib import Path
 
@@ -9,10 +10,13 @@ import pytest
 
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
+from course_utils.export.grades import export_plain
+from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.grader_record import Record
 from course_utils.gradebook.upgrade import upgrade
 from course_utils.grading.whole_class import grade_class
 from course_utils.intake.ledger import Fate, entries
+from course_utils.release.pipeline import release
 from tests.tiny import NAME, standing_of
 
 
@@ -52,6 +56,43 @@ def test_own_numbers_ticks_and_excuses_survive_a_regrade(tmp_path):
         [own] = standing_of(course, "simulated1", "95_own").items
         assert (own.score, own.verdicts[0].mistake, own.doubt) == (1, "doubled", "")
         assert "[65, 83, 26]" in own.numbers[0]
+
+
+def stored_week(folder):
+    """A `course init` folder of version 2: seven masters and keys, and three simulated students' marked work.
+
+    It is an archive, so that no search and replace over the repository can reach into it.
+    """
+    with tarfile.open(Path(__file__).with_name("stored_week_v2.tar.xz")) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # absent before Python 3.11.4
+        archive.extractall(folder)
+    return folder
+
+
+def stored_marks(root):
+    with closing(sqlite3.connect(root / "gradebook.db")) as gradebook:
+        grades = "SELECT id, auto_score, manual_score, needs_manual_grade FROM grade"
+        return set(gradebook.execute(grades)), set(
+            gradebook.execute("SELECT id, manual_comment FROM comment")
+        )
+
+
+@pytest.mark.slow
+def test_the_whole_week_upgrades_releases_and_regrades_with_equal_grades(sandbox, tmp_path):
+    root = stored_week(tmp_path / "course")
+    marks, numbers = stored_marks(root), {path: path.read_bytes() for path in root.glob("source/*/.own-*")}
+    upgrade(root)
+    course = Course(root)
+    assert len(release(course, course.assignments)) == 7
+    for name in course.assignments:
+        assert grade_class(course, name, force=True).graded == 3
+
+    export_plain(Course(root), course.assignments, tmp_path / "grades.csv")
+    assert (tmp_path / "grades.csv").read_bytes() == (root / "grades.csv").read_bytes()
+    assert stored_marks(root) == marks
+    assert len(numbers) == 3 and all(path.read_bytes() == before for path, before in numbers.items())
+    ticked = final_standings(Course(root), "01_knn_by_hand")[2].items[-1]
+    assert [told.good for told in ticked.told] == [True, False] and "Give a reason" in ticked.comment
 
 
 def test_a_newer_format_is_refused():
