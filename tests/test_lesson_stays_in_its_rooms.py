@@ -10,7 +10,7 @@ from course_utils.course.settings import Policy
 LESSONS_ROOMS = ("student/knn/", "demo/", "exercises/0", "course/version_1.py")
 SHARED_BY_ITS_KEYS = [
     f"exercises/{name}.py"
-    for name in ("knn_week", "shared", "known_mistakes", "fitting", "workflow", "by_hand")
+    for name in ("knn_week", "shared", "known_mistakes", "fitting", "workflow", "by_hand", "wrong_tools")
 ]
 PRODUCT_NAMES = r"knn-course|knn_week`?\|?"  # the package's own, and that of version 1's packed code
 DEFAULTS = "|".join(Policy().extra_credit)  # a setting's default may name an assignment

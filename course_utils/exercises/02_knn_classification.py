@@ -55,6 +55,7 @@ from course_utils.exercises.shared import (
     recall,
     z_scores,
 )
+from course_utils.exercises.wrong_tools import as_regressor, cv_error_of, predicted_by, wrong_steps
 from course_utils.student.knn.split_form import Split
 from course_utils.student.knn.tumours import load_tumours
 
@@ -394,6 +395,7 @@ KEY = [
                     *k_ignored(predictions),
                     outside_model(lambda _, X_test, *rest: X_test),
                     named("scored_on_training", lambda X, _, y, k: predictions(X, X, y, k)),
+                    as_regressor(predicted_by),
                 ],
             )
         ],
@@ -567,6 +569,11 @@ KEY = [
                         lambda X_train, X_test, y_train, *_: predictions(X_train, X_test, y_train, 0),
                         raises="Got 0 instead",
                     ),
+                    as_regressor(
+                        lambda make, X, X_test, y, truth, max_k: [
+                            np.mean(predicted_by(make, X, X_test, y, k) != truth) for k in range(1, max_k + 1)
+                        ]
+                    ),
                 ],
             )
         ],
@@ -708,6 +715,7 @@ KEY = [
                         "That uses five folds, whatever `folds` is. Pass it on as `cv`.",
                         lambda X, y, _, k: cv_error(X, y, 5, k),
                     ),
+                    *wrong_steps(cv_error_of),
                 ],
             )
         ],

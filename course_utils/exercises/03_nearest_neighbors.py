@@ -44,6 +44,7 @@ from course_utils.exercises.fitting import (
 )
 from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import as_percent, known, labels_behind, precision, recall
+from course_utils.exercises.wrong_tools import MIN_MAX, as_regressor, by_min_max, predicted_by, wrong_steps
 from course_utils.student.knn.flowers import all_flowers
 from course_utils.student.knn.widgets.scaling import scaling_data
 
@@ -267,6 +268,7 @@ KEY = [
                     as_percent(score),
                     *k_ignored(score),
                     outside_model(lambda _, x_test, *rest: x_test),
+                    as_regressor(lambda make, x, x_test, y, truth, k: make(k).fit(x, y).score(x_test, truth)),
                 ],
             )
         ],
@@ -500,6 +502,7 @@ KEY = [
                             part * (1 - 1 / len(train)) ** 0.5 for part in scaled_by_training(train, test)
                         ],
                     ),
+                    Mistake("min_max", MIN_MAX, by_min_max),
                 ],
             )
         ],
@@ -580,7 +583,11 @@ KEY = [
                 ],
                 hidden=[(*UNEVEN_WIDE[:3], 7), (*UNEVEN_TALL[:3], 9)],
                 oracle=scaled_predictions,
-                mistakes=[*scaling_mistakes(predictions), *k_ignored(scaled_predictions)],
+                mistakes=[
+                    *scaling_mistakes(predictions),
+                    *k_ignored(scaled_predictions),
+                    *wrong_steps(predicted_by),
+                ],
             )
         ],
         hints=[

@@ -35,6 +35,7 @@ from course_utils.exercises import (
 from course_utils.exercises.declare import Method
 from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import known
+from course_utils.exercises.wrong_tools import MIN_MAX, by_min_max
 from course_utils.student.knn.kept_rows import KeptRows
 
 Scratch = partial(Function, from_scratch=True)
@@ -596,6 +597,7 @@ KEY = [
                         "The spread comes from the new rows. Like the mean, it must come from `X_train`.",
                         lambda X, X_new: (X_new - X.mean(0)) / X_new.std(0),
                     ),
+                    Mistake("min_max", MIN_MAX, lambda X, X_new: by_min_max(X, X_new)[1]),
                 ],
             )
         ],

@@ -50,6 +50,7 @@ from course_utils.exercises.workflow import (
     unscaled,
     votes,
 )
+from course_utils.exercises.wrong_tools import MIN_MAX, by_min_max, cv_error_of, predicted_by, wrong_steps
 from course_utils.student.knn.milestone.forms import Piece, Pieces
 
 PAGE_ORDER_CREDIT = 0.5
@@ -225,6 +226,7 @@ KEY = [
                     known("sample_std", partial(split_scaled, scale=by_sample_std)),
                     Mistake("other_split", OTHER_SPLIT, partial(split_scaled, stratify=None)),
                     Mistake("split_order", SPLIT_ORDER, lambda X, y: reordered(split_scaled(X, y))),
+                    Mistake("min_max", MIN_MAX, partial(split_scaled, scale=by_min_max)),
                 ],
             )
         ],
@@ -274,6 +276,7 @@ KEY = [
                         "`make_pipeline` takes its steps one after the other, with no square brackets.",
                         lambda k: make_pipeline([StandardScaler(), KNeighborsClassifier(k)]),
                     ),
+                    *wrong_steps(lambda make, k: make(k)),
                 ],
             )
         ],
@@ -328,6 +331,7 @@ KEY = [
                         "Only the first K has an error. Is `return` inside the loop? It belongs after it.",
                         lambda X, y, ks: fold_errors(scaled_by_training, X, y, ks[:1]),
                     ),
+                    *wrong_steps(lambda make, X, y, ks: [cv_error_of(make, X, y, 5, k) for k in ks]),
                 ],
             )
         ],
@@ -446,6 +450,7 @@ KEY = [
                         "These are predictions for the training rows. Predict the test rows.",
                         lambda X, test, y, k: votes(scaled_by_training, X, X, y, k),
                     ),
+                    *wrong_steps(predicted_by),
                 ],
             )
         ],

@@ -32,6 +32,7 @@ from course_utils.exercises.declare import Method
 from course_utils.exercises.fitting import cut, fitted, k_ignored, made_up, named, or_scaled_first
 from course_utils.exercises.knn_week import KNN_WEEK
 from course_utils.exercises.shared import as_percent, error_rate, known
+from course_utils.exercises.wrong_tools import as_regressor
 from course_utils.student.knn.failures.data import houses, made_up_trees, meadow, noisy_irises, tumour_split
 from course_utils.student.knn.failures.threshold import THRESHOLDS
 from course_utils.student.knn.failures.threshold import K as VOTERS
@@ -313,6 +314,11 @@ KEY = [
                     ),
                     as_percent(errors),
                     *k_ignored(errors),
+                    as_regressor(
+                        lambda make, X, X_test, y, truth, k: [
+                            1 - make(k).fit(X, y).score(*rows) for rows in ((X, y), (X_test, truth))
+                        ]
+                    ),
                 ],
             )
         ],
@@ -781,6 +787,14 @@ KEY = [
                         "Only the last of its votes counts. Add each weight to the total, with `+=`.",
                         lambda wanted, labels, distances: (
                             1 / dict(zip(labels, distances, strict=True)).get(wanted, np.inf)
+                        ),
+                    ),
+                    Mistake(
+                        "weights_sum_to_one",
+                        "You divided by the total weight of all the neighbours, which gives a share. "
+                        "Return the label's own total, with no division at the end.",
+                        lambda wanted, labels, distances: (
+                            weight(wanted, labels, distances) / sum(1 / d for d in distances)
                         ),
                     ),
                 ],

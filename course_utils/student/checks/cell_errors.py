@@ -7,8 +7,8 @@ from IPython import get_ipython
 from IPython.display import display
 
 from .cards import Card
-from .cell_runs import track_answer_cells, track_start
-from .diagnoses import note_on_error
+from .cell_runs import Run, track_answer_cells, track_start
+from .diagnoses import CARET, note_on_error
 
 _lessons_notes: dict[str, str] = {}
 
@@ -32,5 +32,10 @@ def prepare(answer_names: Iterable[str], error_notes: Mapping[str, str]) -> None
 
 def explain_error(result: Any) -> None:
     error = result and (result.error_before_exec or result.error_in_exec)
-    if error and (note := note_on_error(f"{type(error).__name__}: {error}", _lessons_notes)):
-        display(Card("What this error means", [note]))
+    if not error:
+        return
+    notes = [note_on_error(f"{type(error).__name__}: {error}", _lessons_notes)]
+    if result.info and Run(result.info.raw_cell or "").has_caret():
+        notes.append(CARET)
+    if notes := list(dict.fromkeys(filter(None, notes))):
+        display(Card("What this error means", notes))

@@ -42,10 +42,14 @@ _NOT_CALLED = SLIPS["not_called"]
 # The first that fits is used. A note says only what must be true of any error that fits, and asks the rest.
 ERROR_NOTES = {
     r"ellipsis(?! \()": (
-        "Something here is still the dots `...`. Finish and run the exercise that it comes from."
+        "Something here is still the dots `...`. If it is an earlier answer, finish and run that exercise. "
+        "If it is your own numbers, type your student ID near the top, and run the cells again from there."
     ),
     # Python cannot read the cell.
-    "leading zeros in decimal": f"Is there a decimal comma? {SLIPS['decimal_comma']}",
+    "leading zeros in decimal": (
+        'A whole number cannot start with 0. If it is an ID, put it in quotes, as in `"00123"`. '
+        "If it follows a decimal comma, write a point instead, as in `1.05`."
+    ),
     "invalid character '[“”‘’]": (
         'Those are curly quotes, as a word processor makes them. Delete them, and type straight ones: `"`.'
     ),
@@ -115,7 +119,11 @@ ERROR_NOTES = {
         "That works only on a pandas table, and this is an array or a list. Use plain square brackets: "
         "`X[i]` is row `i`, and in an array `X[:, j]` is column `j`."
     ),
-    r"'numpy.ndarray' object has no attribute '(count|index|append|remove|pop)'": (
+    "'numpy.ndarray' object has no attribute 'index'": (
+        "An array has no `.index`. Its positions are `range(len(...))`. "
+        "To find where one value is, make a list first: `list(...).index(value)`."
+    ),
+    r"'numpy.ndarray' object has no attribute '(count|append|remove|pop)'": (
         "A list can do that, but an array cannot. `list(...)` makes a list from an array."
     ),
     r"'list' object has no attribute '(shape|mean|std|sum|arg\w+|min|max|reshape)'"
@@ -125,8 +133,8 @@ ERROR_NOTES = {
         "`np.array(...)` makes an array from a list."
     ),
     r"are valid indices|indices must be (of )?integer|used as indices must be": (
-        "A position in square brackets must be a whole number. A label or a measurement is not a position. "
-        "A list's `.index(...)` finds where a value is, and `range(len(...))` gives every position."
+        "A position in square brackets must be a whole number, and this one is not. Print it, to see where "
+        "it came from. `range(len(...))` gives every position."
     ),
     r"(int|float)\d*' object is not iterable": (
         "One number stands where several are needed. Was one row given in place of a table of rows? "
@@ -139,9 +147,10 @@ ERROR_NOTES = {
         "A whole array was given where one number is needed. `math.sqrt`, `int` and `float` take one number; "
         "`np.sqrt` takes an array."
     ),
-    "truth value of (an array with more|a Series)": (
-        "`if`, `and` and `or` need a single `True` or `False`, and got a whole array of them. "
-        "Compare one pair at a time in a loop, or join comparisons with `&`, each in its own brackets."
+    "truth value of (an array with more|an empty array|a Series|a DataFrame)": (
+        "`if`, `not`, `and` and `or` need a single `True` or `False`, and got a whole array. "
+        "To ask whether it is empty, write `len(...) == 0`. Otherwise compare one pair at a time in a "
+        "loop, or join comparisons with `&`, each in its own brackets."
     ),
     r"operand type.*'(numpy\.)?str_?'|loop with signature.*dtype\('<U"
     r"|could not convert string|literal for int"
@@ -152,6 +161,10 @@ ERROR_NOTES = {
     "Cannot interpret '.*' as a data type": (
         "A shape goes in its own pair of brackets, as in `np.zeros((2, 3))`."
     ),
+    "math domain error|expected a (nonnegative|positive) input": (
+        "A function from `math` got a number that it cannot take, such as one below 0 for `math.sqrt`. "
+        "Print what is inside its brackets."
+    ),
     "could not be broadcast": (
         "Two arrays of different shapes were combined. Print the `.shape` of each. "
         "Is one a whole table where one row was meant, or is an `axis` wrong?"
@@ -159,6 +172,10 @@ ERROR_NOTES = {
     "index out of range|is out of bounds": (
         "A position is past the end. Positions run from 0 to one less than the length, and an empty list "
         "has none. Does your code expect a fixed size?"
+    ),
+    "(not enough|too many) values to unpack": (
+        "The number of names before `=`, or after `for`, differs from the number of items. "
+        "Does your code expect a fixed size?"
     ),
     "of an empty sequence|(arg|argument) is (an )?empty": "The list to choose from is empty.",
     "^KeyError": (

@@ -131,20 +131,22 @@ def test_a_card_holds_no_tags_but_its_own(text):
     [
         ("... + 1", "still the dots"),
         ("setosa", "does not know that name"),
+        ("... + 1", "type your student ID"),
         ("x = 0,05", "decimal comma"),
+        ("student_id = 00123", "put it in quotes"),
         ("[training set]", "Text needs quotes"),
     ],
 )
 def test_a_common_error_gets_a_note(shown, code, words):
     with pytest.raises((TypeError, NameError, SyntaxError)) as caught:
         exec(code, {})
-    first_aid.explain_error(SimpleNamespace(error_before_exec=None, error_in_exec=caught.value))
+    first_aid.explain_error(SimpleNamespace(error_before_exec=None, error_in_exec=caught.value, info=None))
     assert words in repr(shown[0])
 
 
 @pytest.mark.parametrize("error", [None, ZeroDivisionError("division by zero")])
 def test_other_cells_get_no_note(shown, error):
-    first_aid.explain_error(SimpleNamespace(error_before_exec=None, error_in_exec=error))
+    first_aid.explain_error(SimpleNamespace(error_before_exec=None, error_in_exec=error, info=None))
     assert shown == []
 
 
