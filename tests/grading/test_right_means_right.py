@@ -112,6 +112,9 @@ HELD = {
         lambda w: w.set("gap", "import rare\ngap = rare.sqrt(5)"),
         "No module named 'rare'",
     ),
+    "a missing package with a familiar name": ("length", length("import xarray"), "'xarray'"),
+    "a misspelt package": ("length", length("k", above="import pandsa as k"), "'pandsa'"),
+    "a package that a library needs": ("length", length("pd.Series(a).to_xarray()"), "xarray"),
     "a missing package, inside": ("length", length("import rare"), "No module named 'rare'"),
     "a missing package, in a helper": (
         "length",
@@ -211,8 +214,8 @@ def test_the_marker_sees_the_answer_that_was_checked(grade, work):
     assert item_of(grade(work), "length").answer.endswith("far = math.dist\n\ncheck('length', far)")
 
 
-@pytest.mark.parametrize("line", ["from sklearn.neighbours import KDTree as k", "import pandsa as k"])
-def test_a_misspelt_module_is_a_named_mistake(grade, work, line):
+@pytest.mark.parametrize("line", ["from sklearn.neighbours import KDTree as k", "import numpy.linalgg as k"])
+def test_a_misspelt_submodule_is_a_named_mistake(grade, work, line):
     item = item_of(grade(length("k", above=line)(work)), "length")
     assert (item.verdicts[0].mistake, item.doubt) == ("misspelt_import", "")
     assert line.split()[1] in item.verdicts[0].message

@@ -179,16 +179,15 @@ def new_runner() -> Runner:
 
 
 def _is_lacking(error: BaseException) -> bool:
-    """A missing file or package, but not `import numpi` or `sklearn.tre`, which work nowhere."""
+    """Whether a file or a package is missing. `sklearn.tre` is neither: it works nowhere."""
+    if isinstance(error, ImportError) and isinstance(error.__context__, ModuleNotFoundError):
+        return True  # a library's own words for an optional package that it needs
     if not isinstance(error, ModuleNotFoundError):
         return isinstance(error, (OSError, EOFError))
     package, _, name = (error.name or "").rpartition(".")
-    if package:
-        near = [
-            module.name for module in pkgutil.iter_modules(getattr(sys.modules.get(package), "__path__", []))
-        ]
-    else:
-        near = list(sys.modules)
+    if not package:
+        return True
+    near = [module.name for module in pkgutil.iter_modules(getattr(sys.modules.get(package), "__path__", []))]
     return name in near or not difflib.get_close_matches(name, near, cutoff=0.8)
 
 
