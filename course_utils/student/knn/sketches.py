@@ -1,4 +1,7 @@
-"""Still pictures for working by hand. A table of samples has two feature columns and then its label."""
+"""Still pictures for working by hand. A table of samples has two feature columns and then its label.
+
+They show results for the lesson's own examples alone. On other numbers that would be a graded answer.
+"""
 
 import math
 from collections.abc import Sequence
@@ -9,13 +12,18 @@ from matplotlib import pyplot as plt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
+from numpy.typing import ArrayLike
 from sklearn.preprocessing import scale
 
 from ..widgets.palette import COLOURS, SHAPES
+from .flowers import nine_flowers
 
 Point = tuple[float, float]
 
 PETALS = ("Petal length (cm)", "Petal width (cm)")
+EXAMPLE_MATRIX = [[50, 10], [5, 35]]
+EXAMPLE_VALUES = [1, 3, 7, 13]
+NO_RESULTS = "This picture shows results only for the worked example. For other numbers, work them out."
 _CLOSE_UP = {"xlim": (4.33, 5.23), "ylim": (1.33, 2.07)}
 
 
@@ -49,6 +57,7 @@ def plot_triangle(flowers: pd.DataFrame, query: Point, name: str) -> None:
 def plot_votes(ranked: pd.DataFrame, query: Point, ks: Sequence[int]) -> None:
     """One panel for each K, with a ring round the first K rows of `ranked` and their votes above it."""
     figure, panels = plt.subplots(1, len(ks), figsize=(10, 3.9), layout="constrained", sharey=True)
+    is_example = _is_example(ranked.iloc[:, :3].sort_index().to_numpy(), nine_flowers().to_numpy())
     for axes, k in zip(panels, ks, strict=True):
         _scatter(axes, ranked, query, PETALS, named=ranked.index[:k])
         points = ranked.iloc[:k, :2].to_numpy()
@@ -58,7 +67,7 @@ def plot_votes(ranked: pd.DataFrame, query: Point, ks: Sequence[int]) -> None:
         axes.add_patch(ring)
         votes = ranked.iloc[:k, 2].value_counts()
         tally = ", ".join(f"{species} {count}" for species, count in votes.items())
-        axes.set(title=f"K = {k}\n{tally}", **_CLOSE_UP)
+        axes.set(title=f"K = {k}\n{tally if is_example else ''}", **_CLOSE_UP)
         axes.label_outer()
     _show(figure)
 
@@ -79,6 +88,7 @@ def plot_basket(basket: pd.DataFrame, query: Point) -> None:
 def plot_matrix_recipes(matrix: Sequence[Sequence[int]]) -> None:
     """Which cells of a 2 × 2 confusion matrix go above the line in each metric, and which below."""
     counts, whole = np.array(matrix), (0, 0, 2, 2)
+    is_example = _is_example(counts, EXAMPLE_MATRIX)
     recipes = {  # the cells above the line; the frame as column, row, width, height
         "Accuracy": ([(0, 0), (1, 1)], whole),
         "Error rate": ([(0, 1), (1, 0)], whole),
@@ -93,7 +103,8 @@ def plot_matrix_recipes(matrix: Sequence[Sequence[int]]) -> None:
             axes.text(column + 0.5, row + 0.5, str(count), ha="center", va="center", size=14, weight=weight)
         axes.add_patch(Rectangle((x, y), width, height, fill=False, linewidth=3, clip_on=False))
         top, bottom = sum(counts[cell] for cell in cells), counts[y : y + height, x : x + width].sum()
-        axes.set_title(f"{name}\n{top} ÷ {bottom} = {top / bottom:.3f}", size=11, pad=9)
+        title = f"{name}\n{top} ÷ {bottom} = {top / bottom:.3f}" if is_example else name
+        axes.set_title(title, size=11, pad=9)
         axes.set(xlim=(0, 2), ylim=(2, 0), xlabel="Predicted class", ylabel="True class", aspect="equal")
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_ticks([0.5, 1.5], ["0", "1"])
@@ -103,17 +114,26 @@ def plot_matrix_recipes(matrix: Sequence[Sequence[int]]) -> None:
 
 def plot_z_scale(values: np.ndarray) -> None:
     """Values on a line, with their own ruler below and that of z-scores above."""
-    mean, std = values.mean(), values.std()
     _, axes = plt.subplots(figsize=(7, 1.9), layout="constrained")
-    axes.axvline(mean, color="grey", linestyle="--")
-    axes.annotate("mean", (mean, -0.7), (4, 0), textcoords="offset points")
-    for value, z in zip(values, scale(values), strict=True):
-        axes.plot(value, 0, color=COLOURS[0], marker=SHAPES[0], markersize=9)
-        axes.text(value, 0.35, f"z = {z:.2f}", ha="center", backgroundcolor="white", size=9)
-    axes.set(xlim=(mean - 2 * std, mean + 2 * std), ylim=(-1, 1), xlabel="Value", xticks=values, yticks=[])
-    ruler = axes.twiny()
-    ruler.set(xlim=(-2, 2), xticks=range(-2, 3), xlabel="z-score (standard deviations from the mean)")
+    axes.plot(values, np.zeros(len(values)), SHAPES[0], color=COLOURS[0], markersize=9)
+    axes.set(ylim=(-1, 1), xlabel="Value", xticks=values, yticks=[])
+    if _is_example(values, EXAMPLE_VALUES):
+        mean, std = np.mean(values), np.std(values)
+        axes.axvline(mean, color="grey", linestyle="--")
+        axes.annotate("mean", (mean, -0.7), (4, 0), textcoords="offset points")
+        for value, z in zip(values, scale(values), strict=True):
+            axes.text(value, 0.35, f"z = {z:.2f}", ha="center", backgroundcolor="white", size=9)
+        axes.set(xlim=(mean - 2 * std, mean + 2 * std))
+        ruler = axes.twiny()
+        ruler.set(xlim=(-2, 2), xticks=range(-2, 3), xlabel="z-score (standard deviations from the mean)")
     plt.show()
+
+
+def _is_example(given: ArrayLike, example: ArrayLike) -> bool:
+    """Whether these are the example's numbers. If not, say why the picture has no results."""
+    if not (same := np.array_equal(given, example)):
+        print(NO_RESULTS)
+    return same
 
 
 def _scatter(
