@@ -19,6 +19,7 @@ from ..checks.verdict import Verdict
 from .mistakes import MISTAKES
 
 DECIMALS = 2
+SHARE_DECIMALS = 3  # as the exercises ask
 _APART = 2 * 10**-DECIMALS  # results further apart than this stay different once rounded
 
 
@@ -29,14 +30,15 @@ class Problem:
     answer: float
     mistakes: dict[str, float]  # what each of `diagnoses.MISTAKES` that applies would give
     working: list[str]
+    decimals: int = DECIMALS
 
     def verdict(self, attempt: float) -> Verdict:
         rivals = [
             # People round a percentage to a whole number.
-            Rival(name, MISTAKES[name], 0, [seal(result, 0 if name == "percent" else DECIMALS, "")])
+            Rival(name, MISTAKES[name], 0, [seal(result, 0 if name == "percent" else self.decimals, "")])
             for name, result in self.mistakes.items()
         ]
-        part = Part("answer", Number(decimals=DECIMALS), [seal(self.answer, DECIMALS, "")], rivals)
+        part = Part("answer", Number(decimals=self.decimals), [seal(self.answer, self.decimals, "")], rivals)
         return judge(part, observe(attempt, None))
 
 
@@ -133,8 +135,9 @@ def _metric(random: np.random.Generator) -> Problem:
         [
             f"{counted}: {_summed(top)}.",
             f"{among}: {_summed(bottom)}.",
-            f"The {name}: {top.sum()} ÷ {bottom.sum()} {_comes_to(answer)}.",
+            f"The {name}: {top.sum()} ÷ {bottom.sum()} {_comes_to(answer, SHARE_DECIMALS)}.",
         ],
+        SHARE_DECIMALS,
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..checks.cards import Card, inline_html, verdict_card
 from ..checks.verdict import Outcome
-from .drill_problems import DECIMALS, KINDS, Problem, pose
+from .drill_problems import KINDS, Problem, pose
 
 _LONGEST = 40  # characters of an answer
 _DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)"
@@ -115,7 +115,8 @@ def _question_html(problem: Problem) -> str:
         for name, *numbers in problem.table.itertuples()
     )
     return (
-        f"<div><b>{inline_html(problem.question)}</b> If you round, keep {DECIMALS} decimal places.</div>"
+        f"<div><b>{inline_html(problem.question)}</b> "
+        f"If you round, keep {problem.decimals} decimal places.</div>"
         '<table style="border-collapse:collapse;margin-bottom:.7em">'
         f"<tr><td {_CELL}></td>{head}</tr>{rows}</table>"
     )

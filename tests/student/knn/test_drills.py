@@ -47,7 +47,7 @@ def from_the_screen(question, table):
 def test_the_answer_is_right_and_no_named_mistake_gives_it(kind, seed):
     problem = pose(kind, np.random.default_rng(seed))
     answer, mistakes = from_the_screen(problem.question, problem.table)
-    for decimals in (2, 3, 12):
+    for decimals in (3 if kind == "metrics" else 2, 4, 12):
         assert problem.verdict(round(answer, decimals)).outcome is Outcome.RIGHT
         for name, result in mistakes.items():
             verdict = problem.verdict(round(float(result), decimals))
@@ -140,7 +140,7 @@ def test_the_drills_work_on_colabs_versions(colab_python):
         "from course_utils.student.knn.drills import KINDS, drills\n"
         "panel = drills(seed=3)\n"
         "for panel.kind.value in KINDS:\n"
-        "    panel.box.value = f'{panel.problem.answer:.2f}'\n"
+        "    panel.box.value = f'{panel.problem.answer:.3f}'\n"
         "    panel.show.click()\n"
         "    print(panel.solved, 'The working' in panel.working.value)\n"
     )
