@@ -11,13 +11,14 @@ import pytest
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.export.grades import export_plain
+from course_utils.gradebook.answers_shown import answers_shown
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.grader_record import Record
 from course_utils.gradebook.upgrade import upgrade
 from course_utils.grading.whole_class import grade_class
 from course_utils.intake.ledger import Fate, entries
 from course_utils.release.pipeline import release
-from tests.tiny import NAME, standing_of
+from tests.tiny import NAME, Work, hand_in, standing_of
 
 
 def upgraded(stored, tmp_path):
@@ -93,6 +94,18 @@ def test_the_whole_week_upgrades_releases_and_regrades_with_equal_grades(sandbox
     assert len(numbers) == 3 and all(path.read_bytes() == before for path, before in numbers.items())
     ticked = final_standings(Course(root), "01_knn_by_hand")[2].items[-1]
     assert [told.good for told in ticked.told] == [True, False] and "Give a reason" in ticked.comment
+
+
+@pytest.mark.slow
+def test_working_that_version_2_sent_out_cannot_be_handed_in(sandbox, tmp_path):
+    root, name, student = stored_week(tmp_path / "course"), "01_knn_by_hand", "simulatedstudent01-7001"
+    upgrade(root)
+    for sender in (student, "newcomer"):
+        hand_in(Course(root), sender, Work(Course(root), name).signed("sim001"))
+    grade_class(Course(root), name)
+    for sender in (student, "newcomer"):
+        [own] = [item for item in standing_of(Course(root), sender, name).items if item.numbers]
+        assert answers_shown(Course(root), name).came_before(sender, own) and own.needs_marking
 
 
 def test_a_newer_format_is_refused():

@@ -1,5 +1,6 @@
 """Which of its draws each variant of a question is, so that releasing again keeps everyone's numbers."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,8 +30,10 @@ def asks_own_numbers(master: Master) -> bool:
 
 def read_drawn(master: Master) -> DrawnNumbers:
     path = _path(master)
+    if not path.is_file():
+        return DrawnNumbers(_released_term(master) if asks_own_numbers(master) else 0)
     try:
-        return from_json(DrawnNumbers, path.read_bytes(), path) if path.is_file() else DrawnNumbers()
+        return from_json(DrawnNumbers, path.read_bytes(), path)
     except ValueError:
         raise CourseError(
             f"{path} is damaged. Restore it from a backup, or students' numbers may change."
@@ -45,6 +48,23 @@ def start_new_term(master: Master) -> None:
     """The next release draws new numbers for everyone."""
     if asks_own_numbers(master):
         write_drawn(master, DrawnNumbers(read_drawn(master).term + 1))
+
+
+def editions_in(text: str) -> list[tuple[str, str]]:
+    """The edition and the term that each released set-up cell states. Version 2 stated no term."""
+    return re.findall(rf"{EDITION_SIGN}([\w-]+)(?:, term (\d+))?", text)
+
+
+def _released_term(master: Master) -> int:
+    """The term of the students' notebook, from which the same numbers are drawn if their record is lost."""
+    released = master.course_root / "release" / master.assignment / master.path.name
+    editions = editions_in(released.read_text("utf-8", "replace")) if released.is_file() else []
+    if editions and not editions[0][1]:
+        raise CourseError(
+            f"{_path(master)} is missing, and it says which numbers the students were given. Restore it from "
+            f"git or a backup. If this is the course's first term, you can delete {released} instead."
+        )
+    return int(editions[0][1]) if editions else 0
 
 
 def _path(master: Master) -> Path:

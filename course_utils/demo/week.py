@@ -62,7 +62,7 @@ def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = sile
     say("Open these pages in a browser:")
     say(f"   The class report      {written.report.as_uri()}")
     say(f"   A student's feedback  {_telling_page(course, assignment).as_uri()}")
-    say(f"\nNow mark the last {left} written answers (in a clone, `source .venv/bin/activate` first):")
+    say("\nNow mark what is left (in a clone, `source .venv/bin/activate` first):")
     say(f"   cd {shlex.quote(str(folder))} && course mark {ASSIGNMENT}")
 
 
@@ -73,7 +73,8 @@ def _counts(kinds: Iterable[str]) -> str:
 def _hand_work_of_copier(course: Course, assignment: str) -> str:
     [copier] = [each for each in final_standings(course, assignment) if each.name == name_of(COPIES)]
     own = [item for item in copier.items if item.numbers]
-    return f"{sum(item.score or 0 for item in own):g} of {sum(item.max_score for item in own):g}"
+    earned = f"{sum(item.score or 0 for item in own):g} of {sum(item.max_score for item in own):g}"
+    return f"{earned}, and is held for you" if any(item.needs_marking for item in own) else earned
 
 
 def _telling_page(course: Course, assignment: str) -> Path:

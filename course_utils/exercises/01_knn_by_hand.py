@@ -216,7 +216,7 @@ KEY = [
         parts=[
             Value(
                 "basket_squared",
-                Numbers(decimals=2),
+                Numbers(decimals=2, entries=tuple(BASKET)),
                 inputs=(list(BASKET.values()), MYSTERY),
                 oracle=to_each(distance.sqeuclidean),
                 mistakes=[
@@ -258,7 +258,7 @@ KEY = [
         parts=[
             Value(
                 "predictions",
-                Labels(KINDS),
+                Labels(KINDS, entries=tuple(map(str, NUMBERS["basket_ks"]))),
                 inputs=([KIND_OF[name] for name in ranked(BASKET, MYSTERY)], NUMBERS["basket_ks"]),
                 oracle=winners,
                 mistakes=[
@@ -314,7 +314,7 @@ KEY = [
         parts=[
             Value(
                 "tie_winners",
-                Labels(KINDS),
+                Labels(KINDS, entries=tuple(map(str, NUMBERS["vote_ks"]))),
                 inputs=(NUMBERS["five_nearest"], NUMBERS["vote_ks"]),
                 oracle=winners,
                 mistakes=[

@@ -84,7 +84,11 @@ def distances_part(name: str, query: Point, earlier: Point) -> Value:
         lambda table, query: squared_distances(table, earlier),
     )
     return Value(
-        name, Numbers(), inputs=(FLOWERS, query), oracle=squared_distances, mistakes=[*TABLE_MISTAKES, stale]
+        name,
+        Numbers(entries=tuple(FLOWERS.index)),
+        inputs=(FLOWERS, query),
+        oracle=squared_distances,
+        mistakes=[*TABLE_MISTAKES, stale],
     )
 
 
@@ -106,7 +110,7 @@ def vote_parts(nearest: str, predictions: str, query: Point, ks: tuple[int, ...]
         ),
         Value(
             predictions,
-            Labels(SPECIES),
+            Labels(SPECIES, entries=tuple(map(str, ks))),
             inputs=(ranking(query),),
             oracle=lambda names: winners(names, ks),
             mistakes=[

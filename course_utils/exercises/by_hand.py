@@ -5,7 +5,9 @@ The methods are plain arithmetic: release tries each of them on thousands of dra
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations, product
 from random import Random
 from statistics import fmean, median
 from typing import Any
@@ -46,11 +48,15 @@ def basket(
             else None
         )
 
-    def ranked_by(distances: Sequence[float]) -> list[str]:
-        return [name for _, name in sorted(zip(distances, names, strict=True))]
+    def rankings_by(distances: Sequence[float], *_: Any) -> Iterator[list[str]]:
+        """Every order that puts the nearest first. A slip can make two rows tie."""
+        rows = list(zip(names, distances, strict=True))
+        ties = [[name for name, own in rows if own == distance] for distance in sorted(set(distances))]
+        for orders in product(*map(permutations, ties)):
+            yield [name for order in orders for name in order]
 
     def ranking(rows: Rows, query: Sequence[int]) -> list[str]:
-        return ranked_by(_sums(rows, query, _square))
+        return next(rankings_by(_sums(rows, query, _square)))
 
     def kinds_of(ranked: Sequence[str], rows: Rows) -> list[str]:
         return [rows[names.index(name.upper())][-1] for name in ranked]
@@ -81,7 +87,7 @@ def basket(
         return [
             Value(
                 squared,
-                Numbers(decimals=2),
+                Numbers(decimals=2, entries=tuple(names)),
                 oracle=lambda rows, query: _sums(rows, query, _square),
                 mistakes=SQUARED_MISTAKES,
                 weight=3,
@@ -97,13 +103,13 @@ def basket(
                 Labels(tuple(names)),
                 oracle=ranking,
                 mistakes=[Mistake("farthest", FARTHEST, lambda *numbers: ranking(*numbers)[::-1])],
-                follows=Follows([squared], lambda distances, *_: ranked_by(distances)),
+                follows=Follows([squared], rankings_by),
                 on_paper=OnPaper("Write the rows' letters in order, nearest first.", minutes=0.5, lines=1),
                 weight=1.5,
             ),
             Value(
                 predictions,
-                Labels(kinds),
+                Labels(kinds, entries=tuple(map(str, KS))),
                 oracle=lambda rows, query: votes(ranking(rows, query), rows),
                 mistakes=[
                     Mistake(
@@ -177,9 +183,26 @@ def matrix(
         return lines
 
     headings = [f"truly {name}" for name in classes], [f"predicted {name}" for name in classes]
-    parts = [_metric(name, metric, label, classes) for name, (metric, label) in asked.items()]
+    parts: list[Value] = []
+    follows = None
+    for name, (metric, label) in asked.items():
+        part = _metric(name, metric, label, classes)
+        if metric in ("accuracy", "error rate"):  # whichever comes second follows from the first
+            part, follows = replace(part, follows=follows), _the_rest_of(part)
+        parts.append(part)
     opening = "This confusion matrix counts a model's predictions."
     return OwnNumbers(draw, working, tables={called: headings}, on_paper=lambda _: opening), parts
+
+
+def _the_rest_of(first: Value) -> Follows:
+    """The error rate from the accuracy, or the other way round."""
+
+    def the_rest(share: float, counts: Rows) -> Iterator[float]:
+        yield 1 - share
+        true = first.oracle(counts)
+        yield share * (1 - true) / true  # both were divided by one wrong total
+
+    return Follows([first.name], the_rest)
 
 
 def _title(metric: str, of_class: str) -> str:
@@ -215,7 +238,7 @@ def _share(metric: str, label: int) -> Method:
 
 def _metric(name: str, metric: str, label: int, classes: Sequence[str]) -> Value:
     oracle, (mistake, other) = _share(metric, label), _CONFUSED_WITH[metric]
-    mistakes = [known(mistake, _share(other, label)), known("percent", lambda counts: 100 * oracle(counts))]
+    mistakes = [known(mistake, _share(other, label))]
     if metric in ("precision", "recall"):
         mistakes += [
             known("other_class", _share(metric, each)) for each in range(len(classes)) if each != label

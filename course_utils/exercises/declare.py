@@ -68,7 +68,10 @@ class AlsoRight:
 
 @dataclass(frozen=True)
 class Follows:
-    """What an answer comes to from the student's own earlier ones: `method(*those answers, *numbers)`."""
+    """What an answer comes to from the student's own earlier ones: `method(*those answers, *numbers)`.
+
+    Where several answers would follow, as with a tie, the method yields each of them.
+    """
 
     names: Sequence[str]
     method: Method

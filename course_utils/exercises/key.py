@@ -19,10 +19,11 @@ from ..student.checks.forms import Model, Numbers, Table, WrongForm
 from ..student.checks.json_values import pack_input
 from ..student.checks.judge import Result, judge
 from ..student.checks.observe import observe
-from ..student.checks.questions import Part, Question, Rival
+from ..student.checks.questions import FormRules, Part, Question, Rival
 from ..student.checks.targets import Raises, Readable, Target, leaves, seal, shape_of
-from ..student.checks.verdict import Verdict
+from ..student.checks.verdict import Outcome, Verdict
 from .declare import Exercise, Function, Lesson, Method, OwnNumbers, Value, Written
+from .hand_work import judge_own, judge_typed
 from .own_numbers import OwnQuestion
 
 # What a check can confirm, a loop can find. So a typed answer with points is confirmed only if it is a
@@ -46,6 +47,9 @@ class Key:
         self.written = {item.id: item for item in self.declarations if isinstance(item, Written)}
         self._questions: dict[tuple[str, bool], Question] = {}
         self._judged: dict[tuple[str, int, bytes], Verdict] = {}
+        self._unconfirmed: dict[
+            str, Any
+        ] = {}  # by name, each right answer that is checked for its form alone
         self.numbers: dict[str, Any] = module.get("NUMBERS", {})
         self.own = {name: self._own(e, e.own_numbers) for name, e in self.exercises.items() if e.own_numbers}
 
@@ -70,14 +74,21 @@ class Key:
     ) -> dict[int, Verdict]:
         """On what was observed of some or all of an exercise's parts, as the grader judges."""
         if own := self.own.get(exercise):
-            return own.verdicts(own.variants.place_of(student_id), results)
+            return judge_own(own, own.variants.place_of(student_id), results)
         return {at: self._verdict(exercise, at, seen) for at, seen in results.items()}
 
     def _verdict(self, exercise: str, at: int, seen: list[Result]) -> Verdict:
         """Right answers give the same results however they are written, so most have been judged before."""
         case = (exercise, at, hashlib.sha256(pickle.dumps(seen)).digest())
         if case not in self._judged:
-            self._judged[case] = judge(self.question(exercise, hidden=True).parts[at], seen)
+            part = self.question(exercise, hidden=True).parts[at]
+            verdict = judge(part, seen)
+            if (
+                verdict.outcome is Outcome.WRONG
+                and not self.question(exercise, hidden=False).parts[at].targets
+            ):
+                verdict = judge_typed(part, self._unconfirmed[part.name], seen)
+            self._judged[case] = verdict
         return self._judged[case]
 
     def question(self, exercise: str, *, hidden: bool) -> Question:
@@ -87,8 +98,10 @@ class Key:
         if (exercise, hidden) not in self._questions:
             declared, cell = self.exercises[exercise], self.master.tests[exercise]
             if own := self.own.get(exercise):
-                shapes = map(shape_of, own.right(0))
-                parts = [Part(p.name, p.form, [], weight=p.weight, shape=next(shapes)) for p in own.parts]
+                parts = [
+                    Part(part.name, part.form, [], weight=part.weight, shape=shape_of(right), rules=rules)
+                    for part, right, rules in zip(own.parts, own.right(0), own.rules, strict=True)
+                ]
             else:
                 parts = [self._part(exercise, answer, hidden) for answer in declared.parts]
             hints = [self.master.with_numbers(hint) for hint in declared.hints]
@@ -98,7 +111,10 @@ class Key:
         return self._questions[exercise, hidden]
 
     def _part(self, exercise: str, answer: Value | Function, hidden: bool) -> Part:
-        part = _part(exercise, self._in_lesson(answer), hidden, graded=self.master.tests[exercise].points > 0)
+        answer = self._in_lesson(answer)
+        part = _part(exercise, answer, hidden, graded=self.master.tests[exercise].points > 0)
+        if isinstance(answer, Value) and not part.targets:
+            self._unconfirmed[part.name] = _right_answer(answer)
         rivals = [replace(rival, message=self.master.with_numbers(rival.message)) for rival in part.rivals]
         symptoms = [replace(s, message=self.master.with_numbers(s.message)) for s in part.symptoms]
         notes = {
@@ -172,7 +188,8 @@ def _part(exercise: str, answer: Value | Function, hidden: bool, graded: bool) -
     right = targets("the oracle", answer.oracle)
     if is_guarded and isinstance(answer, Value) and _is_guessable(answer):
         tells_nothing = isinstance(answer.form, (Numbers, Table)) or getattr(answer.form, "ordered", False)
-        return replace(part, shape=getattr(right[0], "shape", ...) if tells_nothing else ...)
+        rules = FormRules(is_share=any(mistake.id == "percent" for mistake in answer.mistakes))
+        return replace(part, shape=getattr(right[0], "shape", ...) if tells_nothing else ..., rules=rules)
     rivals = [
         Rival("", other.note, 1, targets("another right way", other.method)) for other in answer.also_right
     ]
@@ -180,13 +197,16 @@ def _part(exercise: str, answer: Value | Function, hidden: bool, graded: bool) -
     return replace(part, targets=right, rivals=rivals)
 
 
-def _is_guessable(answer: Value) -> bool:
+def _right_answer(answer: Value) -> Any:
+    """The oracle's result, in the standard spelling of its form."""
     [result] = observe(acting_as(answer, answer.oracle), None)
+    return answer.form.read_result(result)
+
+
+def _is_guessable(answer: Value) -> bool:
     if isinstance(answer.form, Model):
         return not answer.form.fitted
-    return (
-        sum(isinstance(leaf, float) for leaf in leaves(answer.form.read(result["value"], []))) < UNGUESSABLE
-    )
+    return sum(isinstance(leaf, float) for leaf in leaves(_right_answer(answer))) < UNGUESSABLE
 
 
 def _targets(

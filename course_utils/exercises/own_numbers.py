@@ -1,29 +1,31 @@
-"""A question on each student's own numbers: draw and vet its variants, and judge an answer to one."""
+"""A question on each student's own numbers: draw and vet its variants, and work out their answers."""
 
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from random import Random
+from statistics import fmean
 from typing import Any
+
+import numpy as np
 
 from ..course.drawn_numbers import Drawn
 from ..course.errors import CourseError
+from ..student.checks.fine_form import fewest_decimals
 from ..student.checks.forms import Numbers, WrongForm
 from ..student.checks.json_values import to_plain
-from ..student.checks.judge import Result, judge
-from ..student.checks.questions import Part, Rival
-from ..student.checks.targets import Readable, leaves, seal, shape_of
+from ..student.checks.judge import Result
+from ..student.checks.questions import FormRules
+from ..student.checks.targets import Readable, has_decimals, leaves, shape_of
 from ..student.checks.variants import Variants
-from ..student.checks.verdict import Outcome, Verdict
 from .declare import Method, OwnNumbers, Value
 
 VARIANTS = 1000
 MAX_DRAWS = 300  # for each variant
-FOLLOWS = "This follows from your earlier answer, so it keeps its marks."
 
 
 @dataclass
@@ -71,48 +73,39 @@ class OwnQuestion:
     def working(self, place: int) -> list[str]:
         return list(self.declared.working(*self.variants.drawn[place]))
 
-    def is_numeric(self, at: int) -> bool:
-        return self.numbers_in([at]) > 0
-
-    def numbers_in(self, parts: list[int]) -> int:
-        return sum(isinstance(leaf, float) for at in parts for leaf in leaves(self.right(0)[at]))
-
     def is_right(self, place: int, at: int, result: Result) -> bool:
-        return _same(self.parts[at], _read(self.parts[at], result), self.right(place)[at])
+        return _same(self.parts[at], answer_in(self.parts[at], result), self.right(place)[at])
 
-    def verdicts(self, place: int, results: Mapping[int, list[Result]]) -> dict[int, Verdict]:
-        """One slip costs once: a later part may follow from a named mistake, or from a mostly right list."""
-        numbers, verdicts = self.variants.drawn[place], {}
-        sound: dict[str, Any] = {}  # their answers that a later part may build on
-        for at, seen in results.items():
-            part, right = self.parts[at], self.right(place)[at]
-            verdict, answer = judge(self._as_part(part, numbers, right), seen), _read(part, seen[0])
-            if verdict.credit < 1 and answer is not None and self._follows(part, answer, sound, numbers):
-                verdict = Verdict(part.name, Outcome.RIGHT, FOLLOWS, credit=1)
-            if answer is not None and (
-                verdict.credit == 1 or verdict.mistake or _mostly(part, answer, right)
-            ):
-                sound[part.name] = answer
-            verdicts[at] = verdict
-        return verdicts
+    @cached_property
+    def rules(self) -> list[FormRules]:
+        """For each part, what its answers have in common over all the variants."""
+        answers = zip(*map(self.right, range(VARIANTS)), strict=True)
+        return [_rules_of(each, part.form.decimals) for part, each in zip(self.parts, answers, strict=True)]
 
-    def _follows(self, part: Value, answer: Any, sound: dict[str, Any], numbers: list[Any]) -> bool:
-        if not part.follows or not all(name in sound for name in part.follows.names):
-            return False
-        try:
-            implied = part.follows.method(*(sound[name] for name in part.follows.names), *numbers)
-            return _same(part, answer, part.form.read(to_plain(implied), []))
-        except Exception:  # such as a spread of 0, or a list that is too short: nothing follows from that
-            return False
+    @cached_property
+    def numeric_parts(self) -> dict[int, np.ndarray]:
+        """For each part that holds only numbers, its right ones, with a row for each variant."""
+        numeric = {}
+        for at in range(len(self.parts)):
+            rows = [list(leaves(self.right(place)[at])) for place in range(VARIANTS)]
+            if len(set(map(len, rows))) == 1 and all(isinstance(entry, float) for entry in rows[0]):
+                numeric[at] = np.array(rows)
+        return numeric
 
-    def _as_part(self, part: Value, numbers: list[Any], right: Any) -> Part:
-        def rival(name: str, message: str, credit: float, method: Method) -> Rival:
-            return Rival(name, message, credit, [seal(self.result(part, method, numbers), decimals, "")])
+    def variants_with(self, answers: Mapping[int, Any]) -> list[int]:
+        """The variants for which every number asked for is right, at the asked decimals.
 
-        decimals = part.form.decimals
-        rivals = [rival("", other.note, 1, other.method) for other in part.also_right]
-        rivals += [rival(m.id, m.message, m.credit, m.method) for m in part.mistakes]
-        return Part(part.name, part.form, [seal(right, decimals, "")], rivals, weight=part.weight)
+        There are none if only one number is asked for, since one number is right for some variant by chance.
+        """
+        if sum(right.shape[1] for right in self.numeric_parts.values()) < 2:
+            return []
+        fits = np.full(VARIANTS, True)
+        for at, right in self.numeric_parts.items():
+            if answers.get(at) is None or shape_of(answers[at]) != shape_of(self.right(0)[at]):
+                return []
+            half_a_digit = 0.56 / 10 ** self.parts[at].form.decimals  # near a half, both roundings are fair
+            fits &= (abs(right - list(leaves(answers[at]))) <= half_a_digit).all(axis=1)
+        return np.flatnonzero(fits).tolist()
 
     def result(self, part: Value, method: Method, numbers: list[Any]) -> Any:
         try:
@@ -157,22 +150,31 @@ class OwnQuestion:
                     yield f"{one} and {other} gave the same {part.name}"
 
 
-def _read(part: Value, result: Result) -> Any:
+def answer_in(part: Value, result: Result) -> Any:
+    """What was observed, in the standard spelling of the part's form. None if it cannot be read."""
     try:
-        return part.form.read(result["value"], []) if "value" in result else None
+        return part.form.read_result(result) if "value" in result else None
     except WrongForm:
         return None
+
+
+def _rules_of(answers: Sequence[Any], decimals: int) -> FormRules:
+    """What a check may ask of any answer, since every one of these right answers has it."""
+    rows = [list(leaves(answer)) for answer in answers]
+    numbers = [entry for row in rows for entry in row if isinstance(entry, float)]
+    if not numbers:
+        return FormRules(no_repeats=all(len(set(row)) == len(row) for row in rows))
+    is_round = [has_decimals(number, fewest_decimals(decimals) - 1) for number in numbers]
+    return FormRules(
+        is_share=min(numbers) >= 0 and max(numbers) <= 1,
+        never_negative=min(numbers) >= 0,
+        needs_decimals=decimals > 0 and fmean(is_round) < 0.5,
+    )
 
 
 def _same(part: Value, answer: Any, right: Any) -> bool:
     fits = answer is not None and shape_of(answer) == shape_of(right)
     return fits and not Readable(right, part.form.decimals).misses(answer)
-
-
-def _mostly(part: Value, answer: Any, right: Any) -> bool:
-    if shape_of(answer) != shape_of(right):
-        return False
-    return 2 * len(Readable(right, part.form.decimals).misses(answer)) < len(list(leaves(right)))
 
 
 def _effort(numbers: dict[str, Any]) -> Any:

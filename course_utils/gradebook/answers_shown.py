@@ -1,4 +1,4 @@
-"""The own-number answers whose working has gone out in feedback. One that changes afterwards is held."""
+"""The own-number questions whose working has gone out in feedback. A later answer to one is held."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -6,28 +6,54 @@ from pathlib import Path
 
 from ..course.folder import Course
 from ..course.storage import read_record, write_record
+from ..student.words import plain_id
+from .grader_record import Scored
 from .standing import Standing
+from .typed_ids import id_claims
+
+TOO_LATE = "too late"  # in place of the digest of an answer that itself came after the working
 
 
 @dataclass(frozen=True)
-class _Shown:
-    answers: dict[str, dict[str, str]] = field(default_factory=dict)  # by student, then by cell: a digest
+class Shown:
+    # By student and cell, a digest of their answer when they first got the working.
+    answers: dict[str, dict[str, str]] = field(default_factory=dict)
+    cells: dict[str, list[str]] = field(default_factory=dict)  # by ID, those whose working went to anyone
+
+    def came_before(self, student: str, item: Scored) -> bool:
+        """Whether the working went out, to this student or for their ID, before they gave this answer."""
+        if then := self.answers.get(student, {}).get(item.id):
+            return then not in (item.values, item.work)  # version 2 kept a digest of the text
+        return item.id in self.cells.get(item.numbers_id, [])
 
 
-def answers_shown(course: Course, assignment: str) -> dict[str, dict[str, str]]:
-    return read_record(_Shown, _path(course, assignment)).answers
+def answers_shown(course: Course, assignment: str) -> Shown:
+    """The record so far. Version 2 kept no IDs, so there the ones that those students typed stand in."""
+    shown = read_record(Shown, _path(course, assignment))
+    if shown.answers and not shown.cells:
+        for student, claim in id_claims(course, assignment).items():
+            if claim.typed and student in shown.answers:
+                shown.cells[plain_id(claim.typed)] = list(shown.answers[student])
+    return shown
 
 
 def record_shown(course: Course, assignment: str, standings: Iterable[Standing]) -> None:
+    """Add the working that these students' feedback pages are about to give."""
     shown = answers_shown(course, assignment)
-    for standing in standings:
-        for item in standing.items:
-            if item.working and not item.others_numbers:
-                shown.setdefault(standing.marked_under or standing.student_id, {}).setdefault(
-                    item.id, item.work
-                )
-    if shown:
-        write_record(_path(course, assignment), _Shown(shown))
+    going_out = [(s, item) for s in standings for item in s.items if item.working and not item.others_numbers]
+    for standing, item in going_out:
+        for student in sorted(standing.ids):
+            answers = shown.answers.setdefault(student, {})
+            if shown.came_before(student, item):
+                answers.setdefault(item.id, TOO_LATE)
+            else:
+                answers[item.id] = item.values or item.work
+    # The IDs come second: teammates share one, and get their pages together.
+    for _, item in going_out:
+        if item.numbers_id:
+            shown.cells[item.numbers_id] = sorted({*shown.cells.get(item.numbers_id, []), item.id})
+    if going_out:
+        write_record(_path(course, assignment), shown)
 
 
 def _path(course: Course, assignment: str) -> Path:

@@ -5,6 +5,7 @@ from ..course.folder import Course
 from ..course.weights import Weights
 from ..intake.ledger import read_ledger, unfinished_path
 from .adjusted import with_adjustments
+from .copying.fits import with_owners
 from .lateness import due_date, with_extensions, with_penalties
 from .match_people import with_people
 from .reading import stored
@@ -26,6 +27,7 @@ def final_standings(course: Course, assignment: str) -> list[Standing]:
         due = due_date(course, assignment, rows.due_date())
         standings = graders_scores(course, assignment, rows, ledger)
         standings = with_marks(standings, rows)
+    standings = with_owners(standings)
     standings = with_people(standings, course, assignment, ledger)
     standings = with_teams(standings, ledger)
     standings = with_extensions(standings, course, assignment, due)

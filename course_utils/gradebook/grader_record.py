@@ -29,8 +29,12 @@ class Scored:
     doubt: str = ""  # why the automatic score is held for a person; it may quote the student's run
     builds_on: list[str] = field(default_factory=list)  # if marks were lost, the other answers that it uses
     work: str = ""  # like `digest`, but without the points; empty in what version 1 stored
-    fits: list[str] = field(default_factory=list)  # if wrong on their own numbers, whose it is right for
     numbers: list[str] = field(default_factory=list)  # their own, if the question has them
+    numbers_id: str = ""  # the ID that those follow from
+    variant: int | None = None  # which of the question's variants they are
+    values: str = ""  # a digest of what their answer came to
+    right_for: list[int] = field(default_factory=list)  # if it is wrong on those, the variants that it fits
+    fits: list[str] = field(default_factory=list)  # the classmates who have these; found on reading the class
     working: list[str] = field(default_factory=list)  # on those
     others_numbers: bool = False  # those may be a classmate's, or not what they had, so they get no working
 

@@ -25,6 +25,7 @@ class Grader:
         launcher.warm(libraries_of(key))
         for exercise in key.master.tests:  # now, since observing an oracle redirects this process's output
             key.question(exercise, hidden=True)
+            key.question(exercise, hidden=False)
         downloads = {name: _data_file(key, name) for name in key.lesson.data_files}
         return cls(
             key, launcher, limits, Workspace(supporting_files.for_grading(key.master), downloads, key.shipped)

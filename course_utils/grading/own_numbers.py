@@ -1,18 +1,25 @@
 """Grade the questions that are asked on a student's own numbers. Which ones is decided here, outside."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from ..course.drawn_numbers import EDITION_SIGN
+from ..course.drawn_numbers import editions_in
+from ..exercises.hand_work import judge_own, other_variants
 from ..exercises.key import EXAMPLE_ID, Key
+from ..exercises.own_numbers import answer_in
+from ..gradebook.answers_shown import Shown
+from ..gradebook.fingerprints import digest
 from ..gradebook.grader_record import Scored
 from ..gradebook.typed_ids import Claim
 from ..intake.submission import SubmittedCell, identity
 from ..recovery.shown_before import saved_cards
-from ..student.checks.json_values import pack_input
-from ..student.checks.variants import HEADING, plain_id
+from ..student.checks.json_values import BLANK, pack_input
+from ..student.checks.judge import Result, points_earned
+from ..student.checks.targets import leaves
+from ..student.checks.variants import HEADING
 from ..student.checks.verdict import Outcome
+from ..student.words import plain_id
 from .evidence import Evidence, Sighting
 from .grader import Grader
 
@@ -22,19 +29,13 @@ class Sender:
     """What is known of a submission from outside it."""
 
     student: str = ""
-    claims: Mapping[str, Claim] = field(default_factory=dict)  # of the whole class
-    shown: Mapping[str, str] = field(default_factory=dict)  # by cell, the answer that had its feedback
-
-    @property
-    def doubt(self) -> str:
-        return self.claims.get(self.student, Claim()).doubt
+    claim: Claim = Claim()
+    shown: Shown = field(default_factory=Shown)
 
     def ids(self, cells: list[SubmittedCell]) -> list[str]:
         """The typed one or, with none, those to try."""
-        known = self.claims.get(self.student, Claim()).known
-        return (
-            list(filter(None, map(plain_id, [identity(cells)[1]]))) or [*map(plain_id, known)] or [EXAMPLE_ID]
-        )
+        typed = plain_id(identity(cells)[1])
+        return [typed] if typed else [*map(plain_id, self.claim.known)] or [EXAMPLE_ID]
 
 
 def with_numbers_of(grader: Grader, student_id: str) -> Grader:
@@ -66,56 +67,93 @@ def completed(
     student_id: str,
     sender: Sender,
 ) -> Scored:
-    """With their numbers, the working, and the classmates whose numbers a wrong answer is right for."""
+    """Add their numbers, the working, what the answer came to, and any other variants that it fits."""
     own = key.own[exercise]
-    variants, place = own.variants, own.variants.place_of(student_id)
-    # Labels are right for many by chance, so only numbers count.
-    wrong = [
-        at for at, verdict in enumerate(scored.verdicts)
-        if verdict.outcome is Outcome.WRONG and seen.parts[at].results and own.is_numeric(at)
-    ]  # fmt: skip
-    others = {
-        who: variants.place_of(claim.typed) for who, claim in sender.claims.items() if wrong and claim.typed
-    }
-    fitting = {
-        other for other in set(others.values()) - {place}
-        if sum(own.is_right(other, at, seen.parts[at].results[0]) for at in wrong) * 2 > len(wrong)
-        and own.numbers_in(wrong) > 1
-    }  # fmt: skip
-    fits = [who for who, other in others.items() if other in fitting]
+    place = own.variants.place_of(student_id)
+    results = _results(seen)
+    is_held = any(verdict.held for verdict in scored.verdicts)
     return replace(
         scored,
-        numbers=variants.card(student_id).in_words(),
+        numbers=own.variants.card(student_id).in_words(),
+        numbers_id=student_id,
+        variant=place,
+        values=_digest_of([answer_in(own.parts[at], result) for at, [result] in results.items()]),
+        right_for=other_variants(own, place, results) if is_held else [],
         working=own.working(place),
-        fits=fits,
-        others_numbers=bool(sender.doubt) or _has_other_edition(key, exercise, cells),
+        others_numbers=bool(sender.claim.doubt) or _has_other_edition(key, exercise, cells),
     )
 
 
 def doubts(
-    scored: Scored, key: Key, cells: list[SubmittedCell], run: Evidence, student_id: str, sender: Sender
+    scored: Scored,
+    key: Key,
+    exercise: str,
+    seen: Sighting,
+    cells: list[SubmittedCell],
+    run: Evidence,
+    sender: Sender,
 ) -> Iterator[str]:
+    """Why the score of an answer on own numbers should be held, the weightiest reason first."""
     if all(verdict.outcome is Outcome.BLANK for verdict in scored.verdicts):
         return
-    if sender.doubt:
-        yield f"{sender.doubt} The score is for the numbers of that ID."
-    if sender.shown.get(scored.id, scored.work) != scored.work:
-        yield "This answer has changed since their feedback, which gave the working, was written."
+    if sender.claim.doubt:
+        yield f"{sender.claim.doubt} The score is for the numbers of that ID."
+    if sender.shown.came_before(sender.student, scored):
+        yield "This answer is new or has changed since feedback gave the working, to them or for their ID."
     if scored.auto_score == scored.max_score:
         return
-    headings = [card[0] for cell in cells for card in saved_cards(cell) if card[0].startswith(HEADING)]
-    ran_otherwise = any(line.stood_in and "own_numbers(" in line.statement.text for line in run.lines)
-    if ran_otherwise or set(headings) - {HEADING + student_id}:
-        yield f"They were shown the numbers of another ID than {student_id}, on which this is judged."
-    exercise = next(name for name, test in key.master.tests.items() if test.id == scored.id)
     if _has_other_edition(key, exercise, cells):
         yield (
             "Their notebook is from an earlier term or release, in which everyone had other numbers. "
             "The score is for today's: have them work these, or mark against the numbers in their own file."
         )
+    if scored.right_for:
+        there = judge_own(key.own[exercise], scored.right_for[0], _results(seen))
+        points = points_earned(key.question(exercise, hidden=True), list(there.values()))
+        yield (
+            f"It is right for other numbers than those of their ID, and on those it would earn {points:g}. "
+            "They may have changed their ID, or copied."
+        )
+    headings = [card[0] for cell in cells for card in saved_cards(cell) if card[0].startswith(HEADING)]
+    ran_otherwise = any(line.stood_in and "own_numbers(" in line.statement.text for line in run.lines)
+    if ran_otherwise or set(headings) - {HEADING + scored.numbers_id}:
+        yield f"They were shown the numbers of another ID than {scored.numbers_id}, on which this is judged."
+    if _is_unexplained(scored) and not _editions(cells):
+        yield "Their set-up cell is gone, so nothing shows that they were given this term's numbers."
+
+
+def held_together(items: list[Scored]) -> list[Scored]:
+    """If one answer is right for other numbers, hold their wrong ones too: these may be on the same ID."""
+    if not any(item.right_for for item in items):
+        return items
+    doubt = "Another of their answers is right for other numbers, so this may have been worked on those too."
+    return [
+        replace(item, doubt=item.doubt or doubt)
+        if item.numbers and item.max_score and _is_unexplained(item)
+        else item
+        for item in items
+    ]
+
+
+def _results(seen: Sighting) -> dict[int, list[Result]]:
+    """What was observed of each part. One whose code was stopped counts as blank."""
+    return {at: part.results or [{"value": BLANK}] for at, part in seen.parts.items()}
+
+
+def _is_unexplained(scored: Scored) -> bool:
+    """Whether a part is wrong, and no named mistake says why."""
+    return any(verdict.outcome is Outcome.WRONG for verdict in scored.verdicts)
+
+
+def _digest_of(answers: list[Any]) -> str:
+    """The last digits are left out, as they can differ between versions of a library."""
+    return digest(f"{entry:.9g}" if isinstance(entry, float) else str(entry) for entry in leaves(answers))
+
+
+def _editions(cells: list[SubmittedCell]) -> set[str]:
+    return {edition for cell in cells for edition, _ in editions_in(cell.source)}
 
 
 def _has_other_edition(key: Key, exercise: str, cells: list[SubmittedCell]) -> bool:
-    signed = (cell.source for cell in cells if EDITION_SIGN in cell.source)
-    editions = {found for source in signed for found in re.findall(rf"(?m)^{EDITION_SIGN}([\w-]+)", source)}
+    editions = _editions(cells)
     return bool(editions) and not any(key.own[exercise].drawn.digest[:6] in edition for edition in editions)

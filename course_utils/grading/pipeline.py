@@ -13,7 +13,7 @@ from .evidence import Evidence, run_plan
 from .formgrader_copy import formgrader_copy
 from .grader import Grader
 from .holds import ran_out_of_space
-from .own_numbers import Sender, best_id, with_numbers_of
+from .own_numbers import Sender, best_id, held_together, with_numbers_of
 from .score import Scorer
 
 MAX_REPAIRS = 50
@@ -39,6 +39,7 @@ def grade_cells(
     scorer = Scorer(grader.key, rebuilt, repaired, sender, best_id(grader.key, repaired, ids))
     _run_as_written(grader, scorer, plan)
     items = [scorer.score(cell, answers[cell.id]) for cell in rebuilt.master.cells if cell.id in answers]
+    items = held_together(items)
     notes = list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:MAX_REPAIRS]
     own = random_ids(label for cell, slot in rebuilt.in_order if slot is None for label in cell.labels)
     record = Record(items, notes, try_again=ran_out_of_space(scorer.repaired), own_cell_ids=own)

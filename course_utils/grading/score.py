@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, product
 
 from nbformat import from_dict
 from nbgrader.utils import determine_grade
@@ -12,7 +12,7 @@ from ..exercises.key import Key
 from ..gradebook.grader_record import Scored
 from ..recovery.answers import Answer
 from ..recovery.rebuild import Rebuilt
-from ..recovery.shown_before import parts_shown_right
+from ..recovery.shown_before import parts_shown_as
 from ..sandbox.replies import Observed
 from ..sandbox.watch import Cause
 from ..student.checks.judge import judge, points_earned
@@ -82,9 +82,13 @@ class Scorer:
         needed = [line for at in lost for line in run.needed(counted.names[at], counted.position)]
         scored = replace(scored, auto_score=points_earned(question, verdicts), verdicts=verdicts)
         if exercise in self.key.own:
-            cells, whose = [cell for cell, _ in self.rebuilt.in_order], (self.student_id, self.sender)
-            scored = own_numbers.completed(scored, self.key, exercise, counted, cells, *whose)
-            doubts = chain(own_numbers.doubts(scored, self.key, cells, run, *whose), doubts)
+            cells, sender = [cell for cell, _ in self.rebuilt.in_order], self.sender
+            scored = own_numbers.completed(
+                scored, self.key, exercise, counted, cells, self.student_id, sender
+            )
+            doubts = chain(
+                own_numbers.doubts(scored, self.key, exercise, counted, cells, run, sender), doubts
+            )
         return replace(scored, doubt=next(doubts, "")), needed
 
     def _counted(self, cell: Cell, exercise: str) -> tuple[Evidence, Sighting]:
@@ -123,10 +127,15 @@ class Scorer:
                 for each in seen:
                     needed = other.needed(each.names[at], each.position)
                     yield from holds.causes(master, other, needed, each.parts[at], parts[at].public)
-        if lost and (shown := parts_shown_right(self.rebuilt, cell)):
-            for at in lost:
-                if parts[at].name in shown and not _passes_check(parts[at], counted.parts[at]):
-                    yield "Their saved output says Right, but here the answer fails the same check."
+        for at, passed in product(lost, (Outcome.RIGHT, Outcome.RECORDED)):
+            public = self.key.question(exercise, hidden=False).parts[at]
+            had_passed = public.name in parts_shown_as(passed, self.rebuilt, cell)
+            if had_passed and _as_checked(public, counted.parts[at]) not in (passed, Outcome.RIGHT):
+                yield f"Their saved output says {passed.title()}, but here the answer fails the same check."
+        if held := [verdict for verdict in verdicts if verdict.held]:
+            granted = [replace(verdict, credit=1) if verdict.held else verdict for verdict in verdicts]
+            points = points_earned(self.key.question(exercise, hidden=True), granted)
+            yield f"`{held[0].part}`: {held[0].message} In their favour, the score would be {points:g}."
         for at, part in enumerate(parts):
             if part.from_scratch and verdicts[at].credit:
                 yield from filter(
@@ -181,8 +190,6 @@ def _verdict(part: Part, observed: Observed) -> Verdict:
     return judge(part, observed.results)
 
 
-def _passes_check(part: Part, observed: Observed) -> bool:
-    public = slice(part.public)
-    rivals = [replace(rival, targets=rival.targets[public]) for rival in part.rivals]
-    part = replace(part, targets=part.targets[public], rivals=rivals, calls=part.calls and part.calls[public])
-    return _verdict(part, replace(observed, results=observed.results[public])).outcome is Outcome.RIGHT
+def _as_checked(public: Part, observed: Observed) -> Outcome:
+    """What the notebook's own check would say of it."""
+    return _verdict(public, replace(observed, results=observed.results[: public.public])).outcome

@@ -14,7 +14,7 @@ from ..gradebook.answers_shown import answers_shown
 from ..gradebook.fingerprints import NO_NOTEBOOK
 from ..gradebook.grader_record import Record
 from ..gradebook.lateness import submitted_at
-from ..gradebook.typed_ids import id_claims
+from ..gradebook.typed_ids import Claim, id_claims
 from ..gradebook.writing import Writer, open_gradebook
 from ..intake.find_notebook import pick_notebook
 from ..intake.receipt import read_receipt
@@ -42,7 +42,7 @@ def grade_and_store(
 
         def grade(student: str) -> tuple[str, Graded]:
             try:
-                sender = Sender(student, claims, shown.get(student, {}))
+                sender = Sender(student, claims.get(student, Claim()), shown)
                 return student, grade_cells(grader, *pick_notebook(course, assignment, student), sender)
             except Unreadable as cause:
                 return student, Graded(Record(problem=str(cause)))

@@ -1,4 +1,4 @@
-"""What the student had been shown: checks that said Right, and questions of another release.
+"""What the student had been shown: checks that passed, and questions of another release.
 
 Neither can be trusted, so both can hold a score for a person and neither can raise one.
 """
@@ -14,11 +14,10 @@ from ..student.checks.verdict import Outcome
 from .match import released_texts, same_text
 from .rebuild import Rebuilt
 
-_RIGHT = label(Outcome.RIGHT)
 
-
-def parts_shown_right(rebuilt: Rebuilt, test: Cell) -> set[str]:
-    """By the output that they saved under their last check of it, or under `progress()`."""
+def parts_shown_as(outcome: Outcome, rebuilt: Rebuilt, test: Cell) -> set[str]:
+    """The parts with this outcome in what they saved under their last check, or under `progress()`."""
+    said = label(outcome)
     exercise, names = test.graded_call or ("", [])
     call = re.compile(rf"""\b(?:check|grade)\(\s*["']{re.escape(exercise)}["']""")
     cells = [cell for cell, _ in rebuilt.in_order if cell.outputs]
@@ -26,13 +25,11 @@ def parts_shown_right(rebuilt: Rebuilt, test: Cell) -> set[str]:
     listed = [
         line for cell in cells if "progress(" in cell.source for card in saved_cards(cell) for line in card
     ]
-    if any(card[0] == _RIGHT for card in cards) or without_numbers(f"{_RIGHT}: {test.title}") in map(
+    if any(card[0] == said for card in cards) or without_numbers(f"{said}: {test.title}") in map(
         without_numbers, listed
     ):
         return set(names)
-    return {
-        name for name in names for card in cards for line in card if line.startswith(f"{_RIGHT}: `{name}`")
-    }
+    return {name for name in names for card in cards for line in card if line.startswith(f"{said}: `{name}`")}
 
 
 def saved_cards(cell: SubmittedCell) -> list[list[str]]:

@@ -7,7 +7,7 @@ import re
 import zipfile
 from collections.abc import Iterable
 
-from ..course.drawn_numbers import EDITION_SIGN
+from ..course.drawn_numbers import EDITION_SIGN, read_drawn
 from ..course.errors import CourseError
 from ..course.own_code import files_needed
 from ..course.released_text import PACKED_SIGN
@@ -55,7 +55,8 @@ def packed_setup(key: Key, setup: str, code: Iterable[str]) -> str:
         files.setdefault("helpers/__init__.py", b"")
     title, _, body = setup.partition("\n") if re.match("# ?@title", setup) else ("#@title Set-up", "", setup)
     title = title.replace("# @title", "#@title")
-    title += f"\n{EDITION_SIGN}{key.edition}" * bool(key.own)
+    if key.own:
+        title += f"\n{EDITION_SIGN}{key.edition}, term {read_drawn(key.master).term}"
     return f"{title}\n{_LOADER.format(sign=PACKED_SIGN, payload=_compress(files), body=body)}"
 
 

@@ -99,7 +99,7 @@ def _complete(results: Any, calls: int) -> bool:
 def _is_result(result: Any) -> bool:
     match result:
         case {"value": value}:
-            return "error" not in result and _is_plain(value, MAX_DEPTH + 2)
+            return "error" not in result and _is_plain([value, result.get("labels")], MAX_DEPTH + 3)
         case {"error": str(), "text": str()}:
             return True
     return False

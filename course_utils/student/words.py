@@ -1,6 +1,8 @@
-"""Numbers and lists in a sentence."""
+"""How numbers, lists and IDs are written."""
 
+import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
 
 def counted(number: float, noun: str, plural: str = "") -> str:
@@ -11,3 +13,10 @@ def counted(number: float, noun: str, plural: str = "") -> str:
 def listed(words: Sequence[str]) -> str:
     """`["a", "b", "c"]` gives `a, b and c`."""
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def plain_id(typed: Any) -> str:
+    """` S 100 ` and `s100` are one ID."""
+    return "".join(
+        unicodedata.normalize("NFKC", "" if typed is None or typed is ... else str(typed)).casefold().split()
+    )

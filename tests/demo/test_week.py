@@ -45,7 +45,7 @@ def test_it_ends_by_naming_pages_that_exist(week):
             texts.append(Page(page.read()).text)
     report, feedback = texts
     assert week[1].endswith(f"cd {week[0].root} && course mark 02")
-    assert "24 students: 18 graded · 3 need marking · 2 need attention · 1 not submitted" in report
+    assert "24 students: 17 graded · 4 need marking · 2 need attention · 1 not submitted" in report
     assert "Start with" in report and "Late by an unknown time" in report
     assert "A known mistake" in feedback and "(A simulated comment.)" in feedback
 
@@ -82,6 +82,7 @@ def test_own_numbers_earn_full_marks_only_on_the_senders_id(week):
     assert right == {number for number, item in items.items() if item.score == item.max_score}
     assert len(items) / 2 < len(right) < len(items)
     assert items["19"].answer == items["18"].answer and items["19"].score == 0 < items["18"].score
+    assert [number for number, item in items.items() if item.needs_marking] == ["19"]
 
 
 def test_the_report_shows_the_planted_copy_and_no_one_else(week):

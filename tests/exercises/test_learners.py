@@ -1,5 +1,6 @@
 """Wrong functions, as beginners write them, are told what is wrong."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -7,10 +8,15 @@ import pytest
 from course_utils.course.released_text import released_source
 from course_utils.student.checks.cell_runs import Run
 from course_utils.student.checks.clues import stray_inputs
+from course_utils.student.checks.judge import judge
+from course_utils.student.checks.observe import observe
 from tests.answers import NAMES, key_of, solutions, verdicts
 from tests.exercises.functions import FUNCTIONS, imports_and_solutions
 
 SCRATCH = "05_knn_from_scratch"
+REGRESSOR = "__import__('sklearn').neighbors.KNeighborsRegressor"
+MIN_MAX = "__import__('sklearn').preprocessing.MinMaxScaler"
+PERCENT = "np.round(100 * np.sum(truths == label) / len(truths), 1)"
 BLOCKS = Path(__file__).with_name("learners_functions.txt").read_text("utf-8").split("\n== ")[1:]
 CASES = [(*map(str.strip, block.split("\n")[0].split("|")), block.partition("\n")[2]) for block in BLOCKS]
 
@@ -28,6 +34,16 @@ def test_the_check_and_the_feedback_name_the_cause(exercise, cause, words, sourc
     assert found.credit < 1 and words in found.message and "the dots" not in found.message
     assert words or f"`{found.part}(" in found.detail
     assert told(SCRATCH, exercise, source, hidden=True).message == found.message
+
+
+def test_is_for_equals_does_the_same_in_the_check_and_after_the_trip_to_the_sandbox():
+    def weight_for(wanted, labels, distances):
+        return sum(1 / distance for label, distance in zip(labels, distances, strict=True) if label is wanted)
+
+    for hidden in (False, True):
+        [part] = key_of("07_when_knn_fails").question("weighted_vote", hidden=hidden).parts
+        calls = json.loads(json.dumps(part.calls)) if hidden else eval(repr(part.calls))
+        assert judge(part, observe(weight_for, calls)).credit == 1
 
 
 def test_most_have_their_cause_named():
@@ -54,6 +70,26 @@ def test_a_vote_that_gives_none_is_shown_the_input():
             "model.predict(X_test) != y_test",
             "np.abs(model.predict(X_test) - y_test)",
             "It works with 0 and 1 as labels, but not with words as labels",
+        ),
+        ("02_knn_classification", "fit_and_predict", "KNeighborsClassifier", REGRESSOR, "takes a vote"),
+        ("06_project_milestone", "predict", "KNeighborsClassifier", REGRESSOR, "takes a vote"),
+        ("06_project_milestone", "scale", "StandardScaler", MIN_MAX, "smallest and largest value"),
+        ("03_nearest_neighbors", "find_mistakes", "range(len(y_true))", "y_true.index", "`range(len(...))`"),
+        (
+            "03_nearest_neighbors",
+            "name_a_flower",
+            "    knn =",
+            "    a, b, c, d = flower\n    knn =",
+            "fixed size",
+        ),
+        (SCRATCH, "standardise", "    return", "    if not values: return []\n    return", "`len(...) == 0`"),
+        (SCRATCH, "class_precision", "np.mean(truths == label) if len(truths) else 0", PERCENT, "percentage"),
+        (
+            "07_when_knn_fails",
+            "weighted_vote",
+            "return total",
+            "return total / sum(1 / d for d in distances)",
+            "share",
         ),
         ("03_nearest_neighbors", "score_a_model", "Classifier(k)", "Classifier", "round brackets"),
         ("06_project_milestone", "elbow", "    errors = []\n", "    errors = PILE\n", "earlier calls"),

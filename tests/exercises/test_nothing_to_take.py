@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsClassifier
 
+from course_utils.exercises.hand_work import judge_own
 from course_utils.exercises.shared import labels_behind
 from course_utils.student.checks.forms import Model
 from course_utils.student.checks.judge import points_earned
@@ -88,7 +89,7 @@ def test_a_ranking_and_votes_that_follow_from_a_named_mistake_keep_their_marks()
         order = np.argsort(blocks, kind="stable")
         votes = [Counter(rows[at][2] for at in order[:k]).most_common(1)[0][0] for k in (1, 3, 5)]
         typed = [blocks.tolist(), ["ABCDEFG"[at] for at in order], votes]
-        verdicts = own.verdicts(
-            place, {at: [{"value": value, "called": False}] for at, value in enumerate(typed)}
+        verdicts = judge_own(
+            own, place, {at: [{"value": value, "called": False}] for at, value in enumerate(typed)}
         )
         assert [(v.mistake, v.credit) for v in verdicts.values()] == [("no_squaring", 0), ("", 1), ("", 1)]

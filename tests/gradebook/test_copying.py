@@ -119,19 +119,14 @@ def test_it_takes_three_rare_wrong_answers_that_have_no_name(verdict, answers, s
 
 
 @pytest.mark.parametrize(
-    ("answers", "fits", "groups"),
-    [
-        (["x = [2.24, 3.61, 5.1]"], [1], PAIR),
-        (["x = 0.75"], [1], []),
-        (["x = 0.75", "y = 1.5"], [1], PAIR),
-        (["x = [2.24, 3.61, 5.1]"], [1, 2], []),
-        (["x = 'A'"] * 9, range(1, 15), []),
-        (["x = [2.24, 3.61, 5.1]"], [999], []),
-    ],
+    ("owners", "groups"),
+    [([[1]], PAIR), ([[1, 2]], [[0, 1, 2]]), ([[999]], []), ([[1], [], []], []), ([[1], [1], [1], []], PAIR)],
 )
-def test_answers_that_fit_a_classmates_numbers_beyond_chance(answers, fits, groups):
-    ids = [f"sim{number:03}" for number in fits]
-    items = [exercise(at, WRONG, answer=answer, fits=ids) for at, answer in enumerate(answers)]
+def test_an_answer_that_fits_a_classmates_numbers_unless_the_id_seems_changed(owners, groups):
+    items = [
+        exercise(at, WRONG, right_for=[7], fits=[f"sim{number:03}" for number in each])
+        for at, each in enumerate(owners)
+    ]
     assert found([writer(0, None, *items)]) == groups
 
 

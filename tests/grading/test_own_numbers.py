@@ -1,5 +1,7 @@
 """Questions on a student's own numbers: whose numbers count, what follows from a slip, and what is held."""
 
+import csv
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -9,6 +11,7 @@ from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.exercises import own_numbers
 from course_utils.exercises.key import Key
+from course_utils.export.grades import export_plain
 from course_utils.gradebook.standing import Status
 from course_utils.grading.whole_class import grade_class
 from course_utils.intake.collect import collect
@@ -97,8 +100,8 @@ def test_one_slip_costs_once_and_a_classmates_answers_earn_nothing(course):
         "formula": 2,
         "doubler": 1,
         "slipped": 1,
-        "made-up": 0,
-        "copier": 0,
+        "made-up": "held",
+        "copier": "held",
         "blank": 0,
     }
     assert (
@@ -106,10 +109,14 @@ def test_one_slip_costs_once_and_a_classmates_answers_earn_nothing(course):
         and "follows" in items["doubler"].verdicts[1].message
     )
     assert {student: item.fits for student, item in items.items() if item.fits} == {"copier": ["ann"]}
+    assert (items["copier"].auto_score, items["made-up"].auto_score) == (0, 0)
+    assert "would earn 2." in items["copier"].doubt and items["copier"].doubt.endswith("`ann`")
+    assert "far off" in items["made-up"].doubt and "would be 1." in items["made-up"].doubt
 
     write_feedback(course, NAME)
     sides, page = sides_of(course, "s3"), page_path(course, NAME, "doubler").read_text()
     assert str(sides) in page and f"is {sides[0] ** 2}." in page and "You doubled." in page
+    assert "Your numbers, for the ID s3" in page
     assert "ann" not in page_path(course, NAME, "copier").read_text().partition("<body>")[2].split()
 
 
@@ -162,7 +169,77 @@ def test_an_answer_that_changes_after_its_feedback_is_held(course):
     graded(course, {"ann": wrong, "bob": work(course, "s2")})
     write_feedback(course, NAME)
     items = graded(course, {"ann": work(course, "s1"), "bob": work(course, "s2").saved_by_colab()})
-    assert outcomes(items) == {"ann": "held", "bob": 2} and "since their feedback" in items["ann"].doubt
+    assert outcomes(items) == {"ann": "held", "bob": 2} and "since feedback" in items["ann"].doubt
+
+
+def test_it_is_the_value_that_must_not_change_wherever_it_is_set(course):
+    def from_above(student_id, squares):
+        notebook = work(course, student_id).set("sums", "squares = mine\ntotal = sum(mine)")
+        return notebook.add("numbers", f"mine = {squares}")
+
+    graded(course, {"ann": from_above("s1", [1, 2, 3]), "bob": work(course, "s2")})
+    write_feedback(course, NAME)
+    right = "[side**2 for side in sides]"
+    again = {"ann": from_above("s1", right), "bob": from_above("s2", right)}
+    assert outcomes(graded(course, again)) == {"ann": "held", "bob": 2}
+    write_feedback(course, NAME)  # which must not make the late answer count as the first
+    grade_class(course, NAME, force=True)
+    assert outcomes(graded(course)) == {"ann": "held", "bob": 2}
+
+
+def test_an_answer_that_arrives_after_the_working_for_its_id_went_to_anyone_is_held(course):
+    graded(course, {"early": Work(course, NAME, solved=False).signed("s100")})
+    write_feedback(course, NAME)
+    items = graded(course, {"s100": work(course, "s100"), "late": work(course, "s2")})
+    assert outcomes(items) == {"early": 0, "s100": "held", "late": 2}
+    assert "gave the working" in items["s100"].doubt
+    write_feedback(course, NAME)
+    grade_class(course, NAME, force=True)
+    assert outcomes(graded(course))["s100"] == "held"
+
+
+def test_a_copy_shows_in_the_export_though_its_owner_hands_in_later(course):
+    assert "no classmate" in graded(course, {"copier": work(course, "s6", "s100")})["copier"].doubt
+    assert graded(course, {"ann": work(course, "s100")})["copier"].fits == ["ann"]
+    export_plain(Course(course.root), [NAME], course.root / "grades.csv")
+    rows = csv.DictReader((course.root / "grades.csv").read_text("utf-8-sig").splitlines())
+    assert {row["student_id"]: row["similar_to"] for row in rows} == {"ann": "copier", "copier": "ann"}
+
+
+def test_an_answer_that_was_recorded_and_now_fails_is_held(course):
+    lost = work(course, "s1").set("sums", "squares = scratch\ntotal = sum(scratch)")
+    assert outcomes(graded(course, {"ann": lost})) == {"ann": 0}
+    lost["sums_test"]["outputs"] = [{"data": {"text/plain": "● Recorded\nThe form is fine."}}]
+    assert "says Recorded" in graded(course, {"ann": lost})["ann"].doubt
+
+
+def test_a_labelled_answer_is_read_by_its_labels_in_the_sandbox(course):
+    key = course.root / "exercises" / f"{NAME}.py"
+    key.write_text(KEY.replace("Numbers(),", "Numbers(entries=('a', 'b', 'c')),"))
+    labelled = (
+        "import pandas as pd\nsquares = (pd.Series(sides, list('ABC')) ** 2)[::-1]\ntotal = sum(squares)"
+    )
+    assert outcomes(graded(course, {"ann": work(course, "s1").set("sums", labelled)})) == {"ann": 2}
+
+
+def test_a_lost_record_of_the_numbers_is_made_again_from_the_release(course):
+    [done] = release(course, [NAME], new_numbers=True)
+    record, released = course.folder("source", NAME, ".own-numbers.json"), done.notebook.read_text("utf-8")
+    stored, notebook = record.read_bytes(), work(course, "s1")
+    record.unlink()
+    assert outcomes(graded(course, {"ann": notebook.delete("setup")})) == {"ann": 2}
+    release(Course(course.root), [NAME])
+    assert record.read_bytes() == stored
+
+    record.unlink()
+    done.notebook.write_text(released.replace(", term 1", ""), "utf-8")  # as version 2 wrote it
+    with pytest.raises(CourseError, match="own-numbers.json is missing"):
+        graded(course)
+
+
+def test_wrong_work_with_no_set_up_cell_may_be_on_another_terms_numbers(course):
+    earlier = work(course, "s1").set("sums", "squares = [121, 144, 169]\ntotal = 1").delete("setup")
+    assert "set-up cell is gone" in graded(course, {"ann": earlier})["ann"].doubt
 
 
 def test_marks_lost_on_numbers_that_they_were_shown_are_held(course):

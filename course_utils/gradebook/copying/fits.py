@@ -1,30 +1,39 @@
 """Answers that are wrong on a student's own numbers, and right on a classmate's."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from ...student.checks.verdict import Outcome
 from ..standing import Item, Standing
-from .clues import ENOUGH, Clue, Kind, few, rarity
-from .phrases import bare_code, compared_text
+from .clues import ENOUGH, Clue, Kind
 
-TELLING_NUMBERS = 3
-_FRACTION = re.compile(r"\d\.\d")
+
+def with_owners(standings: list[Standing]) -> list[Standing]:
+    """Name the classmates whose numbers each answer fits. Grading cannot: they may hand in later."""
+    owners = defaultdict(list)
+    for standing in standings:
+        for item in standing.items:
+            owners[item.id, item.variant].append(standing.student_id)
+
+    def named(item: Item) -> Item:
+        if not item.right_for:
+            return item
+        fits = [student for variant in item.right_for for student in owners[item.id, variant]]
+        whose = (
+            f"It fits a classmate's numbers: `{', '.join(fits)}`"
+            if fits
+            else "It fits no classmate's numbers."
+        )
+        return replace(item, fits=fits, doubt=item.doubt and f"{item.doubt} {whose}")
+
+    return [replace(standing, items=list(map(named, standing.items))) for standing in standings]
 
 
 def fit_clues(work: Mapping[str, Standing]) -> Iterator[Clue]:
-    """An answer that fits four classmates counts half as much against each as one that fits a single one."""
+    """One such answer is enough, unless another fits numbers that nobody has, as after a changed ID."""
     for student, standing in work.items():
+        changed_id = any(item.right_for and not item.fits for item in standing.items)
+        strength = ENOUGH / 3 if changed_id else ENOUGH
         for item in standing.items:
-            if 0 < len(item.fits) <= few(len(work)):
-                strength = _strength(item, len(work)) / len(item.fits) ** 0.5
-                for classmate in item.fits:
-                    yield Clue(Kind.FIT, (student, classmate), strength, item.id, others=len(item.fits) - 1)
-
-
-def _strength(item: Item, size: int) -> float:
-    """`[2.24, 3.61, 5.1]` fits nobody by chance. `0.75`, a ranking or a named mistake may: it takes two."""
-    numbers = len(_FRACTION.findall(bare_code(compared_text(item.answer))))
-    if numbers >= TELLING_NUMBERS and item.outcome is not Outcome.MISTAKE:
-        return ENOUGH
-    return ENOUGH / 2 * rarity(1, size)
+            for classmate in item.fits:
+                yield Clue(Kind.FIT, (student, classmate), strength, item.id, others=len(item.fits) - 1)

@@ -15,7 +15,8 @@ from typing import Any
 from unittest.mock import MagicMock
 
 from ...student.checks.json_values import unpack_input
-from ...student.checks.variants import Variants, plain_id
+from ...student.checks.variants import Variants
+from ...student.words import plain_id
 from .stand_in_files import Downloads, lend_folders
 
 MAX_INPUTS = 100

@@ -70,6 +70,12 @@ def track_answer_cells(result: Any) -> None:
         runs.append(Run(result.info.raw_cell or "", failed=not result.success))
 
 
+def answer_cell(exercise: str, names: Collection[str]) -> str:
+    """The text of the exercise's answer cell when it last ran, or else of a cell that set its names."""
+    marked = (run for run in reversed(runs) if exercise in ANSWER_LINE.findall(run.source))
+    return (next(marked, None) or latest_run(exercise, names)).source
+
+
 def latest_run(exercise: str, names: Collection[str]) -> Run:
     """Of the exercise's answer cell, or of a later cell that set one of its names.
 

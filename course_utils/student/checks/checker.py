@@ -1,40 +1,53 @@
 """`check`, `hint` and `progress`, as a student meets them."""
 
 import os
+import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from types import CodeType, FunctionType
 from typing import Any
 
 from IPython import get_ipython
 from IPython.display import display
 
+from ..words import plain_id
 from .cards import Card, stopped_card, summary, verdict_card
-from .cell_runs import Run, latest_run
+from .cell_runs import Run, answer_cell, latest_run
 from .clues import with_clues
 from .diagnoses import CARET
+from .fine_form import form_problems
 from .judge import judge, outcome_of_call
 from .observe import observe
 from .questions import Part, Question
-from .variants import ID_CHANGED, NEEDS_ID, NOT_SHOWN, OLD_ANSWERS, plain_id
+from .variants import ID_CHANGED, NEEDS_ID, NOT_SHOWN, OLD_ANSWERS
 from .verdict import Outcome, Verdict, overall
 
 DONE = (Outcome.RIGHT, Outcome.RECORDED)
+NO_RUN = Run("")
 
 
 def assess(
-    question: Question, answers: tuple[Any, ...], clues: bool = False, others: Sequence[Part] = ()
+    question: Question,
+    answers: tuple[Any, ...],
+    clues: bool = False,
+    others: Sequence[Part] = (),
+    run: Run = NO_RUN,
 ) -> list[Verdict]:
     """Observe and judge in one process. With `clues`, also look into a function that is wrong.
 
-    `others` are the notebook's parts, which that function may call.
+    `others` are the notebook's parts, which that function may call. `run` is that of the answer cell.
     """
     verdicts = []
     for part, answer in zip(question.parts, answers, strict=True):
         results = observe(answer, part.calls, part.from_scratch)
         verdict = judge(part, results)
+        if verdict.outcome is Outcome.RECORDED and (
+            problem := next(form_problems(part, results[0], run), "")
+        ):
+            verdict = Verdict(part.name, Outcome.FORM, problem)
         if clues:
             verdict = with_clues(verdict, part, answer, results, partial(_right_call, others, answer))
         verdicts.append(verdict)
@@ -56,6 +69,13 @@ def _after(run: Run, verdicts: list[Verdict]) -> list[Verdict]:
     return [Verdict(v.part, Outcome.WRONG) if run.failed and v.outcome in DONE else v for v in verdicts]
 
 
+def _functions_among(names: Iterable[str]) -> dict[str, CodeType]:
+    """The code of each of these names that is now a function in the notebook."""
+    shell = get_ipython()
+    values = {name: shell.user_ns.get(name) for name in names} if shell else {}
+    return {name: value.__code__ for name, value in values.items() if isinstance(value, FunctionType)}
+
+
 class Checker:
     def __init__(
         self, titles: Mapping[str, str], question: Callable[[str], Question], default_id: str = ""
@@ -66,6 +86,8 @@ class Checker:
         self._titles = titles
         self._question = question
         self._verdicts: dict[str, list[Verdict]] = {}
+        # At each exercise's last check: its answer cell's text, and the functions that the cell used.
+        self._code_checked: dict[str, tuple[str, dict[str, CodeType]]] = {}
         self._last_checked = next(iter(titles), "")
         self._hints_shown: Counter[str] = Counter()
 
@@ -84,15 +106,19 @@ class Checker:
             return
         run = self._latest_run(exercise)
         others = [part for other in self._titles if other != exercise for part in self._question(other).parts]
-        verdicts = [self._in_light_of(run, v) for v in assess(question, answers, clues=True, others=others)]
+        verdicts = [self._in_light_of(run, v) for v in assess(question, answers, True, others, run)]
+        source = answer_cell(exercise, self._names(exercise))
+        helpers = set(re.findall(r"\w+", source)) - set(self._names(exercise))
+        self._code_checked[exercise] = source, _functions_among(helpers)
         self._verdicts[exercise], self._last_checked = _after(run, verdicts), exercise
         outcome = overall(self._verdicts[exercise])
+        stuck = outcome not in DONE and question.hints
+        footer = f'For a hint, run `hint("{exercise}")` in a new cell.' if stuck else ""
         if question.variants and outcome is Outcome.RECORDED:
+            footer = f"It is marked on the numbers for the ID `{self.student_id()}`."
             place = question.variants.place_of(self.student_id())
             if self._recorded_for.setdefault((exercise, repr(answers)), place) != place:
                 display(OLD_ANSWERS)
-        stuck = outcome not in DONE and question.hints
-        footer = f'For a hint, run `hint("{exercise}")` in a new cell.' if stuck else ""
         telling = [verdict for verdict in verdicts if verdict.outcome not in (*DONE, Outcome.BLANK)]
         card = stopped_card(telling) if run.failed else verdict_card(verdicts, footer)
         display(card)
@@ -146,11 +172,22 @@ class Checker:
         display(Card(f"{done} of {len(self._titles)} checked exercises done", lines, colour))
 
     def standing(self, exercise: str) -> tuple[str, Outcome | None]:
-        """An exercise's title, and the outcome of its latest check if there has been one."""
-        verdicts = None if self._id_has_changed(exercise) else self._verdicts.get(exercise)
-        return self._titles[exercise], overall(
-            _after(self._latest_run(exercise), verdicts)
-        ) if verdicts else None
+        """An exercise's title, and the outcome of its latest check, if that still holds."""
+        run, verdicts = self._latest_run(exercise), self._verdicts.get(exercise)
+        if (
+            not verdicts
+            or self._id_has_changed(exercise)
+            or (self._answer_has_changed(exercise) and not run.failed)
+        ):
+            return self._titles[exercise], None
+        return self._titles[exercise], overall(_after(run, verdicts))
+
+    def _answer_has_changed(self, exercise: str) -> bool:
+        """Whether its cell, or a function that the cell uses, was edited and run after its check."""
+        if exercise not in self._code_checked:
+            return False
+        source, helpers = self._code_checked[exercise]
+        return source != answer_cell(exercise, self._names(exercise)) or helpers != _functions_among(helpers)
 
     def _id_has_changed(self, exercise: str) -> bool:
         return exercise in self._shown_for and self._shown_for[exercise] != self.student_id()
@@ -160,6 +197,8 @@ class Checker:
             return "△ Your ID has changed, so do this again"
         if self._latest_run(exercise).failed:
             return "✗ Stopped with an error"
+        if self._answer_has_changed(exercise):
+            return "△ Changed since its check, so run that again"
         return summary(self._verdicts[exercise]) if exercise in self._verdicts else "○ Not checked"
 
     def _latest_run(self, exercise: str) -> Run:

@@ -27,10 +27,13 @@ class WrongForm(Exception):
 class Form:
     """`decimals` is the rounding that the prompt allows; an unrounded answer is always right too.
 
+    `entries` names the entries of a list. A dict or Series with those labels is read by them, in any order.
+
     A release holds a form's `repr`, so one with fields of its own must be a frozen dataclass too.
     """
 
     decimals: int = 4
+    entries: tuple[str, ...] = ()
     shows_examples: ClassVar[bool] = True  # False where the standard spelling would mean nothing to a student
     when_wrong: ClassVar[str] = "The form is fine, but the value is off."
 
@@ -41,6 +44,22 @@ class Form:
     def read(self, value: Any, arguments: list[Any]) -> Any:
         """The standard spelling of `value`. `arguments` are the packed inputs, if a function returned it."""
         raise NotImplementedError
+
+    def read_result(self, result: dict[str, Any], arguments: Sequence[Any] = ()) -> Any:
+        """The standard spelling of an observed value, with labelled entries put in their order."""
+        value, positions = (
+            self.read(result["value"], list(arguments)),
+            self.positions_of(result.get("labels")),
+        )
+        if positions and isinstance(value, list) and len(value) == len(positions):
+            return [value[at] for at in positions]
+        return value
+
+    def positions_of(self, labels: Any) -> list[int]:
+        """Where each of `entries` stands among an answer's labels. Empty unless they are the same names."""
+        given = [str(label).strip().lower() for label in labels] if isinstance(labels, list) else []
+        wanted = [entry.lower() for entry in self.entries]
+        return [given.index(entry) for entry in wanted] if sorted(given) == sorted(wanted) else []
 
     def in_lesson(self, label_prefixes: Sequence[str], model_parameters: Parameters) -> "Form":
         """The same form, knowing what its key's `Lesson` says."""

@@ -65,6 +65,13 @@ def to_plain(answer: Any) -> Any:
         return {"kind": "other", "type": "value too large to check"}
 
 
+def labels_of(answer: Any) -> list[Any] | None:
+    """The labels of a dict, a Series, or a table of one row or one column."""
+    if isinstance(answer, pd.DataFrame):
+        answer = answer.squeeze()
+    return list(answer.keys()) if isinstance(answer, (Mapping, pd.Series)) else None
+
+
 def _is_estimator(value: Any) -> bool:
     base = sys.modules.get("sklearn.base")
     return base is not None and isinstance(value, base.BaseEstimator)
@@ -148,15 +155,25 @@ def pack_input(value: Any) -> Any:
 
 
 def unpack_input(packed: Any) -> Any:
-    """A fresh copy each time, so that a function which changes its arguments harms nothing."""
-    if isinstance(packed, list):
-        return [unpack_input(item) for item in packed]
-    if not isinstance(packed, dict):
-        return packed
-    if packed["type"] == "frame":
-        return pd.DataFrame(dict(packed["columns"]), index=packed["index"])
-    if packed["type"] == "series":
-        return pd.Series(packed["items"], index=packed["index"], name=packed["name"])
-    if packed["type"] == "array":
-        return np.array(packed["items"])
-    return {"tuple": tuple, "dict": dict, "set": set}[packed["type"]](unpack_input(packed["items"]))
+    """A fresh copy each time, so that a function which changes its arguments harms nothing.
+
+    Equal values in it are one object, so `label is wanted` does the same in the check and in the grader.
+    """
+    seen: dict[str, Any] = {}
+
+    def unpack(value: Any) -> Any:
+        if isinstance(value, list):
+            return [unpack(item) for item in value]
+        if isinstance(value, str):
+            return sys.intern(str(value))
+        if not isinstance(value, dict):
+            return seen.setdefault(repr(value), value)
+        if value["type"] == "frame":
+            return pd.DataFrame(dict(unpack(value["columns"])), index=value["index"])
+        if value["type"] == "series":
+            return pd.Series(unpack(value["items"]), index=value["index"], name=value["name"])
+        if value["type"] == "array":
+            return np.array(value["items"])
+        return {"tuple": tuple, "dict": dict, "set": set}[value["type"]](unpack(value["items"]))
+
+    return unpack(packed)

@@ -85,7 +85,8 @@ def _from_examples(part: Part, readings: list[_Reading], failed: list[int]) -> V
     if is_rounded(values, part.targets):
         return replace(_slip(part, "rounded"), detail=_explain(part, readings, failed[0]).detail)
     for rival in part.rivals:
-        if rival.credit < 1 and (is_rounded(values, rival.targets) or _resembles(readings, rival, failed[0])):
+        is_alike = _rounds_to(values, rival, part.targets) or _resembles(readings, rival, failed[0])
+        if rival.credit < 1 and is_alike:
             return Verdict(part.name, Outcome.MISTAKE, rival.message, mistake=rival.id)
 
     shown = next((at for at in failed if _note(part, readings[at])), failed[0])
@@ -116,8 +117,19 @@ def _resembles(readings: list[_Reading], rival: Rival, first_failed: int) -> boo
     if isinstance(target, Raises):
         return bool(target.text)
     unmet = [r.value for r, target in zip(readings, rival.targets, strict=False) if not r.meets(target)]
-    is_broken = all(value is None or any(leaf != leaf for leaf in leaves(value)) for value in unmet)
-    return is_broken and len(readings) - len(unmet) >= max(2, len(unmet))
+    return all(map(_is_broken, unmet)) and len(readings) - len(unmet) >= max(2, len(unmet))
+
+
+def _rounds_to(values: list[Any], rival: Rival, right: list[Target]) -> bool:
+    """Whether the clean results are a mistake's, rounded. It must show in them, and they must be the most."""
+    clean = [at for at, value in enumerate(values) if not _is_broken(value)]
+    shows = 2 * len(clean) > len(values) and any(rival.targets[at] != right[at] for at in clean)
+    return shows and is_rounded([values[at] for at in clean], [rival.targets[at] for at in clean])
+
+
+def _is_broken(value: Any) -> bool:
+    """Whether the call failed, or gave `nan`."""
+    return value is None or any(leaf != leaf for leaf in leaves(value))
 
 
 def _contrast(passes: list[str], fails: list[str]) -> str:
@@ -151,7 +163,7 @@ def _read(part: Part, result: Result, call: list[Any]) -> _Reading:
     if result["value"] is None and result.get("printed"):
         return _Reading(result, wrong_form=WrongForm(None, "print_for_return"))
     try:
-        return _Reading(result, part.form.read(result["value"], call))
+        return _Reading(result, part.form.read_result(result, call))
     except WrongForm as problem:
         return _Reading(result, wrong_form=problem)
 

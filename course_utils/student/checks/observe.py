@@ -7,13 +7,14 @@ from collections.abc import Callable
 from typing import Any
 
 from .borrowing import refers_to_library, watching
-from .json_values import MAX_TEXT, to_plain, unpack_input
+from .json_values import MAX_TEXT, labels_of, to_plain, unpack_input
 
 
 def observe(answer: Any, calls: list[list[Any]] | None, from_scratch: bool = False) -> list[dict[str, Any]]:
     """One result per call, or one for the answer itself: a "value", or an "error" and its "text"."""
     if calls is None or not callable(answer):
-        return [{**_attempt(lambda: answer, [], False), "called": False}]
+        labels = _attempt(labels_of, [answer], False).get("value")
+        return [{**_attempt(lambda: answer, [], False), "called": False, "labels": labels}]
     return [_attempt(answer, unpack_input(arguments), from_scratch) for arguments in calls]
 
 

@@ -35,6 +35,16 @@ class Symptom:
 
 
 @dataclass(frozen=True)
+class FormRules:
+    """What is true of a typed answer whatever the student's numbers, and so gives nothing away."""
+
+    is_share: bool = False  # between 0 and 1
+    never_negative: bool = False
+    no_repeats: bool = False  # among its labels
+    needs_decimals: bool = False  # it is seldom a round number
+
+
+@dataclass(frozen=True)
 class Part:
     name: str
     form: Form
@@ -46,6 +56,7 @@ class Part:
     weight: float = 1
     error_notes: dict[str, str] = field(default_factory=dict)  # the lesson's own
     shape: Any = ...  # that an answer must have, where there are no targets to say
+    rules: FormRules = FormRules()  # likewise
     about: list[str] = field(default_factory=list)  # what each public call tests, or ""
     symptoms: list[Symptom] = field(default_factory=list)
 

@@ -93,6 +93,11 @@ def shape_of(value: Any) -> Any:
     return runs
 
 
+def has_decimals(number: float, places: int) -> bool:
+    """Whether it needs no more than so many places. Floating-point noise does not count."""
+    return round(number, places) == round(number, 9)
+
+
 def example_of(shape: Any) -> Any:
     return 0 if shape is None else [example_of(inner) for count, inner in shape for _ in range(count)]
 

@@ -1,13 +1,13 @@
 """A question's numbers for each student, which follow from their ID. No answer is here."""
 
 import hashlib
-import unicodedata
 from dataclasses import dataclass
 from html import escape
 from typing import Any
 
 import pandas as pd
 
+from ..words import plain_id
 from .cards import Card
 
 NEEDS_ID = Card(
@@ -30,13 +30,6 @@ NOT_SHOWN = Card(
 )
 HEADING = "Your numbers, for the ID "
 _CELL = 'style="padding:.15em .9em;text-align:right;border-bottom:1px solid #8886"'
-
-
-def plain_id(typed: Any) -> str:
-    """` S 100 ` and `s100` are one ID."""
-    return "".join(
-        unicodedata.normalize("NFKC", "" if typed is None or typed is ... else str(typed)).casefold().split()
-    )
 
 
 @dataclass(frozen=True)
@@ -78,11 +71,18 @@ class NumbersCard(Card):
         return "\n".join([self.heading, *self.in_words()])
 
     def in_words(self) -> list[str]:
-        return [*(f"`{name}` is\n{table.to_string()}" for name, table in self.tables.items()), *self.lines]
+        return [*(f"`{name}` is\n{_table_text(table)}" for name, table in self.tables.items()), *self.lines]
 
     def _repr_html_(self) -> str:
         start, strong, rest = super()._repr_html_().partition("</strong>")
         return start + strong + "".join(map(_table_html, self.tables, self.tables.values())) + rest
+
+
+def _table_text(table: pd.DataFrame) -> str:
+    """The table as text. Headings of two words take two lines, so that a matrix fits a phone."""
+    if all(" " in heading for heading in table.columns):
+        table = table.set_axis(table.columns.str.split(n=1, expand=True), axis=1)
+    return table.to_string(sparsify=False)
 
 
 def _table_html(name: str, table: pd.DataFrame) -> str:

@@ -29,6 +29,7 @@ class Verdict:
     detail: str = ""
     mistake: str = ""
     credit: float = 0
+    held: bool = False  # it may deserve more, for the reason in `message`, so a person decides
 
 
 def overall(verdicts: list[Verdict]) -> Outcome:

@@ -14,6 +14,7 @@ from tests.conftest import ROOT
 pytestmark = pytest.mark.slow
 ONE, CHECK = "# Your answer: one\n", 'check("one", distance_to_a)'
 RIGHT, STOPPED = f"{ONE}distance_to_a = 49", "✗ Your answer cell stopped with an error"
+HELPER = "def far(b): return (b[0] ** 2 + b[1] ** 2) ** 0.5"
 BORROWING = [
     "from scipy.linalg.blas import dnrm2\ndef gap(a, b): return dnrm2(b)",
     "def gap(a, b):\n from scipy.linalg import blas\n return blas.dnrm2(b)",
@@ -59,14 +60,24 @@ SESSIONS = [
     (["def gap(a, b):\n    far = a + b\n    return 1", 'check("own", gap)'], "`far` was `[0, 0, 3, 4]`"),
     (["c = [1]\ndef gap(a, b): return a[0] + c[0]", 'check("own", gap)'], "`b`, which it never uses"),
     ([CHECK, "hint()"], '`hint("one")`'),
+    ([RIGHT, CHECK, f"{ONE}distance_to_a = 7", "progress()"], "0 of 3 checked exercises done\n△ Changed"),
+    (["distance_to_a = 49", CHECK, "distance_to_a = 7", "progress()"], "△ Changed since its check"),
+    ([RIGHT, CHECK, RIGHT, "progress()"], "✓ Right: First"),
+    ([HELPER, "def gap(a, b): return far(b)", 'check("own", gap)', HELPER, "progress()"], "✓ Right: Third"),
+    (
+        [HELPER, "def gap(a, b): return far(b)", 'check("own", gap)', "def far(b): return 0", "progress()"],
+        "△ Changed",
+    ),
     (["7.5 ^ 2"], "not a power"),
+    (["import math\nmath.sqrt((54 - 52) ^ 2 + (60 - 67) ^ 2)"], "not a power"),
+    (["import math\nmath.sqrt(-1)"], "below 0"),
     (["x = (1 + 2"], "never closed"),
     (["x = (1 + 2))"], "no partner"),
     (["x = “lime”"], "curly quotes"),
     (["def f():\nreturn 1"], "must be indented"),
     (["x = 1\n  y = 2"], "spaces at the start"),
     (["if 1:\n    a = 1\n  b = 2"], "spaces at the start"),
-    (["import numpy as np\nnp.eye(2)['cat', 'dog']"], "is not a position"),
+    (["import numpy as np\nnp.eye(2)['cat', 'dog']"], "must be a whole number"),
     (["import numpy as np\nnp.eye(2) * ..."], "still the dots"),
     (
         ["from sklearn.neighbors import KNeighborsClassifier as M\nM.fit([[1], [2]], [0, 1])"],

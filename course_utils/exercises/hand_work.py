@@ -1,0 +1,170 @@
+"""Judge a typed answer with points as a fair teacher would. One slip costs once, and form costs nothing."""
+
+import inspect
+import math
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any
+
+from ..student.checks.fine_form import fewest_decimals
+from ..student.checks.json_values import to_plain
+from ..student.checks.judge import Result, judge
+from ..student.checks.questions import Part, Rival
+from ..student.checks.targets import Readable, has_decimals, leaves, seal, shape_of
+from ..student.checks.verdict import Outcome, Verdict
+from .declare import Value
+from .own_numbers import OwnQuestion, answer_in
+
+NEAR = 0.1  # of the true value
+TOO_FEW_DECIMALS = "too_few_decimals"
+FOLLOWS = "This follows from your earlier answer, so it keeps its marks."
+FOLLOWS_FROM_FAR_OFF = "This follows from an earlier answer that is far off, so the marker decides."
+OTHER_NUMBERS = "This answer fits other numbers than yours. Did your ID change after you worked it out?"
+ROUNDED_TOO_FAR = "This has too few decimal places to show that it is right, so the marker decides."
+
+
+@dataclass(frozen=True)
+class Rounded(Readable):
+    """A value that may be given rounded or cut off, to any number of places from `fewest`."""
+
+    fewest: int
+    last_digit_free: bool = False  # it may be one too high as well
+
+    def misses(self, answer: Any) -> list[int]:
+        pairs = enumerate(zip(leaves(answer), leaves(self.value), strict=True))
+        return [position for position, (given, right) in pairs if not self._fits(given, right)]
+
+    def _fits(self, given: Any, right: Any) -> bool:
+        if not (isinstance(given, float) and isinstance(right, float)):
+            return given == right
+        places = next((n for n in range(self.fewest, self.decimals) if has_decimals(given, n)), self.decimals)
+        short_by = round((right - given) * math.copysign(10**places, right), 6)  # in units of the last place
+        is_cut_off = has_decimals(given, places) and 0 <= short_by < 1
+        is_rounded = not Readable(right, places).misses(given)
+        return is_rounded or is_cut_off or (self.last_digit_free and abs(short_by) < 1)
+
+
+@dataclass(frozen=True)
+class _Basis:
+    """A value that a later step may be worked from. If it is not `trusted`, that step is held."""
+
+    value: Any
+    trusted: bool
+
+
+def judge_typed(part: Part, right: Any, results: list[Result]) -> Verdict:
+    """Judge as `judge` does, but accept one decimal place too few, and hold an answer with fewer still."""
+    decimals, whole = part.form.decimals, int(part.rules.is_share)  # any share rounds to 0 or 1
+    fair = Rival("", "", 1, [Rounded(right, decimals, fewest_decimals(decimals))])
+    rough = Rival(TOO_FEW_DECIMALS, ROUNDED_TOO_FAR, 0, [Rounded(right, decimals, whole)])
+    # A short answer may fit a named mistake as well. The reading that is best for the student comes first.
+    rivals = sorted([fair, rough, *part.rivals], key=lambda rival: -rival.credit)
+    verdict = judge(replace(part, rivals=rivals), results)
+    return replace(verdict, held=verdict.mistake == TOO_FEW_DECIMALS)
+
+
+def judge_own(own: OwnQuestion, place: int, results: Mapping[int, list[Result]]) -> dict[int, Verdict]:
+    """Judge some or all parts of a question on the numbers of the variant at `place`."""
+    results = _as_fractions(own, results)
+    verdicts = _each_alone(own, place, results)
+    if not _fitting_variants(own, results, verdicts):
+        return _followed_through(own, place, results, verdicts)
+    return {
+        at: verdict
+        if verdict.credit == 1 or verdict.outcome is Outcome.BLANK
+        else Verdict(verdict.part, Outcome.WRONG, OTHER_NUMBERS, held=True)
+        for at, verdict in verdicts.items()
+    }
+
+
+def other_variants(own: OwnQuestion, place: int, results: Mapping[int, list[Result]]) -> list[int]:
+    """The variants for which an answer is right, if it is wrong for the one at `place`."""
+    results = _as_fractions(own, results)
+    return _fitting_variants(own, results, _each_alone(own, place, results))
+
+
+def _as_fractions(own: OwnQuestion, results: Mapping[int, list[Result]]) -> dict[int, list[Result]]:
+    """Read `81.1` as `0.811`, where the answer is a share whatever the numbers."""
+    converted = dict(results)
+    for at, [result] in results.items():
+        answer = answer_in(own.parts[at], result)
+        if own.rules[at].is_share and isinstance(answer, float) and answer > 1:
+            converted[at] = [{**result, "value": answer / 100}]
+    return converted
+
+
+def _each_alone(own: OwnQuestion, place: int, results: Mapping[int, list[Result]]) -> dict[int, Verdict]:
+    """Judge each part against the truth, with no regard to the others."""
+    numbers, verdicts = own.variants.drawn[place], {}
+    for at, seen in results.items():
+        value, right = own.parts[at], own.right(place)[at]
+        decimals = value.form.decimals
+        methods = [("", other.note, 1.0, other.method) for other in value.also_right]
+        methods += [(m.id, m.message, m.credit, m.method) for m in value.mistakes]
+        rivals = []
+        for name, message, credit, method in methods:
+            target = Rounded(own.result(value, method, numbers), decimals, fewest_decimals(decimals))
+            rivals.append(Rival(name, message, credit, [target]))
+        part = Part(value.name, value.form, [seal(right, decimals, "")], rivals, rules=own.rules[at])
+        verdicts[at] = judge_typed(part, right, seen)
+    return verdicts
+
+
+def _fitting_variants(
+    own: OwnQuestion, results: Mapping[int, list[Result]], verdicts: dict[int, Verdict]
+) -> list[int]:
+    """Only an unexplained wrong number is looked into: a named mistake often fits a variant by chance."""
+    if not any(verdicts[at].outcome is Outcome.WRONG for at in own.numeric_parts if at in verdicts):
+        return []
+    return own.variants_with({at: answer_in(own.parts[at], result) for at, [result] in results.items()})
+
+
+def _followed_through(
+    own: OwnQuestion, place: int, results: Mapping[int, list[Result]], alone: dict[int, Verdict]
+) -> dict[int, Verdict]:
+    """Give a wrong step its marks back if it follows from the student's own earlier answers."""
+    verdicts, bases = dict(alone), dict[str, list[_Basis]]()
+    for at, (part, right) in enumerate(zip(own.parts, own.right(place), strict=True)):
+        answer = answer_in(part, results[at][0]) if at in results else None
+        implied = _implied(part, bases, own.variants.drawn[place])
+        if answer is None or shape_of(answer) != shape_of(right):  # they may have done this step on paper
+            bases[part.name] = list(implied) or [_Basis(right, True)]
+            continue
+        if verdicts[at].credit < 1:
+            followed = [basis.trusted for basis in implied if _agrees(part, answer, basis.value)]
+            if any(followed):
+                verdicts[at] = Verdict(part.name, Outcome.RIGHT, FOLLOWS, credit=1)
+            elif followed:
+                verdicts[at] = replace(verdicts[at], message=FOLLOWS_FROM_FAR_OFF, held=True)
+        is_explained = verdicts[at].credit == 1 or bool(verdicts[at].mistake)
+        bases[part.name] = [_Basis(answer, is_explained or _is_near(answer, right))]
+    return verdicts
+
+
+def _implied(part: Value, bases: dict[str, list[_Basis]], numbers: list[Any]) -> Iterator[_Basis]:
+    """Each value that this step could fairly have, given the student's earlier steps."""
+    if not part.follows:
+        return
+    for earlier in product(*(bases.get(name, []) for name in part.follows.names)):
+        with suppress(Exception):  # such as a spread of 0: nothing follows from that
+            outcome = part.follows.method(*(basis.value for basis in earlier), *numbers)
+            for value in outcome if inspect.isgenerator(outcome) else [outcome]:
+                yield _Basis(part.form.read(to_plain(value), []), all(basis.trusted for basis in earlier))
+
+
+def _agrees(part: Value, answer: Any, implied: Any) -> bool:
+    """The last digit is free, since they may have worked on from more digits than they typed."""
+    decimals = part.form.decimals
+    target = Rounded(implied, decimals, fewest_decimals(decimals), last_digit_free=True)
+    return shape_of(answer) == target.shape and not target.misses(answer)
+
+
+def _is_near(answer: Any, right: Any) -> bool:
+    """Whether most of its numbers are within a tenth of the true ones, or most of its labels in place."""
+    near = [
+        abs(given - true) <= NEAR * abs(true) + 1e-9 if isinstance(true, float) else given == true
+        for given, true in zip(leaves(answer), leaves(right), strict=True)
+    ]
+    return 2 * sum(near) > len(near)
