@@ -31,7 +31,7 @@ def asks_own_numbers(master: Master) -> bool:
 def read_drawn(master: Master) -> DrawnNumbers:
     path = _path(master)
     if not path.is_file():
-        return DrawnNumbers(_released_term(master) if asks_own_numbers(master) else 0)
+        return DrawnNumbers(_as_released(master)[1] if asks_own_numbers(master) else 0)
     try:
         return from_json(DrawnNumbers, path.read_bytes(), path)
     except ValueError:
@@ -55,16 +55,21 @@ def editions_in(text: str) -> list[tuple[str, str]]:
     return re.findall(rf"{EDITION_SIGN}([\w-]+)(?:, term (\d+))?", text)
 
 
-def _released_term(master: Master) -> int:
-    """The term of the students' notebook, from which the same numbers are drawn if their record is lost."""
-    released = master.course_root / "release" / master.assignment / master.path.name
-    editions = editions_in(released.read_text("utf-8", "replace")) if released.is_file() else []
-    if editions and not editions[0][1]:
+def require_released_numbers(master: Master, edition: str) -> None:
+    """Stop if the record is lost, and drawing again has not given the numbers that students have."""
+    if not _path(master).is_file() and _as_released(master)[0] not in ("", edition):
         raise CourseError(
             f"{_path(master)} is missing, and it says which numbers the students were given. Restore it from "
-            f"git or a backup. If this is the course's first term, you can delete {released} instead."
+            f"git or a backup. If nobody has the notebook yet, delete release/{master.assignment} instead."
         )
-    return int(editions[0][1]) if editions else 0
+
+
+def _as_released(master: Master) -> tuple[str, int]:
+    """The edition and the term of the students' notebook, if there is one."""
+    released = master.course_root / "release" / master.assignment / master.path.name
+    editions = editions_in(released.read_text("utf-8", "replace")) if released.is_file() else []
+    edition, term = editions[0] if editions else ("", "")
+    return edition, int(term or 0)
 
 
 def _path(master: Master) -> Path:

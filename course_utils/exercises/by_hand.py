@@ -158,6 +158,12 @@ SQUARED_MISTAKES = [
         "A square is never negative. Python reads `-3**2` as minus 9, so write `(-3)**2`.",
         lambda rows, query: _sums(rows, query, lambda gap: gap * abs(gap)),
     ),
+    Mistake(
+        "ranked_too_soon",
+        "Those are the right numbers, but sorted, for half the marks. Keep each with its row of the table.",
+        lambda rows, query: sorted(_sums(rows, query, _square)),
+        credit=0.5,
+    ),
 ]
 
 # Metrics. The numbers are one confusion matrix.

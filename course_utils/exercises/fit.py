@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from ..course.drawn_numbers import require_released_numbers
 from ..course.errors import CourseError
 from ..course.master import Role
 from .declare import Function
@@ -12,6 +13,8 @@ from .key import Key
 
 def require_fit(key: Key) -> None:
     refuse(key, _mismatches(key))
+    if key.own:
+        require_released_numbers(key.master, key.edition)
 
 
 def refuse(key: Key, problems: Iterable[str]) -> None:

@@ -8,19 +8,25 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-from ..student.checks.fine_form import fewest_decimals
+import numpy as np
+
+from ..course.errors import CourseError
+from ..student.checks.forms import Form
 from ..student.checks.json_values import to_plain
 from ..student.checks.judge import Result, judge
 from ..student.checks.questions import Part, Rival
-from ..student.checks.targets import Readable, has_decimals, leaves, seal, shape_of
+from ..student.checks.targets import Readable, Target, has_decimals, leaves, seal, shape_of
 from ..student.checks.verdict import Outcome, Verdict
 from .declare import Value
 from .own_numbers import OwnQuestion, answer_in
 
 NEAR = 0.1  # of the true value
+HALF = 0.56  # of the last digit; near a half, both roundings are fair
+TELLING = 4  # so many wrong numbers seldom fit a variant by chance, even with a decimal place too few
 TOO_FEW_DECIMALS = "too_few_decimals"
 FOLLOWS = "This follows from your earlier answer, so it keeps its marks."
 FOLLOWS_FROM_FAR_OFF = "This follows from an earlier answer that is far off, so the marker decides."
+MISCOPIED = "This is right if one of your numbers was miscopied, so the marker decides."
 OTHER_NUMBERS = "This answer fits other numbers than yours. Did your ID change after you worked it out?"
 ROUNDED_TOO_FAR = "This has too few decimal places to show that it is right, so the marker decides."
 
@@ -39,11 +45,26 @@ class Rounded(Readable):
     def _fits(self, given: Any, right: Any) -> bool:
         if not (isinstance(given, float) and isinstance(right, float)):
             return given == right
-        places = next((n for n in range(self.fewest, self.decimals) if has_decimals(given, n)), self.decimals)
+        places = _places_in(given, self.fewest, self.decimals)
         short_by = round((right - given) * math.copysign(10**places, right), 6)  # in units of the last place
         is_cut_off = has_decimals(given, places) and 0 <= short_by < 1
         is_rounded = not Readable(right, places).misses(given)
         return is_rounded or is_cut_off or (self.last_digit_free and abs(short_by) < 1)
+
+
+def _fewest(asked: int) -> int:
+    """The fewest decimal places that earn the marks: one less than asked, so `0.81` will do for `0.811`."""
+    return asked - 1 if asked > 1 else asked
+
+
+def _places_in(number: float, fewest: int, most: int) -> int:
+    """How many decimal places a number has, kept between `fewest` and `most`."""
+    return next((places for places in range(fewest, most) if has_decimals(number, places)), most)
+
+
+def _fair(value: Any, form: Form) -> Rounded:
+    """The value, as a target that each rounding which earns the marks will meet."""
+    return Rounded(value, form.decimals, _fewest(form.decimals))
 
 
 @dataclass(frozen=True)
@@ -56,9 +77,9 @@ class _Basis:
 
 def judge_typed(part: Part, right: Any, results: list[Result]) -> Verdict:
     """Judge as `judge` does, but accept one decimal place too few, and hold an answer with fewer still."""
-    decimals, whole = part.form.decimals, int(part.rules.is_share)  # any share rounds to 0 or 1
-    fair = Rival("", "", 1, [Rounded(right, decimals, fewest_decimals(decimals))])
-    rough = Rival(TOO_FEW_DECIMALS, ROUNDED_TOO_FAR, 0, [Rounded(right, decimals, whole)])
+    roughest = 1 if part.rules.is_share else 0  # any share rounds to 0 or 1
+    fair = Rival("", "", 1, [_fair(right, part.form)])
+    rough = Rival(TOO_FEW_DECIMALS, ROUNDED_TOO_FAR, 0, [Rounded(right, part.form.decimals, roughest)])
     # A short answer may fit a named mistake as well. The reading that is best for the student comes first.
     rivals = sorted([fair, rough, *part.rivals], key=lambda rival: -rival.credit)
     verdict = judge(replace(part, rivals=rivals), results)
@@ -69,8 +90,9 @@ def judge_own(own: OwnQuestion, place: int, results: Mapping[int, list[Result]])
     """Judge some or all parts of a question on the numbers of the variant at `place`."""
     results = _as_fractions(own, results)
     verdicts = _each_alone(own, place, results)
-    if not _fitting_variants(own, results, verdicts):
-        return _followed_through(own, place, results, verdicts)
+    if not _fitting_variants(own, place, results, verdicts):
+        verdicts = _followed_through(own, place, results, verdicts)
+        return _held_if_miscopied(own, place, results, verdicts)
     return {
         at: verdict
         if verdict.credit == 1 or verdict.outcome is Outcome.BLANK
@@ -82,7 +104,7 @@ def judge_own(own: OwnQuestion, place: int, results: Mapping[int, list[Result]])
 def other_variants(own: OwnQuestion, place: int, results: Mapping[int, list[Result]]) -> list[int]:
     """The variants for which an answer is right, if it is wrong for the one at `place`."""
     results = _as_fractions(own, results)
-    return _fitting_variants(own, results, _each_alone(own, place, results))
+    return _fitting_variants(own, place, results, _each_alone(own, place, results))
 
 
 def _as_fractions(own: OwnQuestion, results: Mapping[int, list[Result]]) -> dict[int, list[Result]]:
@@ -100,25 +122,40 @@ def _each_alone(own: OwnQuestion, place: int, results: Mapping[int, list[Result]
     numbers, verdicts = own.variants.drawn[place], {}
     for at, seen in results.items():
         value, right = own.parts[at], own.right(place)[at]
-        decimals = value.form.decimals
         methods = [("", other.note, 1.0, other.method) for other in value.also_right]
         methods += [(m.id, m.message, m.credit, m.method) for m in value.mistakes]
-        rivals = []
-        for name, message, credit, method in methods:
-            target = Rounded(own.result(value, method, numbers), decimals, fewest_decimals(decimals))
-            rivals.append(Rival(name, message, credit, [target]))
-        part = Part(value.name, value.form, [seal(right, decimals, "")], rivals, rules=own.rules[at])
+        rivals = [
+            Rival(name, message, credit, [_fair(own.result(value, method, numbers), value.form)])
+            for name, message, credit, method in methods
+        ]
+        targets: list[Target] = [seal(right, value.form.decimals, "")]
+        part = Part(value.name, value.form, targets, rivals, rules=own.rules[at])
         verdicts[at] = judge_typed(part, right, seen)
     return verdicts
 
 
 def _fitting_variants(
-    own: OwnQuestion, results: Mapping[int, list[Result]], verdicts: dict[int, Verdict]
+    own: OwnQuestion, place: int, results: Mapping[int, list[Result]], verdicts: dict[int, Verdict]
 ) -> list[int]:
-    """Only an unexplained wrong number is looked into: a named mistake often fits a variant by chance."""
+    """The variants for which every number is right, beyond chance.
+
+    That takes two numbers at the asked decimals, or `TELLING` that are wrong for the student's own variant.
+    An answer whose wrong numbers are all named mistakes is not looked into.
+    """
     if not any(verdicts[at].outcome is Outcome.WRONG for at in own.numeric_parts if at in verdicts):
         return []
-    return own.variants_with({at: answer_in(own.parts[at], result) for at, [result] in results.items()})
+    as_typed, as_asked = [], []  # each with a row for each variant, and a column for each number
+    for at, right in own.numeric_parts.items():
+        answer, asked = answer_in(own.parts[at], results.get(at, [{}])[0]), own.parts[at].form.decimals
+        if answer is None or shape_of(answer) != shape_of(own.right(0)[at]):
+            return []
+        typed = list(leaves(answer))
+        places = np.array([_places_in(number, _fewest(asked), asked) for number in typed])
+        as_typed.append(abs(right - typed) <= HALF / 10.0**places)
+        as_asked.append(abs(right - typed) <= HALF / 10**asked)
+    fits, exact = np.hstack(as_typed), np.hstack(as_asked)
+    is_enough = (exact.sum(axis=1) >= 2) | ((~fits[place]).sum() >= TELLING)
+    return np.flatnonzero(fits.all(axis=1) & is_enough).tolist()
 
 
 def _followed_through(
@@ -156,9 +193,38 @@ def _implied(part: Value, bases: dict[str, list[_Basis]], numbers: list[Any]) ->
 
 def _agrees(part: Value, answer: Any, implied: Any) -> bool:
     """The last digit is free, since they may have worked on from more digits than they typed."""
-    decimals = part.form.decimals
-    target = Rounded(implied, decimals, fewest_decimals(decimals), last_digit_free=True)
+    target = replace(_fair(implied, part.form), last_digit_free=True)
     return shape_of(answer) == target.shape and not target.misses(answer)
+
+
+def _held_if_miscopied(
+    own: OwnQuestion, place: int, results: Mapping[int, list[Result]], verdicts: dict[int, Verdict]
+) -> dict[int, Verdict]:
+    """If one miscopied number explains several wrong parts, the first pays for it and the rest are held."""
+    lost = [at for at, v in verdicts.items() if v.outcome is Outcome.WRONG and at in own.numeric_parts]
+    wrong = [(own.parts[at], answer_in(own.parts[at], results[at][0])) for at in lost]
+
+    def explains(numbers: list[Any]) -> bool:
+        with suppress(CourseError):  # the miscopy makes no question
+            return all(
+                _agrees(part, answer, own.result(part, part.oracle, numbers)) for part, answer in wrong
+            )
+        return False
+
+    if len(lost) < 2 or not any(map(explains, _miscopies(own.variants.drawn[place]))):
+        return verdicts
+    return verdicts | {at: replace(verdicts[at], message=MISCOPIED, held=True) for at in lost[1:]}
+
+
+def _miscopies(value: Any) -> Iterator[Any]:
+    """The value with one whole number miscopied: `29` as `19`, `28`, `92`, `32` and so on."""
+    if isinstance(value, (list, tuple)):
+        for at, entry in enumerate(value):
+            yield from ([*value[:at], other, *value[at + 1 :]] for other in _miscopies(entry))
+    elif isinstance(value, int):
+        steps = [*range(1, 10), *range(10, 100, 10)]
+        yield from (value + sign * step for step in steps for sign in (1, -1))
+        yield int(str(abs(value))[::-1])
 
 
 def _is_near(answer: Any, right: Any) -> bool:

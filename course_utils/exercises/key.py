@@ -47,9 +47,7 @@ class Key:
         self.written = {item.id: item for item in self.declarations if isinstance(item, Written)}
         self._questions: dict[tuple[str, bool], Question] = {}
         self._judged: dict[tuple[str, int, bytes], Verdict] = {}
-        self._unconfirmed: dict[
-            str, Any
-        ] = {}  # by name, each right answer that is checked for its form alone
+        self._unconfirmed: dict[str, Any] = {}  # by name, the answers whose check tells only the form
         self.numbers: dict[str, Any] = module.get("NUMBERS", {})
         self.own = {name: self._own(e, e.own_numbers) for name, e in self.exercises.items() if e.own_numbers}
 
@@ -83,10 +81,8 @@ class Key:
         if case not in self._judged:
             part = self.question(exercise, hidden=True).parts[at]
             verdict = judge(part, seen)
-            if (
-                verdict.outcome is Outcome.WRONG
-                and not self.question(exercise, hidden=False).parts[at].targets
-            ):
+            is_confirmed = self.question(exercise, hidden=False).parts[at].targets
+            if verdict.outcome is Outcome.WRONG and not is_confirmed:
                 verdict = judge_typed(part, self._unconfirmed[part.name], seen)
             self._judged[case] = verdict
         return self._judged[case]

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -15,7 +15,6 @@ import numpy as np
 
 from ..course.drawn_numbers import Drawn
 from ..course.errors import CourseError
-from ..student.checks.fine_form import fewest_decimals
 from ..student.checks.forms import Numbers, WrongForm
 from ..student.checks.json_values import to_plain
 from ..student.checks.judge import Result
@@ -92,21 +91,6 @@ class OwnQuestion:
                 numeric[at] = np.array(rows)
         return numeric
 
-    def variants_with(self, answers: Mapping[int, Any]) -> list[int]:
-        """The variants for which every number asked for is right, at the asked decimals.
-
-        There are none if only one number is asked for, since one number is right for some variant by chance.
-        """
-        if sum(right.shape[1] for right in self.numeric_parts.values()) < 2:
-            return []
-        fits = np.full(VARIANTS, True)
-        for at, right in self.numeric_parts.items():
-            if answers.get(at) is None or shape_of(answers[at]) != shape_of(self.right(0)[at]):
-                return []
-            half_a_digit = 0.56 / 10 ** self.parts[at].form.decimals  # near a half, both roundings are fair
-            fits &= (abs(right - list(leaves(answers[at]))) <= half_a_digit).all(axis=1)
-        return np.flatnonzero(fits).tolist()
-
     def result(self, part: Value, method: Method, numbers: list[Any]) -> Any:
         try:
             return part.form.read(to_plain(method(*numbers)), [])
@@ -164,7 +148,7 @@ def _rules_of(answers: Sequence[Any], decimals: int) -> FormRules:
     numbers = [entry for row in rows for entry in row if isinstance(entry, float)]
     if not numbers:
         return FormRules(no_repeats=all(len(set(row)) == len(row) for row in rows))
-    is_round = [has_decimals(number, fewest_decimals(decimals) - 1) for number in numbers]
+    is_round = [has_decimals(number, decimals - 1) for number in numbers]
     return FormRules(
         is_share=min(numbers) >= 0 and max(numbers) <= 1,
         never_negative=min(numbers) >= 0,

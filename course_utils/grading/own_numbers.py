@@ -127,12 +127,13 @@ def held_together(items: list[Scored]) -> list[Scored]:
     if not any(item.right_for for item in items):
         return items
     doubt = "Another of their answers is right for other numbers, so this may have been worked on those too."
-    return [
-        replace(item, doubt=item.doubt or doubt)
-        if item.numbers and item.max_score and _is_unexplained(item)
-        else item
-        for item in items
-    ]
+
+    def held(item: Scored) -> Scored:
+        if item.numbers and item.max_score and not item.right_for and _is_unexplained(item):
+            return replace(item, doubt=f"{doubt} {item.doubt}".strip())
+        return item
+
+    return list(map(held, items))
 
 
 def _results(seen: Sighting) -> dict[int, list[Result]]:

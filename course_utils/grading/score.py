@@ -86,9 +86,8 @@ class Scorer:
             scored = own_numbers.completed(
                 scored, self.key, exercise, counted, cells, self.student_id, sender
             )
-            doubts = chain(
-                own_numbers.doubts(scored, self.key, exercise, counted, cells, run, sender), doubts
-            )
+            about_numbers = own_numbers.doubts(scored, self.key, exercise, counted, cells, run, sender)
+            doubts = chain(about_numbers, doubts)
         return replace(scored, doubt=next(doubts, "")), needed
 
     def _counted(self, cell: Cell, exercise: str) -> tuple[Evidence, Sighting]:

@@ -64,10 +64,15 @@ def written(number, places, rounding):
 def number_writers(asked):
     """Ways to write a number that must be accepted, and ways that may be refused."""
     fine = [float, np.float32, lambda x: Fraction(x).limit_denominator(10**6), lambda x: Decimal(repr(x))]
-    for places in range(asked - 1, asked + 3):
+    for places in range(asked, asked + 3):
         fine += [lambda x, n=places: round(x, n)]
         fine += [lambda x, n=places, way=way: written(x, n, way) for way in (ROUND_HALF_UP, ROUND_DOWN)]
-    return fine, [str, lambda x: f"{x:.{asked}f}".replace(".", ","), lambda x: round(x, asked - 2 or None)]
+    return fine, [
+        str,
+        lambda x: f"{x:.{asked}f}".replace(".", ","),
+        lambda x: round(x, asked - 1),
+        lambda x: round(x, asked - 2 or None),
+    ]
 
 
 def in_containers(entries, names, random):
@@ -117,7 +122,9 @@ def test_each_way_to_write_a_right_answer_earns_its_marks_or_is_refused_at_once(
         place, at = random.randrange(1000), random.randrange(len(own.parts))
         answer, is_fine = a_spelling(own.parts[at], own.rules[at], own.right(place)[at], random)
         answers = [*own.right(place)[:at], answer, *own.right(place)[at + 1 :]]
-        source = as_typed(answer, own.parts[at].form.decimals if is_fine else None)
+        source = (
+            f"{own.parts[at].name} = {as_typed(answer, own.parts[at].form.decimals if is_fine else None)}"
+        )
         outcome = checked(exercise, *answers, source=source)[at].outcome
         outcomes[outcome] += 1
         if is_fine or outcome is Outcome.RECORDED:
@@ -133,14 +140,14 @@ def test_each_way_to_write_a_right_answer_earns_its_marks_or_is_refused_at_once(
         ("own_matrix", [81.1, 0.811], "", "between 0 and 1"),
         ("own_matrix", [44 / 15 + 44, 0.811], "", "brackets"),
         ("own_matrix", [math.nan, 0.811], "", "not a number"),
-        ("own_matrix", [0.8, 0.811], "a = 0.8", "too few decimal"),
-        ("own_matrix", [0.8, 0.811], "a = round(60 / 74, 1)", "too few decimal"),
-        ("own_matrix", [1, 0.811], "a = 1", "too few decimal"),
-        ("own_journeys", [32, 12, ...], "a = 32\nb = 12", "too few decimal"),
+        ("own_matrix", [0.8, 0.811], "my_precision = 0.8", "too few decimal"),
+        ("own_matrix", [0.81, 0.811], "my_precision = round(60 / 74, 2)", "too few decimal"),
+        ("own_matrix", [1, 0.811], "my_precision, my_recall = 1, 0.811", "too few decimal"),
+        ("own_journeys", [32, 12, ...], "my_mean = 32\nmy_std = 12", "too few decimal"),
         ("own_journeys", [32, -12.25, ...], "", "below 0"),
         ("own_basket", [..., list("ABBCE"), ...], "", "only once"),
         ("own_basket", [[5, 4, 3, 2, 1], ..., ...], "a = [(54 - 52) ^ 2]", "not a power"),
-        ("own_basket", [pd.Series([5, 4, 3, 2, 1]).sort_values(), ..., ...], "", "out of order"),
+        ("own_basket", [pd.Series([5, 4, 3, 2, 1]).sort_values(), ..., ...], "", "their order"),
     ],
 )
 def test_what_can_be_told_without_the_answer_is_refused_at_once(exercise, answers, source, words):
@@ -148,15 +155,18 @@ def test_what_can_be_told_without_the_answer_is_refused_at_once(exercise, answer
     assert words in refused.message
 
 
-@pytest.mark.parametrize("source", ["a = 44 / 55", "a = 0.800", "a = 0.800  # or 0.8"])
+@pytest.mark.parametrize(
+    "source", ["44 / 55", "0.800", "0.800  # or 0.8", "round(56 / 70, 3)", "44 / 55\nother = round(0.8, 1)"]
+)
 def test_a_share_that_really_is_round_is_not_refused(source):
-    assert checked("own_matrix", 0.8, 0.811, source=source)[0].outcome is Outcome.RECORDED
+    assert checked("own_matrix", 0.8, 0.811, source=f"my_precision = {source}")[0].outcome is Outcome.RECORDED
 
 
-def test_the_grader_accepts_percentages_and_holds_one_decimal_whatever_the_check_said():
+def test_the_grader_accepts_percentages_and_two_decimals_and_holds_one():
     for place in range(50):
         right = OWN["own_filter"].right(place)
         assert marks("own_filter", place, *(round(100 * share, 1) for share in right)) == [1] * 4
+        assert marks("own_filter", place, *(round(share, 2) for share in right)) == [1] * 4
         assert 0 not in marks("own_filter", place, *(round(share, 1) for share in right))
     assert fmean(marks("own_matrix", place, 0.8, 0.8).count(1) for place in range(200)) / 2 < 0.1
 
@@ -205,6 +215,23 @@ def test_the_ranking_and_the_votes_follow_from_the_distances(exercise):
         assert 0 not in marks(exercise, place, *worked_from(exercise, place, miscopied))[1:]
 
 
+def test_a_number_that_is_miscopied_once_and_then_used_throughout_holds_the_later_steps():
+    costs_twice = 0
+    for place in range(100):
+        [[first, *rest]] = OWN["own_journeys"].variants.drawn[place]
+        values = [first + 3, *rest]
+        assert 0 not in marks("own_journeys", place, *standardised(values, fmean(values)))[1:]
+        [[real, [missed, caught]]] = OWN["own_filter"].variants.drawn[place]
+        answers = [part.oracle([real, [missed, caught + 9]]) for part in OWN["own_filter"].parts]
+        costs_twice += marks("own_filter", place, *answers).count(0) > 1
+    assert costs_twice <= 3  # by chance, a share may be a named mistake
+
+
+def test_sorted_distances_with_no_labels_keep_half_their_marks():
+    squared, *rest = OWN["own_neighbours"].right(0)
+    assert marks("own_neighbours", 0, sorted(squared), *rest) == [0.5, 1, 1]
+
+
 def test_a_step_that_does_not_follow_earns_nothing():
     mean, std, z = OWN["own_journeys"].right(0)
     assert marks("own_journeys", 0, mean - 1, std + 3, [score + 0.3 for score in z]) == [0, 0, 0]
@@ -213,9 +240,11 @@ def test_a_step_that_does_not_follow_earns_nothing():
 # An answer that is right for other numbers is held.
 
 
-def rounded(answers, parts):
+def rounded(answers, parts, short=0):
     return [
-        answer if str in map(type, np.ravel(answer).tolist()) else np.round(answer, part.form.decimals)
+        answer
+        if str in map(type, np.ravel(answer).tolist())
+        else np.round(answer, part.form.decimals - short)
         for answer, part in zip(answers, parts, strict=True)
     ]
 
@@ -229,6 +258,15 @@ def test_an_answer_for_other_numbers_is_held_and_its_variant_is_found(exercise):
         assert not found or (place + 500 in found and 0 not in marks(exercise, place, *theirs))
         missed += not found
     assert missed <= 2  # by chance, each of two shares may be right for them or a named mistake
+
+
+@pytest.mark.parametrize("exercise", ["own_filter", "own_journeys"])
+def test_a_longer_answer_is_known_with_a_decimal_too_few(exercise):
+    own, found = OWN[exercise], []
+    for place in range(200):
+        theirs = rounded(own.right(place + 500), own.parts, short=1)
+        found.append(place + 500 in other_variants(own, place, seen(theirs)))
+    assert fmean(found) > 0.9
 
 
 def test_one_number_alone_is_never_taken_for_anothers():
@@ -247,7 +285,7 @@ def miscopied(numbers, random):
     return copies
 
 
-def an_honest_slip(own, place, random):
+def an_honest_slip(own, place, random, short):
     """A misread number in one step or in all, a named mistake, or a slip of the pen in one result."""
     numbers, answers = own.variants.drawn[place], list(own.right(place))
     at, kind = random.choice(list(own.numeric_parts)), random.randrange(4)
@@ -260,17 +298,18 @@ def an_honest_slip(own, place, random):
         answers[at] = random.choice(own.parts[at].mistakes).method(*numbers)
     else:
         answers[at] = np.multiply(answers[at], random.uniform(0.85, 1.15))
-    return rounded(answers, own.parts)
+    return rounded(answers, own.parts, short)
 
 
+@pytest.mark.parametrize("short", [0, 1], ids=["as asked", "a decimal too few"])
 @pytest.mark.parametrize("exercise", OWN)
-def test_under_2_per_cent_of_honest_slips_are_taken_for_other_numbers(exercise):
+def test_under_2_per_cent_of_honest_slips_are_taken_for_other_numbers(exercise, short):
     own, random, tripped = OWN[exercise], Random(exercise), []
     for place in range(1000):
-        answers = an_honest_slip(own, place, random)
+        answers = an_honest_slip(own, place, random, short)
         if marks(exercise, place, *answers) != [1] * len(answers):
             tripped.append(bool(other_variants(own, place, seen(answers))))
-    print(exercise, sum(tripped), "of", len(tripped))  # the manual's figure, with `pytest -s`
+    print(exercise, short, sum(tripped), "of", len(tripped))  # the manual's figure, with `pytest -s`
     assert len(tripped) > 500 and fmean(tripped) < 0.02
 
 
@@ -295,6 +334,7 @@ def test_pictures_show_results_for_the_worked_examples_alone(monkeypatch):
     cases = [
         (sketches.plot_matrix_recipes, [sketches.EXAMPLE_MATRIX], [theirs("own_filter")], "÷"),
         (sketches.plot_z_scale, [np.array(sketches.EXAMPLE_VALUES)], [np.array(theirs("own_journeys"))], "z"),
+        (sketches.plot_triangle, [nine_flowers(), (4.7, 1.7), "F8"], [*theirs("own_basket"), "A"], "across"),
         (
             sketches.plot_votes,
             [nine_flowers()[::-1], (4.7, 1.7), [1, 3]],

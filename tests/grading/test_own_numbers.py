@@ -1,6 +1,7 @@
 """Questions on a student's own numbers: whose numbers count, what follows from a slip, and what is held."""
 
 import csv
+import shutil
 
 import nbformat
 import pytest
@@ -232,9 +233,12 @@ def test_a_lost_record_of_the_numbers_is_made_again_from_the_release(course):
     assert record.read_bytes() == stored
 
     record.unlink()
+    shutil.rmtree(course.root / ".course-cache")
     done.notebook.write_text(released.replace(", term 1", ""), "utf-8")  # as version 2 wrote it
     with pytest.raises(CourseError, match="own-numbers.json is missing"):
-        graded(course)
+        grade_class(Course(course.root), NAME, force=True)
+    with pytest.raises(CourseError, match="own-numbers.json is missing"):
+        release(Course(course.root), [NAME])
 
 
 def test_wrong_work_with_no_set_up_cell_may_be_on_another_terms_numbers(course):

@@ -65,13 +65,17 @@ def verdict_card(verdicts: list[Verdict], footer: str = "") -> Card:
     if len({(verdict.outcome, verdict.message, verdict.detail) for verdict in verdicts}) == 1:
         lines = [verdicts[0].message, *verdicts[0].detail.split("\n")]
     else:
-        lines = [f"{label(v.outcome)}: {_naming(v.part, v.message)} {v.detail}" for v in verdicts]
+        lines = list(map(_line_for_part, verdicts))
     lines = [line.strip() for line in [*lines, footer] if line.strip()]
     return Card(heading, lines, _LOOK[overall(verdicts)][1])
 
 
-def _naming(part: str, message: str) -> str:
-    return message if message.startswith(f"`{part}`") else f"`{part}`. {message}"
+def _line_for_part(verdict: Verdict) -> str:
+    """One part's line, on a card whose parts differ. A recorded one is brief, so that the others show."""
+    message = "The form is fine." if verdict.outcome is Outcome.RECORDED else verdict.message
+    if not message.startswith(f"`{verdict.part}`"):
+        message = f"`{verdict.part}`. {message}"
+    return f"{label(verdict.outcome)}: {message} {verdict.detail}"
 
 
 def stopped_card(verdicts: list[Verdict]) -> Card:

@@ -1,5 +1,6 @@
 """Make a notebook forgiving: unanswered names are blank, and common errors get a plain-words note."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from IPython.display import display
 
 from .cards import Card
 from .cell_runs import Run, track_answer_cells, track_start
-from .diagnoses import CARET, note_on_error
+from .diagnoses import CARET, PERCENT_SIGN, note_on_error
 
 _lessons_notes: dict[str, str] = {}
 
@@ -35,6 +36,8 @@ def explain_error(result: Any) -> None:
     if not error:
         return
     notes = [note_on_error(f"{type(error).__name__}: {error}", _lessons_notes)]
+    if isinstance(error, SyntaxError) and re.search(r"\d *% *(#|$)", error.text or ""):
+        notes = [PERCENT_SIGN]
     if result.info and Run(result.info.raw_cell or "").has_caret():
         notes.append(CARET)
     if notes := list(dict.fromkeys(filter(None, notes))):

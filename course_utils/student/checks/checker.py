@@ -44,10 +44,9 @@ def assess(
     for part, answer in zip(question.parts, answers, strict=True):
         results = observe(answer, part.calls, part.from_scratch)
         verdict = judge(part, results)
-        if verdict.outcome is Outcome.RECORDED and (
-            problem := next(form_problems(part, results[0], run), "")
-        ):
-            verdict = Verdict(part.name, Outcome.FORM, problem)
+        if verdict.outcome is Outcome.RECORDED:
+            problem = next(form_problems(part, results[0], run), "")
+            verdict = Verdict(part.name, Outcome.FORM, problem) if problem else verdict
         if clues:
             verdict = with_clues(verdict, part, answer, results, partial(_right_call, others, answer))
         verdicts.append(verdict)
@@ -106,7 +105,8 @@ class Checker:
             return
         run = self._latest_run(exercise)
         others = [part for other in self._titles if other != exercise for part in self._question(other).parts]
-        verdicts = [self._in_light_of(run, v) for v in assess(question, answers, True, others, run)]
+        assessed = assess(question, answers, clues=True, others=others, run=run)
+        verdicts = [self._in_light_of(run, v) for v in assessed]
         source = answer_cell(exercise, self._names(exercise))
         helpers = set(re.findall(r"\w+", source)) - set(self._names(exercise))
         self._code_checked[exercise] = source, _functions_among(helpers)
@@ -174,11 +174,10 @@ class Checker:
     def standing(self, exercise: str) -> tuple[str, Outcome | None]:
         """An exercise's title, and the outcome of its latest check, if that still holds."""
         run, verdicts = self._latest_run(exercise), self._verdicts.get(exercise)
-        if (
-            not verdicts
-            or self._id_has_changed(exercise)
-            or (self._answer_has_changed(exercise) and not run.failed)
-        ):
+        is_outdated = self._id_has_changed(exercise) or (
+            self._answer_has_changed(exercise) and not run.failed
+        )
+        if not verdicts or is_outdated:
             return self._titles[exercise], None
         return self._titles[exercise], overall(_after(run, verdicts))
 
@@ -198,7 +197,7 @@ class Checker:
         if self._latest_run(exercise).failed:
             return "✗ Stopped with an error"
         if self._answer_has_changed(exercise):
-            return "△ Changed since its check, so run that again"
+            return "△ Changed, so run its check again"
         return summary(self._verdicts[exercise]) if exercise in self._verdicts else "○ Not checked"
 
     def _latest_run(self, exercise: str) -> Run:

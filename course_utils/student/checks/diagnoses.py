@@ -9,7 +9,10 @@ SLIPS = {
         "Python reads `0,95` as two numbers, 0 and 95. "
         "Write decimals with a point, as in `0.95`, and thousands with no comma, as in `1200`."
     ),
-    "number_for_name": "That is a number, and the question asks for a name. Give the name, in quotes.",
+    "number_for_name": (
+        "That is a number, and the question asks for a name. Give the name, in quotes. "
+        "The names beside a pandas column are its `.index`."
+    ),
     "print_for_return": (
         "Your function prints its result but does not hand it back. "
         "`print` only shows a value; `return` gives it to the code that called the function."
@@ -36,6 +39,7 @@ SAME_RESULT = (
     "Among the many causes are a value written into the code, `is` for `==`, `//` for `/`, and no `axis`."
 )
 CARET = "In Python `^` is not a power. Write `**`, as in `3 ** 2`."
+PERCENT_SIGN = "In Python `%` does not mean per cent. Write 75% as `0.750`."
 _NOT_CALLED = SLIPS["not_called"]
 
 # By a pattern in an error's text, whether a cell raised it or a function that a check called.

@@ -11,11 +11,6 @@ from .questions import Part
 from .targets import has_decimals, leaves
 
 
-def fewest_decimals(asked: int) -> int:
-    """The fewest that earn the marks: one less than asked, so `0.81` will do for `0.811`."""
-    return asked - 1 if asked > 1 else asked
-
-
 def form_problems(part: Part, result: Result, run: Run) -> Iterator[str]:
     """Say what is wrong with the form of an answer that could be read, the plainest problem first."""
     name, rules, asked = f"`{part.name}`", part.rules, part.form.decimals
@@ -34,22 +29,25 @@ def form_problems(part: Part, result: Result, run: Run) -> Iterator[str]:
         yield f"{name} cannot be below 0 in this question. Check your minus signs."
     if rules.no_repeats and len(set(entries)) < len(entries):
         yield f"{name} should have each name only once, and yours repeats one."
-    if rules.needs_decimals and _is_rounded_too_far(numbers, fewest_decimals(asked), run.source):
+    if rules.needs_decimals and _is_rounded_too_far(part, numbers, run.source):
         yield (
-            f"{name} has too few decimal places. Type {asked}, even if the last ones are zeros, "
-            "or let Python work it out with no rounding."
+            f"{name} has too few decimal places. Work it out to {asked} places and type them all, even "
+            "zeros. Or let Python work it out, with no rounding."
         )
     if part.shape not in (..., None) and _has_unknown_order(part, result):
-        yield f"{name} has labels that are out of order. Give a plain list, in the order that is asked for."
+        yield f"{name} has labels, and I cannot tell their order. Give a plain list, in the order asked for."
 
 
-def _is_rounded_too_far(numbers: list[float], fewest: int, source: str) -> bool:
-    """Whether the cell shows rounding to fewer places. The value cannot tell: `44 / 55` is exactly `0.8`."""
-    if not all(has_decimals(number, fewest - 1) for number in numbers):
+def _is_rounded_too_far(part: Part, numbers: list[float], source: str) -> bool:
+    """Whether its line shows rounding to too few places. The value cannot: `44 / 55` is exactly `0.8`."""
+    asked = part.form.decimals
+    if not all(has_decimals(number, asked - 1) for number in numbers):
         return False
-    typed = re.findall(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)", source)
-    places = [len(text.partition(".")[2]) for text in typed if float(text) == abs(numbers[0])]
-    return max(places) < fewest if places else "round(" in source
+    line = " ".join(re.findall(rf"(?m)^[\w, ]*\b{part.name}\b[\w, ]*=([^#\n]*)", source)[-1:])
+    if "round(" in line:
+        return all(int(places) < asked for places in re.findall(r"[,(=] *(\d+) *\)", line))
+    typed = [text for text in re.findall(r"(?<![\w.])\d*\.?\d+", line) if float(text) == abs(numbers[0])]
+    return bool(typed) and all(len(text.partition(".")[2]) < asked for text in typed)
 
 
 def _has_unknown_order(part: Part, result: Result) -> bool:

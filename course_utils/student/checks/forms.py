@@ -47,10 +47,8 @@ class Form:
 
     def read_result(self, result: dict[str, Any], arguments: Sequence[Any] = ()) -> Any:
         """The standard spelling of an observed value, with labelled entries put in their order."""
-        value, positions = (
-            self.read(result["value"], list(arguments)),
-            self.positions_of(result.get("labels")),
-        )
+        value = self.read(result["value"], list(arguments))
+        positions = self.positions_of(result.get("labels"))
         if positions and isinstance(value, list) and len(value) == len(positions):
             return [value[at] for at in positions]
         return value

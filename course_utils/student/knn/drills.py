@@ -8,6 +8,7 @@ import numpy as np
 
 from ..checks.cards import Card, inline_html, verdict_card
 from ..checks.verdict import Outcome
+from ..widgets.panel import advise_on_version_7
 from .drill_problems import KINDS, Problem, pose
 
 _LONGEST = 40  # characters of an answer
@@ -66,6 +67,7 @@ class Drills(widgets.VBox):
         self.check.on_click(self._check)
         self.show.on_click(self._show_working)
         self.new.on_click(self._pose)
+        advise_on_version_7(self)
 
     def __repr__(self) -> str:
         return "Drills (interactive: run this cell in JupyterLab or Colab to use them)"

@@ -47,8 +47,9 @@ def plot_triangle(flowers: pd.DataFrame, query: Point, name: str) -> None:
     axes.plot([x, x, far_x], [y, far_y, far_y], color="grey", linestyle="--", zorder=0)
     axes.plot([x, far_x], [y, far_y], color="black", zorder=0)
     middle_x, middle_y = (x + far_x) / 2, (y + far_y) / 2
-    axes.text(middle_x, far_y - 0.015, f"{far_x - x:.1f} across", ha="center", va="top")
-    axes.text(x - 0.025, middle_y, f"{y - far_y:.1f} down", ha="right", va="center")
+    if _is_example(flowers, nine_flowers()):
+        axes.text(middle_x, far_y - 0.015, f"{far_x - x:.1f} across", ha="center", va="top")
+        axes.text(x - 0.025, middle_y, f"{y - far_y:.1f} down", ha="right", va="center")
     axes.text(middle_x + 0.01, middle_y + 0.01, "distance", weight="bold")
     axes.set(title=f"From the query to {name}", xlim=(4.42, 5.2), ylim=(1.38, 1.92))
     _show(figure)
@@ -57,7 +58,7 @@ def plot_triangle(flowers: pd.DataFrame, query: Point, name: str) -> None:
 def plot_votes(ranked: pd.DataFrame, query: Point, ks: Sequence[int]) -> None:
     """One panel for each K, with a ring round the first K rows of `ranked` and their votes above it."""
     figure, panels = plt.subplots(1, len(ks), figsize=(10, 3.9), layout="constrained", sharey=True)
-    is_example = _is_example(ranked.iloc[:, :3].sort_index().to_numpy(), nine_flowers().to_numpy())
+    is_example = _is_example(ranked.iloc[:, :3].sort_index(), nine_flowers())
     for axes, k in zip(panels, ks, strict=True):
         _scatter(axes, ranked, query, PETALS, named=ranked.index[:k])
         points = ranked.iloc[:k, :2].to_numpy()

@@ -52,6 +52,13 @@ def styled(widget: widgets.DOMWidget, style: str) -> Any:
     return widget
 
 
+def advise_on_version_7(widget: widgets.DOMWidget) -> None:
+    """Print how to upgrade ipywidgets under the widget, where version 7 may not be drawn."""
+    # Colab can draw it. JupyterLab 4 may not, and then shows an error in place of our plain text.
+    if widgets.__version__.startswith("7.") and "google.colab" not in sys.modules:
+        widget.on_displayed(lambda _: print(_UPGRADE))
+
+
 def _connection_notice() -> widgets.Box:
     """Return the notices for a kernel that is gone or slow, with a hidden button that asks if it is there.
 
@@ -105,9 +112,7 @@ class Panel(widgets.VBox):
         for control in chain.from_iterable(rows):
             if isinstance(control, widgets.SelectionSlider):
                 control.add_class("live-choice")
-        # Colab can draw version 7. JupyterLab 4 may not, and then shows an error in place of our plain text.
-        if widgets.__version__.startswith("7.") and "google.colab" not in sys.modules:
-            self.on_displayed(lambda _: print(_UPGRADE))
+        advise_on_version_7(self)
         self._redraw()
 
     def __repr__(self) -> str:

@@ -133,6 +133,7 @@ def test_a_card_holds_no_tags_but_its_own(text):
         ("setosa", "does not know that name"),
         ("... + 1", "type your student ID"),
         ("x = 0,05", "decimal comma"),
+        ("share = 75%", "does not mean per cent"),
         ("student_id = 00123", "put it in quotes"),
         ("[training set]", "Text needs quotes"),
     ],

@@ -61,7 +61,7 @@ SESSIONS = [
     (["c = [1]\ndef gap(a, b): return a[0] + c[0]", 'check("own", gap)'], "`b`, which it never uses"),
     ([CHECK, "hint()"], '`hint("one")`'),
     ([RIGHT, CHECK, f"{ONE}distance_to_a = 7", "progress()"], "0 of 3 checked exercises done\n△ Changed"),
-    (["distance_to_a = 49", CHECK, "distance_to_a = 7", "progress()"], "△ Changed since its check"),
+    (["distance_to_a = 49", CHECK, "distance_to_a = 7", "progress()"], "△ Changed, so run its check"),
     ([RIGHT, CHECK, RIGHT, "progress()"], "✓ Right: First"),
     ([HELPER, "def gap(a, b): return far(b)", 'check("own", gap)', HELPER, "progress()"], "✓ Right: Third"),
     (

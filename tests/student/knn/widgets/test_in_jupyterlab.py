@@ -249,8 +249,9 @@ def test_says_when_the_kernel_has_restarted(run_in_lab):
     page.close()
 
 
-def test_version_7_outside_colab_is_told_to_upgrade(run_in_lab, colab_python):
-    page = run_in_lab([nbformat.v4.new_code_cell(IMPORTS + "playground()")], "colab")
+@pytest.mark.parametrize("code", ["playground()", "from course_utils.student.knn.drills import *\ndrills()"])
+def test_version_7_outside_colab_is_told_to_upgrade(run_in_lab, colab_python, code):
+    page = run_in_lab([nbformat.v4.new_code_cell(IMPORTS + code)], "colab")
     expect(page.get_by_text("Click to show javascript error")).to_be_visible(**SOON)
     expect(page.get_by_text("%pip install --upgrade ipywidgets")).to_be_visible(**SOON)
     page.close()
