@@ -74,7 +74,6 @@ def instructors_answer(everyone: ClassWork, cell: Cell, work: Work, item: Item, 
         "mark": vars(mark),
         "named": _text(item) if _text(item) != answer["text"] else "",
         "numbers": "\n".join(item.numbers).replace("`", ""),
-        "numbersId": item.numbers_id,
         "found": [line for line in found if line],
         "doubt": doubt,
         "cause": re.sub(r": `[^`]*`$", "", doubt),  # without the line that it quotes

@@ -42,7 +42,7 @@ function showAnswer() {
   else $("answer").replaceChildren(text ? element("pre", {}, text) : element("p", { className: "quiet" }, "No answer."));
   const withCode = (line) => line.split("`").map((part, at) => (at % 2 ? element("code", {}, part) : part));
   $("found").replaceChildren(
-    answer.numbers ? element("pre", {}, `Their numbers, for the ID ${answer.numbersId ?? "that they typed"}:\n${answer.numbers}`) : "",
+    answer.numbers ? element("pre", {}, `Their numbers:\n${answer.numbers}`) : "",
     ...(answer.found ?? []).map((line) => element("p", {}, ...withCode(line))),
   );
 
