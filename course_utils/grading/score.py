@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, product
+from itertools import chain
 
 from nbformat import from_dict
 from nbgrader.utils import determine_grade
@@ -126,11 +126,7 @@ class Scorer:
                 for each in seen:
                     needed = other.needed(each.names[at], each.position)
                     yield from holds.causes(master, other, needed, each.parts[at], parts[at].public)
-        for at, passed in product(lost, (Outcome.RIGHT, Outcome.RECORDED)):
-            public = self.key.question(exercise, hidden=False).parts[at]
-            had_passed = public.name in parts_shown_as(passed, self.rebuilt, cell)
-            if had_passed and _as_checked(public, counted.parts[at]) not in (passed, Outcome.RIGHT):
-                yield f"Their saved output says {passed.title()}, but here the answer fails the same check."
+        yield from self._passed_before(cell, exercise, counted, lost)
         if held := [verdict for verdict in verdicts if verdict.held]:
             granted = [replace(verdict, credit=1) if verdict.held else verdict for verdict in verdicts]
             points = points_earned(self.key.question(exercise, hidden=True), granted)
@@ -140,6 +136,18 @@ class Scorer:
                 yield from filter(
                     None, [holds.handed_over(run, run.needed(counted.names[at], counted.position))]
                 )
+
+    def _passed_before(self, cell: Cell, exercise: str, counted: Sighting, lost: list[int]) -> Iterator[str]:
+        """A doubt for each lost part that passed its check in their saved output, and fails it here."""
+        if not lost:
+            return
+        parts = self.key.question(exercise, hidden=False).parts
+        shown = {said: parts_shown_as(said, self.rebuilt, cell) for said in (Outcome.RIGHT, Outcome.RECORDED)}
+        for at in lost:
+            for said, names in shown.items():
+                passing = (said, Outcome.RIGHT)
+                if parts[at].name in names and _as_checked(parts[at], counted.parts[at]) not in passing:
+                    yield f"Their saved output says {said.title()}, but here the answer fails the same check."
 
     def _verdicts(self, exercise: str, sighting: Sighting) -> list[Verdict]:
         if sighting not in self._judged:

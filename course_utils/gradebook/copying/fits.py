@@ -10,6 +10,8 @@ from .clues import ENOUGH, Clue, Kind
 
 def with_owners(standings: list[Standing]) -> list[Standing]:
     """Name the classmates whose numbers each answer fits. Grading cannot: they may hand in later."""
+    if not any(item.right_for for standing in standings for item in standing.items):
+        return standings
     owners = defaultdict(list)
     for standing in standings:
         for item in standing.items:
