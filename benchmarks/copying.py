@@ -31,11 +31,11 @@ from course_utils.course.released_text import released_source, solved_source
 from course_utils.demo.homework import worked
 from course_utils.demo.rewording import reworded
 from course_utils.demo.slips import slips_for
-from course_utils.gradebook.copying.groups import similar_work
-from course_utils.gradebook.copying.handed_out import HandedOut, handed_out
 from course_utils.gradebook.standing import Item, Standing, Status
 from course_utils.reports.class_report import class_report
-from course_utils.student.checks.answer_line import ANSWER_LINE
+from course_utils.similar.groups import similar_work
+from course_utils.similar.phrases import HandedOut, handed_out
+from course_utils.student.checks.cell_runs import ANSWER_LINE
 from course_utils.student.checks.verdict import Outcome, Verdict
 
 CLASSES = 40  # for each question

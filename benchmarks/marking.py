@@ -27,11 +27,11 @@ from course_utils.course.create import init_course
 from course_utils.course.folder import Course
 from course_utils.course.master import Role
 from course_utils.demo.students import simulated_notebook
-from course_utils.gradebook.fingerprints import Stamper
 from course_utils.gradebook.reading import stored
+from course_utils.gradebook.stamps import Stamper
 from course_utils.gradebook.writing import Writer, open_gradebook
 from course_utils.grading.whole_class import grade_class
-from course_utils.intake.receipt import Receipt
+from course_utils.intake.ledger import Receipt
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from tests.jupyterlab import jupyterlab  # noqa: E402

@@ -17,7 +17,7 @@ from .student.words import counted
 
 if TYPE_CHECKING:
     from .course.folder import Course
-    from .export.summary import Summary
+    from .export.output import Summary
 
 IMPORTS_MAKE_NO_GARBAGE = 200_000  # objects between collections: Python's 700 adds a fifth to each import
 EXISTING = click.Path(exists=True, path_type=Path)
@@ -57,8 +57,6 @@ def main() -> None:
         os.environ.setdefault(name, "1")
     gc.set_threshold(IMPORTS_MAKE_NO_GARBAGE)
     atexit.register(gc.freeze)  # or leaving would sweep every library once more
-    # jsonschema would spend a second building this optional parser of web addresses, which we never use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()
@@ -280,13 +278,13 @@ def adjust(
     Name each student by id, by an ID on the roster, or by their name in quotes.
     """
     from .gradebook import adjust as record
-    from .gradebook.adjustments import Kind
+    from .gradebook.adjustments import AdjustmentKind
 
     options = {
-        Kind.EXCUSED: 0 if excuse else None,
-        Kind.ZERO: 0 if zero else None,
-        Kind.DAYS_LATE: days_late,
-        Kind.GRACE: grace_minutes,
+        AdjustmentKind.EXCUSED: 0 if excuse else None,
+        AdjustmentKind.ZERO: 0 if zero else None,
+        AdjustmentKind.DAYS_LATE: days_late,
+        AdjustmentKind.GRACE: grace_minutes,
     }
     given = [(kind, amount) for kind, amount in options.items() if amount is not None]
     if len(given) + withdraw != 1:
@@ -319,8 +317,7 @@ def export(
     assignment: str | None, total: bool, into: Path | None, column: str, output: Path, same_term: bool
 ) -> None:
     """Write grades: a plain CSV, or a filled-in copy of the LMS's own."""
-    from .export.grades import export_into, export_plain
-    from .export.total import export_total, export_total_into
+    from .export.grades import export_into, export_plain, export_total, export_total_into
 
     if column and not into:
         raise CourseError("--column goes with --into.")

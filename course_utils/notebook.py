@@ -1,4 +1,4 @@
-"""What the set-up cell of a master calls. A release swaps this for `student.checks.released`."""
+"""What the set-up cell of a master calls. A release swaps this for `checker.Released`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,8 +7,8 @@ from typing import Any
 from IPython import get_ipython
 
 from .course.master import read_master
-from .course.own_code import make_importable
 from .course.paths import course_above, master_folder_above
+from .course.supporting_files import make_importable
 from .exercises.key import EXAMPLE_ID, Key
 from .student.checks.cell_errors import prepare
 from .student.checks.checker import Checker

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from course_utils.gradebook.copying.groups import similar_work
-from course_utils.gradebook.copying.handed_out import HandedOut
+from course_utils.similar.groups import similar_work
+from course_utils.similar.phrases import HandedOut
 from tests.reports.made_up import RIGHT, essay, exercise, student
 
 NOTHING = HandedOut()

@@ -12,12 +12,12 @@ import pytest
 from sqlalchemy.orm import Session
 
 from course_utils.course.folder import Course
-from course_utils.gradebook.fingerprints import Stamper
 from course_utils.gradebook.grader_record import Record, Scored
 from course_utils.gradebook.lateness import submitted_at
+from course_utils.gradebook.stamps import Stamper
 from course_utils.gradebook.writing import Writer, open_gradebook
 from course_utils.intake.collect import collect
-from course_utils.intake.receipt import read_receipt
+from course_utils.intake.ledger import read_receipt
 
 LAB, PROJECT = "02_knn_classification", "06_project_milestone"
 ROSTER = "student_id,name,team\n1,Ada King,Team 1\n2,Bob Wu,team 1\n3,Cy Ode,Team 2\n4,Di Roy,\n"

@@ -1,6 +1,5 @@
 import os
 import shutil
-import sys
 from contextlib import ExitStack, closing
 from functools import cache
 from pathlib import Path
@@ -8,9 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-# As the `course` command does, and before NumPy and jsonschema load. Kernels inherit the variables.
+# As the `course` command does, and before NumPy loads. Kernels inherit the variables.
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-sys.modules.setdefault("rfc3987_syntax", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -19,8 +19,8 @@ from course_utils import cli
 from course_utils.course.folder import Course
 from course_utils.course.master import Role
 from course_utils.course.numbering import without_numbers
-from course_utils.course.own_code import OWN_PACKAGES
 from course_utils.course.released_text import solved_source
+from course_utils.course.supporting_files import OWN_PACKAGES
 from course_utils.course.version import record_version
 from course_utils.exercises.key import Key
 from course_utils.gradebook.final_standings import final_standings

@@ -59,6 +59,7 @@ def _source_archive() -> bytes:
     code = [path for path in PACKAGE.rglob("*") if not path.is_relative_to(PACKAGE / "template")]
     beside = [
         *TEMPLATE.glob("source/*/*"),
+        *TEMPLATE.glob("exercises/*.py"),
         *manual_files().values(),
         *(TEMPLATE / name for name in _BESIDE_THE_PACKAGE),
     ]

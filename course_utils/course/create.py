@@ -7,7 +7,6 @@ from .container import add_container
 from .drawn_numbers import FILE as DRAWN
 from .errors import CourseError
 from .folder import Course
-from .master import key_file, read_master
 from .paths import CONFIG, PACKAGE, TEMPLATE, is_clone, manual_files
 from .storage import write_if_changed, write_whole
 from .version import record_version
@@ -70,10 +69,10 @@ def take_drawn_numbers(folder: Path) -> None:
 def packaged_lesson() -> dict[str, Path]:
     """The masters and keys that come with the package, by their places in a course folder."""
     files = {}
-    for key in sorted(PACKAGE.glob("exercises/[0-9]*.py")):
+    for key in sorted(TEMPLATE.glob("exercises/[0-9]*.py")):
         for master in TEMPLATE.glob(f"source/{key.stem}/*.ipynb"):
             files[master.relative_to(TEMPLATE).as_posix()] = master
-            files[f"exercises/{key.name}"] = key_file(read_master(master.parent))
+            files[f"exercises/{key.name}"] = key
     return files
 
 

@@ -11,9 +11,8 @@ CONFIG = "nbgrader_config.py"
 
 
 def key_beside(master: Path) -> Path:
-    """A master's key: the one in the course folder's `exercises/`, unless only the package has one."""
-    own, packaged = (root / "exercises" / f"{master.parent.name}.py" for root in (master.parents[2], PACKAGE))
-    return packaged if packaged.is_file() and not own.is_file() else own
+    """Return the path of a master's key, in the course folder's `exercises/`."""
+    return master.parents[2] / "exercises" / f"{master.parent.name}.py"
 
 
 def course_above(folder: Path) -> Path:

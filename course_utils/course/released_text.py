@@ -1,15 +1,20 @@
-"""What a student finds where the solution was: dots that run, so that "Run all" goes on."""
+"""The text of a cell as students get it, and the record of every cell that was ever released."""
 
+import json
 import re
 import textwrap
+from contextlib import suppress
 
-from ..student.checks.answer_line import answer_line
-from .master import Cell, Master, Role
+from ..student.checks.cell_runs import answer_line
+from .folder import Course
+from .master import Cell, Master, Role, text_id
+from .storage import write_if_changed
 
 PACKED_SIGN = "_PACKED = "  # starts the line of a set-up cell that holds the packed code
 TEXT_STUB = "*Double-click here and replace this line with your answer.*"
 _SOLUTION = re.compile(r"^([ \t]*)[^\n]*BEGIN SOLUTION[^\n]*\n(.*?)^[^\n]*END SOLUTION[^\n]*", re.M | re.S)
 _SECRET = re.compile(r"^[^\n]*BEGIN (HIDDEN TESTS|MARK SCHEME).*?END \1[^\n]*\n?", re.M | re.S)
+HISTORY_FILE = ".cells-released"  # beside the released notebook: a digest of each cell's text, one to a line
 
 
 def released_source(master: Master, cell: Cell) -> str:
@@ -49,3 +54,19 @@ def _code_stub(master: Master, region: re.Match[str]) -> str:
         names = [name for name in master.answer_names if re.search(rf"\b{name}\b", targets)]
         lines = [f"{name} = ..." for name in names] or ["..."]
     return "\n".join(indent + line for line in lines)
+
+
+def released_cells(course: Course, assignment: str) -> set[str]:
+    folder, ids = course.folder("release", assignment), set()
+    with suppress(OSError, ValueError):
+        ids |= set((folder / HISTORY_FILE).read_text("ascii").split())
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        cells = json.loads((folder / course.master(assignment).path.name).read_bytes())["cells"]
+        ids |= {text_id(text) for cell in cells if PACKED_SIGN not in (text := "".join(cell["source"]))}
+    return ids
+
+
+def remember_release(course: Course, assignment: str) -> None:
+    """Call it before a release replaces the one that is there, and after."""
+    lines = "".join(f"{name}\n" for name in sorted(released_cells(course, assignment)))
+    write_if_changed(course.folder("release", assignment, HISTORY_FILE), lines.encode())

@@ -9,7 +9,7 @@ from pathlib import Path
 
 # Below `course_utils`: modules, and then single names that left their module.
 _MOVED = {
-    "student.cards": "student.checks.cards",
+    "student.cards": "student.checks.verdict",
     "student.checker": "student.checks.checker",
     "student.class_plots": "student.knn.class_plots",
     "student.data": "student.knn.classified_data",
@@ -21,7 +21,7 @@ _MOVED = {
     "student.forms": "student.checks.forms",
     "student.judge": "student.checks.judge",
     "student.kept_rows": "student.knn.kept_rows",
-    "student.marker": "student.checks.answer_line",
+    "student.marker": "student.checks.cell_runs",
     "student.milestone.advice": "student.knn.milestone.advice",
     "student.milestone.cells": "student.tables.column_types",
     "student.milestone.elbow": "student.knn.milestone.elbow",
@@ -40,7 +40,7 @@ _MOVED = {
     "student.palette": "student.widgets.palette",
     "student.plain": "student.checks.json_values",
     "student.problems": "student.knn.drill_problems",
-    "student.released": "student.checks.released",
+    "student.released": "student.checks.checker",
     "student.sheet": "student.checks.questions",
     "student.sketches": "student.knn.sketches",
     "student.split_form": "student.knn.split_form",

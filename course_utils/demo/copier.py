@@ -4,7 +4,7 @@ import json
 from random import Random
 
 from ..course.master import Master, Role
-from ..student.checks.answer_line import ANSWER_LINE
+from ..student.checks.cell_runs import ANSWER_LINE
 from .essays import ORIGINALS
 from .homework import id_of, name_of
 from .rewording import reworded

@@ -9,7 +9,7 @@ from ..course.folder import Course
 from ..course.master import IDENTITY, Cell, Master, Role
 from ..course.released_text import solved_source
 from ..intake.submission import as_text
-from ..student.checks.answer_line import ANSWER_LINE
+from ..student.checks.cell_runs import ANSWER_LINE
 from .damage import DAMAGES
 from .essays import essays_for
 from .own_numbers import typed_answer

@@ -2,7 +2,7 @@
 
 from ..course.folder import Course
 from ..gradebook.marks import open_marks
-from ..gradebook.rubrics import Line, score_of
+from ..gradebook.rubrics import RubricLine, score_of
 from ..gradebook.ticks import Mark
 from ..marking.class_work import ClassWork
 from .essays import Essay, essay_behind
@@ -25,7 +25,7 @@ def mark_most_essays(course: Course, assignment: str) -> tuple[int, int]:
     return len(chosen), len(waiting) - len(chosen)
 
 
-def _mark(essay: Essay, lines: list[Line], points: float) -> Mark:
+def _mark(essay: Essay, lines: list[RubricLine], points: float) -> Mark:
     """Ticked, where the rubric's lines come to the essay's share; else typed."""
     score, comment = round(essay.share * points, 1), f"{essay.comment} (A simulated comment.)"
     ticks = {line.id: essay.share == 1 or at in essay.meets for at, line in enumerate(lines, start=1)}

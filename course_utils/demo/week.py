@@ -15,7 +15,7 @@ from ..gradebook.standing import Status
 from ..grading.whole_class import grade_class
 from ..intake.collect import collect
 from ..release.pipeline import release
-from ..reports.outcomes import named_mistakes
+from ..reports.tally import named_mistakes
 from ..reports.write import page_path, write_feedback
 from .folder import fresh_course
 from .homework import name_of

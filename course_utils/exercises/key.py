@@ -3,18 +3,20 @@
 import copy
 import hashlib
 import pickle
+import re
 import runpy
 import traceback
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..course.drawn_numbers import read_drawn
+from ..course.drawn_numbers import read_drawn, require_released_numbers
 from ..course.errors import CourseError
-from ..course.master import Master, key_file
-from ..course.own_code import make_importable
+from ..course.master import Master, Role, key_file
 from ..course.rubric import Rubric
+from ..course.supporting_files import make_importable
 from ..student.checks.forms import Model, Numbers, Table, WrongForm
 from ..student.checks.json_values import pack_input
 from ..student.checks.judge import Result, judge
@@ -229,3 +231,41 @@ def _targets(
         decimals = answer.form.decimals
         targets.append(Readable(value, decimals) if calls else seal(value, decimals, where, whole))
     return targets
+
+
+def require_fit(key: Key) -> None:
+    refuse(key, _mismatches(key))
+    if key.own:
+        require_released_numbers(key.master, key.edition)
+
+
+def refuse(key: Key, problems: Iterable[str]) -> None:
+    if text := " ".join(dict.fromkeys(problems)):
+        raise CourseError(f"{key.master.assignment}: {text}")
+
+
+def _mismatches(key: Key) -> Iterator[str]:
+    master = key.master
+    if any(re.search(r"^\s*### *(HASHED +)?AUTOTEST", cell.source, re.MULTILINE) for cell in master.cells):
+        yield "AUTOTEST lines are not supported; write the asserts out."
+    if not master.has_key:
+        return
+    essays = {cell.id for cell in master.cells if cell.role is Role.WRITTEN}
+    for name in sorted((master.tests.keys() - key.exercises.keys()) | (essays - key.written.keys())):
+        yield f"{name} is in the master but is not declared in the key."
+    for name in sorted((key.exercises.keys() - master.tests.keys()) | (key.written.keys() - essays)):
+        yield f"{name} has no graded cell in the master. To drop it, delete all its cells."
+    tested = [cell.graded_call[0] for cell in master.cells if cell.graded_call]
+    for names in (tested, [item.id for item in key.declarations], master.answer_names):
+        yield from (
+            f"{name} is used twice; rename one." for name, count in Counter(names).items() if count > 1
+        )
+    for name, cell in master.tests.items():
+        if exercise := key.exercises.get(name):
+            names = [part.name for part in exercise.parts]
+            if cell.graded_call != (name, names):
+                yield f'{name}: the key expects grade("{name}", {", ".join(names)}).'
+            elif not cell.source.split("END HIDDEN TESTS")[0].rstrip("# \n").endswith(")"):
+                yield f"{name}: grade(...) must be the last thing in its cell."
+            if cell.points and any(isinstance(part, Function) and not part.hidden for part in exercise.parts):
+                yield f"{name}: a function that earns points needs hidden inputs."

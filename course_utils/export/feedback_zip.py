@@ -10,8 +10,7 @@ from ..gradebook.final_standings import final_standings
 from ..gradebook.standing import Status, not_graded_yet
 from ..intake.ledger import Attempt, Basis, read_ledger
 from ..people.names import BRIGHTSPACE, CANVAS, MOODLE
-from .output_file import replacing
-from .summary import MOODLE_ORDER, Summary
+from .output import MOODLE_ORDER, Summary, replacing
 
 _WHERE = {
     CANVAS: "upload it with Re-Upload Submissions on the assignment's page",

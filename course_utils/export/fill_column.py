@@ -9,9 +9,8 @@ from ..course.storage import write_whole
 from ..gradebook.match_people import candidates
 from ..gradebook.standing import Standing
 from ..people.names import CANVAS, MOODLE, Directory, Person, squashed
-from .lms_grade_file import Gradebook, GradeColumn
-from .output_file import number, replacing
-from .summary import MOODLE_ORDER, Summary
+from .lms_grade_file import GradeColumn, LmsGradeFile
+from .output import MOODLE_ORDER, Summary, number, replacing
 
 Cells = dict[tuple[int, int], str]
 TOTAL = "total"
@@ -32,7 +31,7 @@ class Grade:
 
 
 def fill_column(
-    book: Gradebook, column: GradeColumn, title: str, ours: float, grades: list[Grade], summary: Summary
+    book: LmsGradeFile, column: GradeColumn, title: str, ours: float, grades: list[Grade], summary: Summary
 ) -> Cells:
     """`title` is what the grades are for, and `ours` their maximum."""
     rows = _rows(book, title, grades, summary)
@@ -65,7 +64,7 @@ def fill_column(
 
 
 def write_filled(
-    book: Gradebook, columns: list[GradeColumn], cells: Cells, output: Path, summary: Summary
+    book: LmsGradeFile, columns: list[GradeColumn], cells: Cells, output: Path, summary: Summary
 ) -> None:
     """Canvas takes every cell that differs from today's for a change, so it gets no other grade column."""
     kept = book.canvas_identity and {*book.canvas_identity, *(column.index for column in columns)}
@@ -81,7 +80,7 @@ def write_filled(
         summary.lines.append(MOODLE_ORDER)
 
 
-def _obstacle(book: Gradebook, grade: Grade, old: str) -> str:
+def _obstacle(book: LmsGradeFile, grade: Grade, old: str) -> str:
     if squashed(old) in _EXCUSED:
         return f"excused in the gradebook ({old})"
     if book.lms == CANVAS and old.upper() == "N/A":
@@ -92,7 +91,7 @@ def _obstacle(book: Gradebook, grade: Grade, old: str) -> str:
     return why + (f"; the {old} that the gradebook has stays" if old[:1].isdigit() else "")
 
 
-def _rows(book: Gradebook, title: str, grades: list[Grade], summary: Summary) -> dict[int, Grade]:
+def _rows(book: LmsGradeFile, title: str, grades: list[Grade], summary: Summary) -> dict[int, Grade]:
     """The grade for each row that belongs, beyond doubt, to one student. The rest is listed."""
     people, file = Directory(book.people.values()), book.path.name
     claims: dict[Person, list[Grade]] = defaultdict(list)

@@ -1,26 +1,24 @@
-"""Grades out: a plain CSV file, or the instructor's own export from the LMS, filled in."""
+"""Export grades or totals: as a plain CSV file, or in a copy of the instructor's own export from the LMS."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..gradebook.copying.groups import similar_work
-from ..gradebook.copying.handed_out import handed_out
-from ..gradebook.copying.similar_to import notice_of, similar_to
-from ..gradebook.final_standings import final_standings
+from ..gradebook.final_standings import final_standings, final_totals
 from ..gradebook.lateness import untimed_work, unused_extensions
 from ..gradebook.match_people import candidates
 from ..gradebook.standing import Standing, Status
+from ..gradebook.totals import FULL_MARKS, Total, Weights, read_weights
 from ..intake.ledger import Fate, entries
 from ..people.known_class import note_export, require_same_roster
 from ..people.names import MOODLE, Directory
 from ..people.roster import roster_path
-from .fill_column import Cells, Grade, fill_column, write_filled
-from .lms_grade_file import Gradebook
-from .match_columns import match_columns, named_column, undecided
-from .output_file import as_text, check_output, number, require_own_export, write_rows
-from .summary import Summary
+from ..similar.groups import notice_of, similar_to, similar_work
+from ..similar.phrases import handed_out
+from .fill_column import TOTAL, Cells, Grade, fill_column, write_filled
+from .lms_grade_file import LmsGradeFile, match_columns, named_column, undecided
+from .output import TOTAL_HEADING, Summary, as_text, check_output, number, require_own_export, write_rows
 
 HEADINGS = [
     "student_id", "name", "assignment", "score", "max_score", "status",
@@ -57,7 +55,7 @@ def export_into(
     check_output(output, gradebook_csv, roster_path(course), suffix=gradebook_csv.suffix)
     if not assignments:
         raise CourseError("Nothing has been handed in yet, so there are no grades to export.")
-    book = Gradebook(gradebook_csv)
+    book = LmsGradeFile(gradebook_csv)
     people, summary = Directory(book.people.values()), Summary()
     classes = _standings(course, assignments, summary)
     if book.lms == MOODLE:  # the worksheet may be that of an assignment that was refused
@@ -103,7 +101,7 @@ def _standings(course: Course, assignments: Sequence[str], summary: Summary) -> 
     return classes
 
 
-def _worksheet_assignment(book: Gradebook, people: Directory, classes: dict[str, list[Standing]]) -> str:
+def _worksheet_assignment(book: LmsGradeFile, people: Directory, classes: dict[str, list[Standing]]) -> str:
     """A Moodle worksheet is for one assignment, and its participant numbers show which."""
     sent = {a: [s for s in found if s.receipt.lms == MOODLE] for a, found in classes.items()}
     fitting = [a for a, found in sent.items() if any(candidates(standing, people) for standing in found)]
@@ -157,3 +155,84 @@ def add_loose_ends(course: Course, assignment: str, standings: list[Standing], s
     for entry in entries(course, assignment):
         if entry.fate is Fate.ATTENTION and not entry.student_id:
             summary.leave_out(assignment, entry.file, entry.cause)
+
+
+def export_total(course: Course, output: Path) -> Summary:
+    check_output(output, roster_path(course))
+    require_own_export(output)
+    weights, totals, summary = _totals(course)
+    headings = ["student_id", "name", TOTAL_HEADING, "status", *map(as_text, weights.assignments), "note"]
+    write_rows(output, [headings, *(_row(total, weights) for total in totals)])
+    blank = [total for total in totals if total.score is None]
+    summary.written = len(totals) - len(blank)
+    for total in blank:
+        summary.leave_out(TOTAL, total.member.label, _why_none(total))
+    note_export(course, summary.written)
+    return summary
+
+
+def export_total_into(course: Course, gradebook_csv: Path, output: Path, column: str = "") -> Summary:
+    check_output(output, gradebook_csv, roster_path(course), suffix=gradebook_csv.suffix)
+    book = LmsGradeFile(gradebook_csv)
+    if not column and book.lms != MOODLE:  # a column called Total is as often the LMS's own sum
+        raise CourseError(
+            f'Say which column of {book.path} takes the total, with --column "TITLE". Its grade columns: '
+            f"{'; '.join(each.heading for each in book.columns) or 'none'}."
+        )
+    target = named_column(book, column, "--total") if column else book.columns[0]
+    _, totals, summary = _totals(course)
+    cells = fill_column(book, target, TOTAL, FULL_MARKS, [_total_grade(total) for total in totals], summary)
+    write_filled(book, [target], cells, output, summary)
+    note_export(course, summary.written)
+    return summary
+
+
+def _totals(course: Course) -> tuple[Weights, list[Total], Summary]:
+    require_same_roster(course)
+    handed_in, weights = course.handed_in_assignments(), read_weights(course)
+    totals, whole = final_totals(course, weights), sum(weights.required.values())
+    parts = [f"{name} {number(100 * weight / whole)}%" for name, weight in weights.required.items()]
+    parts += [f"{name} adds up to {number(worth)}" for name, worth in weights.extra_credit.items()]
+    lines = [f"The total is out of {FULL_MARKS}: {', '.join(parts)}."]
+    if uncounted := [name for name in handed_in if name not in weights.assignments]:
+        lines.append(f"Not in the total: {', '.join(uncounted)}.")
+    for name in (name for name in weights.assignments if name not in handed_in):
+        effect = "Grade it, or leave it out of c.Course.weights" if name in weights.required else "It adds 0"
+        lines.append(f"Nothing has been collected for {name}. {effect}.")
+    if any("not submitted" in total.waits_for.values() for total in totals):
+        lines.append("Missing work leaves a total blank until you settle it: see `course adjust --help`.")
+    summary = Summary(lines=lines)
+    for name in (name for name in weights.assignments if name in handed_in):
+        standings = [each for total in totals if (each := total.member.standings.get(name))]
+        add_loose_ends(course, name, standings, summary)
+    return weights, totals, summary
+
+
+def _why_none(total: Total) -> str:
+    return "; ".join(f"{name}: {why}" for name, why in total.waits_for.items()) or "excused from every part"
+
+
+def _flags(total: Total) -> list[str]:
+    return list(dict.fromkeys(flag for each in total.member.standings.values() for flag in each.flags))
+
+
+def _total_grade(total: Total) -> Grade:
+    member = total.member
+    known_by = [member.best_known, *(each for each in member.standings.values() if each.receipt.lms_id)]
+    return Grade(member.label, known_by, total.score, _why_none(total), total.excused, _flags(total))
+
+
+def _row(total: Total, weights: Weights) -> list[str]:
+    known, standings = total.member.best_known, total.member.standings
+    parts = [standings.get(name) for name in weights.assignments]
+    status = "excused" if total.excused else "waiting" if total.waits_for else "final"
+    notes = [_why_none(total)] if total.waits_for else []
+    notes += [f"{name}: {note}" for name, each in standings.items() for note in each.adjustments]
+    return [
+        as_text(known.student_id),
+        as_text(known.name),
+        number(total.score),
+        status,
+        *("" if part is None else "EX" if part.excused else number(part.score) for part in parts),
+        as_text("; ".join(notes + _flags(total))),
+    ]

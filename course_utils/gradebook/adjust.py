@@ -9,30 +9,46 @@ from ..course.folder import Course
 from ..intake.ledger import Fate, entries
 from ..people.names import MOODLE, Directory, Person
 from ..student.words import counted
-from .adjusted import Holders, work_of
-from .adjustments import Adjustment, Kind, Whom, read_adjustments, write_adjustments
+from .adjustments import (
+    Adjustment,
+    AdjustmentKind,
+    StandingFinder,
+    StudentDetails,
+    read_adjustments,
+    work_of,
+    write_adjustments,
+)
 from .final_standings import final_standings
 from .standing import Status
-from .whole_course import Member, members_of
+from .totals import Member, members_of
 
 
 def adjust(
-    course: Course, assignment: str, students: Sequence[str], kind: Kind, reason: str, amount: int = 0
+    course: Course,
+    assignment: str,
+    students: Sequence[str],
+    kind: AdjustmentKind,
+    reason: str,
+    amount: int = 0,
 ) -> list[str]:
     """With no `students` it is for everyone: a zero for all who are missing now, or grace for the class."""
-    if not students and kind not in (Kind.ZERO, Kind.GRACE):
+    if not students and kind not in (AdjustmentKind.ZERO, AdjustmentKind.GRACE):
         raise CourseError("--everyone goes with --zero or --grace-minutes. Otherwise name the students.")
     new = Adjustment(kind, _stated(reason), _today(course), amount, for_everyone=not students)
     with course.locked():
         members, holders = _class(course, assignment)
         chosen = _named(members, students)
         notes: list[str] = []
-        if not students and kind is Kind.ZERO:
+        if not students and kind is AdjustmentKind.ZERO:
             chosen, notes = _missing(course, assignment, members)
         added = [_for(member, assignment, new) for member in chosen]
-        if not students and kind is Kind.GRACE:
+        if not students and kind is AdjustmentKind.GRACE:
             added = [new]
-        rivals = (Kind.EXCUSED, Kind.ZERO) if kind in (Kind.EXCUSED, Kind.ZERO) else (kind,)
+        rivals = (
+            (AdjustmentKind.EXCUSED, AdjustmentKind.ZERO)
+            if kind in (AdjustmentKind.EXCUSED, AdjustmentKind.ZERO)
+            else (kind,)
+        )
         whose = {_holder(each, holders) for each in added}
         earlier = [
             replace(old, ended=f"replaced on {new.date}")
@@ -42,7 +58,7 @@ def adjust(
         ]
         write_adjustments(course, assignment, earlier + added)
     lines = [f"{assignment}: {_label(each)}: {each.what}" for each in added]
-    extended = [holders.of(each.whom) for each in added if each.whom and kind is Kind.DAYS_LATE]
+    extended = [holders.of(each.whom) for each in added if each.whom and kind is AdjustmentKind.DAYS_LATE]
     notes += [
         f"The extension of {each.label} takes {counted(min(each.days_extended, amount), 'day')} off that: "
         "give the days from the class's due date."
@@ -76,11 +92,13 @@ def withdraw(course: Course, assignment: str, students: Sequence[str], reason: s
     return [f"{assignment}: {_label(old)}: withdrawn: {old.what}" for old in going.values()]
 
 
-def _class(course: Course, assignment: str) -> tuple[list[Member], Holders]:
+def _class(course: Course, assignment: str) -> tuple[list[Member], StandingFinder]:
     """Other assignments supply those whom no roster lists, and the other ids of those whom it does."""
     others = [master.assignment for master in course.readable_masters() if course.students(master.assignment)]
     classes = {name: final_standings(course, name) for name in dict.fromkeys([assignment, *others])}
-    return members_of(classes), Holders(classes[assignment], assignment, course.master(assignment).max_score)
+    return members_of(classes), StandingFinder(
+        classes[assignment], assignment, course.master(assignment).max_score
+    )
 
 
 def _named(members: list[Member], students: Sequence[str]) -> list[Member]:
@@ -137,12 +155,17 @@ def _missing(course: Course, assignment: str, members: list[Member]) -> tuple[li
 
 def _for(member: Member, assignment: str, new: Adjustment) -> Adjustment:
     standing, has_work = member.standings.get(assignment), member.has_work_in(assignment)
-    if new.kind is Kind.ZERO and standing and has_work and standing.status is not Status.NEEDS_ATTENTION:
+    if (
+        new.kind is AdjustmentKind.ZERO
+        and standing
+        and has_work
+        and standing.status is not Status.NEEDS_ATTENTION
+    ):
         raise CourseError(
             f"{member.label} handed in {assignment}, so nothing was changed. --zero is for work that is "
             "missing or cannot be graded; overrule the scores instead."
         )
-    if new.kind is Kind.DAYS_LATE and not has_work:
+    if new.kind is AdjustmentKind.DAYS_LATE and not has_work:
         raise CourseError(f"{member.label} has not handed in {assignment}. Collect their work first.")
     whom = _whom(member)
     if standing:
@@ -150,15 +173,15 @@ def _for(member: Member, assignment: str, new: Adjustment) -> Adjustment:
     return replace(new, whom=whom)
 
 
-def _whom(member: Member) -> Whom:
+def _whom(member: Member) -> StudentDetails:
     known = member.best_known
-    whom = Whom(known.student_id, known.name, list(known.person.ids) if known.person else [])
+    whom = StudentDetails(known.student_id, known.name, list(known.person.ids) if known.person else [])
     if known.receipt.lms == MOODLE:  # its numbers hold for one assignment only
         return whom
     return replace(whom, lms=known.receipt.lms, lms_id=known.receipt.lms_id)
 
 
-def _holder(adjustment: Adjustment, holders: Holders) -> str:
+def _holder(adjustment: Adjustment, holders: StandingFinder) -> str:
     return holders.of(adjustment.whom).student_id if adjustment.whom else ""
 
 
@@ -167,12 +190,12 @@ def _label(adjustment: Adjustment) -> str:
     return f"{whom.name or whom.student_id} ({whom.student_id})" if whom else "everyone"
 
 
-def _idle(course: Course, kind: Kind, holders: Holders) -> list[str]:
+def _idle(course: Course, kind: AdjustmentKind, holders: StandingFinder) -> list[str]:
     """Why it will change no grade, if that can be seen already."""
-    if kind in (Kind.DAYS_LATE, Kind.GRACE) and not course.policy.late_penalty_per_day:
+    if kind in (AdjustmentKind.DAYS_LATE, AdjustmentKind.GRACE) and not course.policy.late_penalty_per_day:
         return ["Lateness costs nothing until c.Course.late_penalty_per_day is set."]
     untimed = [s for s in holders.by_id.values() if work_of(s) and not (s.submitted_at and s.due)]
-    if kind is Kind.GRACE and untimed:
+    if kind is AdjustmentKind.GRACE and untimed:
         return [f"Grace needs a due date and a time, which {counted(len(untimed), 'submission')} lack."]
     return []
 

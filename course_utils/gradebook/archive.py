@@ -15,20 +15,18 @@ from pathvalidate import is_valid_filename
 from ..course.drawn_numbers import read_drawn, start_new_term
 from ..course.errors import CourseError
 from ..course.folder import GRADEBOOK, UNFINISHED, Course
-from ..course.master import key_file
-from ..course.own_code import OWN_PACKAGES
 from ..course.paths import CONFIG
 from ..course.storage import from_json, write_record, write_whole
+from ..course.supporting_files import OWN_PACKAGES
 from ..course.version import record_version
 from ..intake.ledger import read_ledger
 from ..people.known_class import roster_as_exported, roster_is_of_another_class
 from ..people.roster import roster_path
 from ..student.words import counted
-from . import archived_scores
 from .database import gradebook_file
-from .final_standings import final_standings
+from .final_standings import final_standings, graders_scores
 from .reading import stored
-from .scores_and_marks import graders_scores
+from .stamps import SEALS_FILE, ArchivedScores, seal
 from .standing import Status
 
 PLAN = ".archive-plan.json"
@@ -93,14 +91,14 @@ def _draft(course: Course, draft: Path) -> Path:
     added = f'\n# Added by `course archive`: this term\'s files are all here.\nc.Course.roster = ""\n{resets}'
     write_whole(draft / CONFIG, (course.root / CONFIG).read_bytes() + added.encode())
     record_version(draft)
-    write_record(draft / archived_scores.FILE, seals)
+    write_record(draft / SEALS_FILE, seals)
     terms = {master.assignment: read_drawn(master).term for master in course.readable_masters()}
     sources = {place: os.path.relpath(path, course.root) for place, path in moves.items()}
     write_record(draft / PLAN, _Plan(sources, terms, notes))
     return draft
 
 
-def _scores(course: Course) -> tuple[archived_scores.ArchivedScores, list[str]]:
+def _scores(course: Course) -> tuple[ArchivedScores, list[str]]:
     """The seals on those that are current, and a word on what is not final."""
     seals, readable = {}, [master.assignment for master in course.readable_masters()]
     notes = [
@@ -113,12 +111,12 @@ def _scores(course: Course) -> tuple[archived_scores.ArchivedScores, list[str]]:
         with stored(course, name) as rows:
             stamps, current = rows.stamps(), graders_scores(course, name, rows, read_ledger(course, name))
         seals[name] = {
-            student: archived_scores.seal(course, name, student, stamps.get(student, ""))
+            student: seal(course, name, student, stamps.get(student, ""))
             for student in (each.student_id for each in current if each.status is not Status.NOT_GRADED)
         }
         if open_ := sum(each.score is None and not each.excused for each in standings):
             notes.append(f"{name} has no final grade for {counted(open_, 'student')}; you can go on there.")
-    return archived_scores.ArchivedScores(seals), notes
+    return ArchivedScores(seals), notes
 
 
 def _moves(course: Course) -> dict[str, Path]:
@@ -142,9 +140,6 @@ def _copy_lesson(course: Course, draft: Path) -> None:
     for name, folder in folders.items():
         if folder.is_dir():
             shutil.copytree(folder, draft / name, ignore=litter, ignore_dangling_symlinks=True)
-    for key in map(key_file, course.readable_masters()):
-        if key.is_file():  # a clone's keys are in the package
-            write_whole(draft / "exercises" / key.name, key.read_bytes())
 
 
 def _carry_out(course: Course, plan: _Plan, archive: Path) -> None:

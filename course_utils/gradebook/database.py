@@ -1,12 +1,15 @@
-"""Where the gradebook is, and whether it can be used."""
+"""Where the gradebook is, how to connect to it, and the tables that we add to nbgrader's."""
 
 from pathlib import Path
+from typing import Any
 
-from sqlalchemy import URL, make_url
+from sqlalchemy import URL, Column, ColumnElement, MetaData, String, Table, Text, delete, insert, make_url
 from sqlalchemy.exc import DatabaseError
 
 from ..course.errors import CourseError
 from ..course.folder import GRADEBOOK, Course
+
+TABLES = MetaData()
 
 
 def gradebook_file(course: Course) -> Path | None:
@@ -46,3 +49,28 @@ def advice_for_formgrader(course: Course) -> str:
 
 def unusable(error: DatabaseError) -> CourseError:
     return CourseError(f"The gradebook cannot be used: {error.orig}.")
+
+
+def _by_student(name: str, *columns: Column[str]) -> Table:
+    keys = (Column(key, String(128), primary_key=True) for key in ("assignment", "student"))
+    return Table(name, TABLES, *keys, *columns, Column("record", Text, nullable=False))
+
+
+RESULTS = _by_student("course_result", Column("stamp", String(128), nullable=False))  # a `Record`
+SET_ASIDE = _by_student("course_set_aside")  # an `Earlier`
+MARKING = _by_student("course_marking")  # a `Marking`
+SCHEMES = Table(
+    "course_marking_scheme",
+    TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("record", Text, nullable=False),  # a `Scheme`
+)
+
+
+def row_of(table: Table, assignment: str, student: str) -> ColumnElement[bool]:
+    return (table.c.assignment == assignment) & (table.c.student == student)
+
+
+def put_row(db: Any, table: Table, assignment: str, student: str, **values: str) -> None:
+    db.execute(delete(table).where(row_of(table, assignment, student)))
+    db.execute(insert(table), {"assignment": assignment, "student": student, **values})

@@ -1,19 +1,25 @@
 """The one place where grades are worked out. Feedback, the class report and export all start here."""
 
-from ..course.errors import CourseError
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from ..course.errors import CourseError, Unreadable
 from ..course.folder import Course
-from ..course.weights import Weights
-from ..intake.ledger import read_ledger, unfinished_path
-from .adjusted import with_adjustments
-from .copying.fits import with_owners
-from .lateness import due_date, with_extensions, with_penalties
+from ..intake.find_notebook import first_bytes, submitted_files
+from ..intake.ledger import Attempt, Fate, FileKind, Ledger, read_ledger, read_receipt, unfinished_path
+from ..intake.submission import read_cells
+from .adjustments import with_adjustments
+from .decisions import earlier_marks
+from .grader_record import Record, Scored
+from .lateness import due_date, submitted_at, with_extensions, with_penalties
 from .match_people import with_people
-from .reading import stored
-from .scores_and_marks import graders_scores, with_marks
-from .standing import Standing
+from .reading import AssignmentRows, stored
+from .stamps import Stamper, read_seals, seal
+from .standing import Item, Standing, Status, with_items
 from .teams import with_teams
-from .totals import Total, total_of
-from .whole_course import members_of
+from .ticks import told
+from .totals import Total, Weights, members_of, total_of
 
 
 def final_standings(course: Course, assignment: str) -> list[Standing]:
@@ -40,3 +46,135 @@ def final_totals(course: Course, weights: Weights) -> list[Total]:
     """One for each person who has a standing in an assignment that counts; by id."""
     classes = {assignment: final_standings(course, assignment) for assignment in weights.assignments}
     return [total_of(member, weights) for member in members_of(classes)]
+
+
+def graders_scores(course: Course, assignment: str, rows: AssignmentRows, ledger: Ledger) -> list[Standing]:
+    stamps, records, submissions, grades = rows.stamps(), rows.records(), rows.submissions(), rows.grades()
+    stamper, history = Stamper(course, assignment), ledger.by_student()
+    seals = read_seals(course, assignment)
+
+    def standing(student: str) -> Standing:
+        folder, attempts = course.folder("submitted", student, assignment), history.get(student, [])
+        receipt = read_receipt(folder)
+        time = submitted_at(folder, receipt)
+        base = Standing(
+            student,
+            receipt.name,
+            assignment,
+            Status.NOT_GRADED,
+            course.master(assignment).max_score,
+            receipt=receipt,
+            submitted_at=time and time.astimezone(course.timezone),
+            marked_late=receipt.marked_late,
+        )
+        if receipt.problem:
+            return _with_cause(replace(base, status=Status.NEEDS_ATTENTION), attempts)
+        noted = [f for a in attempts for f in a.files if f.cause and f.fate in (Fate.GRADED, Fate.ATTENTION)]
+        base = replace(base, flags=[f"{file.name}: {file.cause}" for file in noted])
+        current = student in submissions and stamps.get(student, "").startswith(stamper.content(student))
+        if not current and student in seals:
+            current = seals[student] == seal(course, assignment, student, stamps.get(student, ""))
+        record = records[student] if current else Record()
+        if record.problem:
+            return replace(base, status=Status.NEEDS_ATTENTION, reason=record.problem, cause=_fault(folder))
+        if not current or any((student, scored.id) not in grades for scored in record.items):
+            changed = "the submission or the tests have changed since it was graded"
+            why = changed if student in submissions else "it was only collected"
+            return replace(base, reason=f"{why}; run `course grade {assignment}`")
+        items, flags = [_item(scored) for scored in record.items], record.flags + base.flags
+        base = replace(base, own_cell_ids=record.own_cell_ids)
+        return replace(base, status=Status.GRADED, items=items, repairs=record.repairs, flags=flags)
+
+    return [standing(student) for student in course.students(assignment)]
+
+
+def with_marks(standings: list[Standing], rows: AssignmentRows) -> list[Standing]:
+    grades, comments, earlier = rows.grades(), rows.comments(), rows.earlier()
+    markings, rubrics = rows.markings(), rows.scheme().rubrics
+
+    def marked_item(student: str, item: Item) -> Item:
+        grade = grades[student, item.id]
+        score = grade.auto_score if grade.manual_score is None else grade.manual_score
+        ticked, lines = markings[student].behind(item, grade.manual_score), rubrics.get(item.id, [])
+        disputes = markings[student].open_disputes(item.id)
+        disputed = [line for offer in disputes for line in offer.in_words(lines, item.max_score)]
+        return replace(
+            item,
+            score=None if score is None else score + (grade.extra_credit or 0),
+            comment="\n\n".join(filter(None, (comments.get((student, cell)) for cell in item.commented))),
+            needs_marking=score is None or bool(grade.needs_manual_grade or disputes),
+            doubt=item.doubt if grade.needs_manual_grade else "",
+            earlier_marks=earlier_marks(earlier[student], item) + disputed,
+            by_person=grade.manual_score is not None,
+            marker=ticked.marker if ticked else "",
+            told=told(ticked.ticks, lines) if ticked else [],
+        )
+
+    def marked(standing: Standing) -> Standing:
+        items = [marked_item(standing.student_id, item) for item in standing.items]
+        removed = [
+            f"{decision.cell}: {line} (the cell has left the master)"
+            for decision in earlier[standing.student_id]
+            if not any(map(decision.concerns, items))
+            for line in decision.in_words()
+        ]
+        return with_items(replace(standing, repairs=standing.repairs + removed), items)
+
+    return [marked(standing) if standing.status is Status.GRADED else standing for standing in standings]
+
+
+def with_owners(standings: list[Standing]) -> list[Standing]:
+    """Name the classmates whose numbers each answer fits. Grading cannot: they may hand in later."""
+    if not any(item.right_for for standing in standings for item in standing.items):
+        return standings
+    owners = defaultdict(list)
+    for standing in standings:
+        for item in standing.items:
+            owners[item.id, item.variant].append(standing.student_id)
+
+    def named(item: Item) -> Item:
+        if not item.right_for:
+            return item
+        fits = [student for variant in item.right_for for student in owners[item.id, variant]]
+        whose = (
+            f"It fits a classmate's numbers: `{', '.join(fits)}`"
+            if fits
+            else "It fits no classmate's numbers."
+        )
+        return replace(item, fits=fits, doubt=item.doubt and f"{item.doubt} {whose}")
+
+    return [replace(standing, items=list(map(named, standing.items))) for standing in standings]
+
+
+def _item(scored: Scored) -> Item:
+    """A verdict's `detail` may carry a hidden input, so no standing has it."""
+    verdicts = [replace(each, detail="") if each.detail else each for each in scored.verdicts]
+    return Item(**vars(replace(scored, verdicts=verdicts)), score=scored.auto_score)
+
+
+def _with_cause(standing: Standing, attempts: list[Attempt]) -> Standing:
+    """The receipt's problem comes with paths and advice. The ledger has the bare cause."""
+    files = [f for attempt in attempts if attempt.counts for f in attempt.files if f.fate == Fate.ATTENTION]
+    if faulty := [file for file in files if file.kind == FileKind.NOTEBOOK]:
+        cause = "more than one notebook could be the one that counts"
+    elif faulty := [file for file in files if file.original == standing.receipt.original][:1]:
+        cause = (
+            "no notebook was handed in"
+            if faulty[0].kind in (FileKind.ARCHIVE, FileKind.CLUTTER)
+            else faulty[0].problem
+        )
+    else:
+        cause = ""
+    return replace(
+        standing, reason=standing.receipt.problem, cause=cause, faulty_files=[f.name for f in faulty]
+    )
+
+
+def _fault(folder: Path) -> str:
+    """The bare cause, for a file that was put there by hand and so is in no ledger."""
+    try:
+        for path in submitted_files(folder)[:1]:
+            read_cells(first_bytes(path))
+    except Unreadable as cause:
+        return str(cause)
+    return ""

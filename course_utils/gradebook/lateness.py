@@ -10,7 +10,7 @@ from dateutil import parser, tz
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..intake.receipt import Receipt
+from ..intake.ledger import Receipt
 from ..people.names import CANVAS, Directory, Person, squashed
 from ..student.words import counted, listed
 from .standing import Standing, Status

@@ -1,5 +1,6 @@
 """Save marks in nbgrader's own rows. It takes no turn at the course's lock, so grading can go on."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,13 +11,26 @@ from sqlalchemy.exc import DatabaseError
 
 from ..course.errors import CourseError
 from ..course.folder import Course
+from ..course.master import Master
+from ..course.rubric import Rubric, criterion_in
 from ..course.storage import to_json
-from .database import gradebook_file, is_new, unusable, url_of
+from .database import (
+    MARKING,
+    RESULTS,
+    SCHEMES,
+    TABLES,
+    gradebook_file,
+    is_new,
+    put_row,
+    row_of,
+    unusable,
+    url_of,
+)
 from .grader_record import Record, Scored, from_gradebook
-from .reading import OF_CELLS, SUBMISSIONS, Stored
-from .rubrics import Line, Scheme
-from .tables import MARKING, RESULTS, SCHEMES, TABLES, put_row, row_of
-from .ticks import Mark, Marking, Offer, Ticked
+from .reading import OF_CELLS, SUBMISSIONS, AssignmentRows
+from .rubrics import RubricLine, Scheme, following_key
+from .stamps import words_of_key
+from .ticks import IncomingMark, Mark, Marking, Ticked
 
 
 @contextmanager
@@ -43,14 +57,14 @@ class Marks:
         connection.execute(
             update(SCHEMES).where(SCHEMES.c.assignment == assignment).values(assignment=assignment)
         )
-        self.scheme = Stored(connection, assignment).scheme()
+        self.scheme = AssignmentRows(connection, assignment).scheme()
 
     def put_scheme(self, scheme: Scheme) -> None:
         self.db.execute(SCHEMES.delete().where(SCHEMES.c.assignment == self.assignment))
         self.db.execute(SCHEMES.insert(), {"assignment": self.assignment, "record": to_json(scheme)})
         self.scheme = scheme
 
-    def lines(self, cell: str) -> list[Line]:
+    def lines(self, cell: str) -> list[RubricLine]:
         return self.scheme.rubrics.get(cell, [])
 
     def answer(self, student: str, cell: str) -> Scored | None:
@@ -84,7 +98,7 @@ class Marks:
         offers = [replace(each, open=waiting) if each in disputes else each for each in marking.offers]
         self._put_marking(student, replace(marking, offers=offers))
 
-    def keep(self, student: str, offer: Offer) -> None:
+    def keep(self, student: str, offer: IncomingMark) -> None:
         marking = self.marking(student)
         if offer not in marking.offers:
             self._put_marking(student, replace(marking, offers=[*marking.offers, offer]))
@@ -100,7 +114,7 @@ class Marks:
     def rescore(self, cell: str) -> int:
         """Returns how many scores moved."""
         moved = 0
-        for student, marking in Stored(self.db, self.assignment).markings().items():
+        for student, marking in AssignmentRows(self.db, self.assignment).markings().items():
             if any(each.cell == cell for each in marking.ticked) and (item := self.answer(student, cell)):
                 score = self._row("grade", student, cell).manual_score
                 if (worth := self.follow_ticks(student, item, score)) != score:
@@ -109,7 +123,7 @@ class Marks:
         return moved
 
     def ticked_lines(self) -> set[str]:
-        markings = Stored(self.db, self.assignment).markings().values()
+        markings = AssignmentRows(self.db, self.assignment).markings().values()
         return {line for m in markings for each in m.ticked for line, has in each.ticks.items() if has}
 
     def _put_marking(self, student: str, marking: Marking) -> None:
@@ -133,3 +147,29 @@ class Marks:
             self.db.execute(text(f"UPDATE {table} SET {columns} WHERE id = :id"), {**values, "id": row.id})
         elif any(values.values()):
             raise CourseError(f"The gradebook has no place for a {table} on {cell}.")
+
+
+def changed_rubrics(scheme: Scheme, master: Master) -> dict[str, Rubric] | None:
+    """None if the key is as it was. Running it loads the lesson's libraries, so do this outside a lock."""
+    if scheme.key == words_of_key(master):
+        return None
+    from ..exercises.key import Key
+
+    return Key(master).rubrics
+
+
+def follow_key(marks: Marks, master: Master, declared: dict[str, Rubric]) -> int:
+    """Returns how many scores moved."""
+    old, ticked = marks.scheme, marks.ticked_lines()
+    points = {cell.id: cell.points for cell in master.cells}
+    rubrics = old.rubrics | {
+        cell: following_key(marks.lines(cell), rubric, master, points.get(cell, 0), ticked)
+        for cell, rubric in declared.items()
+    }
+    notes = {
+        cell: [master.with_numbers(str(line)) for line in rubric if not criterion_in(line)]
+        for cell, rubric in declared.items()
+    }
+    secret = old.secret or secrets.token_hex(16)
+    marks.put_scheme(replace(old, secret=secret, key=words_of_key(master), rubrics=rubrics, notes=notes))
+    return sum(marks.rescore(cell) for cell in rubrics if rubrics[cell] != old.rubrics.get(cell))

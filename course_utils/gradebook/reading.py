@@ -26,7 +26,7 @@ OF_CELLS = """
 """
 
 
-class Stored:
+class AssignmentRows:
     """An assignment's rows. Each query runs once, so that all who ask see the same."""
 
     def __init__(self, connection: Connection | None, assignment: str) -> None:
@@ -96,15 +96,17 @@ class Stored:
 
 
 @contextmanager
-def stored(course: Course, assignment: str) -> Iterator[Stored]:
+def stored(course: Course, assignment: str) -> Iterator[AssignmentRows]:
     file = gradebook_file(course)
     if is_new(course):
-        yield Stored(None, assignment)
+        yield AssignmentRows(None, assignment)
         return
     engine = create_engine(url_of(file) if file else course.db_url)
     try:
         with engine.connect() as connection:
-            yield Stored(connection if inspect(connection).has_table("course_result") else None, assignment)
+            yield AssignmentRows(
+                connection if inspect(connection).has_table("course_result") else None, assignment
+            )
     except DatabaseError as error:
         raise unusable(error) from error
     finally:

@@ -10,7 +10,7 @@ MIN_LIKENESS = 65  # of 100, between a line and its rewording
 
 
 @dataclass(frozen=True)
-class Line:
+class RubricLine:
     id: str  # what a tick refers to, whatever becomes of the words or the order
     points: float
     looks_for: str
@@ -26,19 +26,19 @@ class Scheme:
 
     secret: str = ""  # the shuffle, and the ids in shared files, follow from it
     key: str = ""  # a fingerprint of the key that the rubrics were last read from
-    rubrics: dict[str, list[Line]] = field(default_factory=dict)  # by cell
+    rubrics: dict[str, list[RubricLine]] = field(default_factory=dict)  # by cell
     notes: dict[str, list[str]] = field(default_factory=dict)  # a rubric's lines that carry no points
     markers: list[str] = field(default_factory=list)  # among whom it was last shared
     dealt: dict[str, str] = field(default_factory=dict)  # which of them has each student
 
 
-def score_of(ticks: dict[str, bool], lines: list[Line], max_score: float) -> float:
+def score_of(ticks: dict[str, bool], lines: list[RubricLine], max_score: float) -> float:
     return round(min(max(sum(line.points for line in lines if ticks.get(line.id)), 0), max_score), 4)
 
 
 def following_key(
-    lines: list[Line], rubric: Rubric, master: Master, points: float, ticked: set[str]
-) -> list[Line]:
+    lines: list[RubricLine], rubric: Rubric, master: Master, points: float, ticked: set[str]
+) -> list[RubricLine]:
     """What the key changed is taken from it, and other edits stay. A line with ticks never goes."""
     declared = [_numbered(found, master) for found in map(criterion_in, rubric) if found]
     matched = _matches([line for line in lines if line.declared], declared)
@@ -48,25 +48,25 @@ def following_key(
     return followed + [line for line in rest if not line.declared or line.id in ticked]
 
 
-def _matches(lines: list[Line], declared: list[Criterion]) -> dict[int, Line]:
+def _matches(lines: list[RubricLine], declared: list[Criterion]) -> dict[int, RubricLine]:
     """By their words, the most alike first: a reworded or moved line keeps its ticks, a new one has none."""
     from rapidfuzz.fuzz import token_set_ratio
 
-    def likeness(line: Line, new: Criterion) -> float:
+    def likeness(line: RubricLine, new: Criterion) -> float:
         old = line.declared.looks_for if line.declared else ""
         return 101 if old == new.looks_for else token_set_ratio(old, new.looks_for, processor=str.lower)
 
     pairs = [(likeness(line, new), at, line) for at, new in enumerate(declared) for line in lines]
-    matched: dict[int, Line] = {}
+    matched: dict[int, RubricLine] = {}
     for alike, at, line in sorted(pairs, key=lambda pair: -pair[0]):
         if alike >= MIN_LIKENESS and at not in matched and line not in matched.values():
             matched[at] = line
     return matched
 
 
-def _updated(line: Line | None, new: Criterion) -> Line:
+def _updated(line: RubricLine | None, new: Criterion) -> RubricLine:
     if not (line and line.declared):
-        return Line(secrets.token_hex(4), **vars(new), declared=new)
+        return RubricLine(secrets.token_hex(4), **vars(new), declared=new)
     changed = {name: value for name, value in vars(new).items() if value != getattr(line.declared, name)}
     return replace(line, **changed, declared=new)
 

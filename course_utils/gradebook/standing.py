@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
-from ..intake.receipt import Receipt
+from ..intake.ledger import Receipt
 from ..people.names import Person
 from ..student.checks.verdict import Outcome, overall
 from ..student.words import counted
 from .grader_record import Scored
-from .ticks import Told
+from .ticks import RubricRemark
 
 
 class Status(StrEnum):
@@ -31,7 +31,7 @@ class Item(Scored):
     earlier_marks: list[str] = field(default_factory=list)  # from before the answer or its points changed
     by_person: bool = False  # `score` was given by a marker
     marker: str = ""  # the assistant who gave it, if one did
-    told: list[Told] = field(default_factory=list)  # what the answer had and lacked, by the rubric
+    told: list[RubricRemark] = field(default_factory=list)  # what the answer had and lacked, by the rubric
 
     @property
     def outcome(self) -> Outcome | None:

@@ -5,8 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from ..intake.counting_attempt import how_to_choose
-from ..intake.ledger import Attempt, Basis, Ledger
-from ..intake.receipt import Receipt
+from ..intake.ledger import Attempt, Basis, Ledger, Receipt
 from ..people.names import Directory, squashed
 from .standing import Item, Standing, Status, with_items
 

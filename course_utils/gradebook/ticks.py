@@ -7,7 +7,7 @@ they leave and return with a mark that is set aside, and a score typed in Formgr
 from dataclasses import dataclass, field, replace
 
 from .grader_record import Scored
-from .rubrics import Line, score_of
+from .rubrics import RubricLine, score_of
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Mark:
     done: bool = False  # out of the queue
     marker: str = ""  # empty for the instructor
 
-    def score(self, lines: list[Line], max_score: float) -> float | None:
+    def score(self, lines: list[RubricLine], max_score: float) -> float | None:
         return score_of(self.ticks, lines, max_score) if self.ticks and self.typed is None else self.typed
 
 
@@ -35,7 +35,7 @@ class Ticked:
 
 
 @dataclass(frozen=True)
-class Offer:
+class IncomingMark:
     """A mark that was made away from the gradebook: in a shared file, or in a page that was out of date."""
 
     cell: str
@@ -45,7 +45,7 @@ class Offer:
     dispute: str = ""  # why it was not applied
     open: bool = False  # the instructor has yet to look
 
-    def in_words(self, lines: list[Line], max_score: float) -> list[str]:
+    def in_words(self, lines: list[RubricLine], max_score: float) -> list[str]:
         score, comment = self.mark.score(lines, max_score), self.mark.comment
         given = "kept the automatic score" if score is None else f"gave {score:g}"
         said = f"{self.mark.marker or 'You'} {given}, but {self.dispute}."
@@ -53,7 +53,7 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Told:
+class RubricRemark:
     """What a student is told about one line of the rubric."""
 
     good: bool
@@ -65,7 +65,7 @@ class Marking:
     """One student's, as stored."""
 
     ticked: list[Ticked] = field(default_factory=list)
-    offers: list[Offer] = field(default_factory=list)
+    offers: list[IncomingMark] = field(default_factory=list)
 
     def of_answer(self, item: Scored) -> Ticked | None:
         return next(
@@ -80,10 +80,10 @@ class Marking:
         old = self.of_answer(item)
         return replace(self, ticked=[each for each in [*self.ticked, new] if each and each is not old])
 
-    def disputes(self, cell: str) -> list[Offer]:
+    def disputes(self, cell: str) -> list[IncomingMark]:
         return [offer for offer in self.offers if offer.cell == cell and offer.dispute]
 
-    def open_disputes(self, cell: str) -> list[Offer]:
+    def open_disputes(self, cell: str) -> list[IncomingMark]:
         """A mark that was sent twice is shown once."""
         return list({repr((o.mark, o.dispute)): o for o in self.disputes(cell) if o.open}.values())
 
@@ -95,7 +95,7 @@ class Marking:
         return Mark({}, score, comment, done)
 
     def following(
-        self, item: Scored, score: float | None, lines: list[Line]
+        self, item: Scored, score: float | None, lines: list[RubricLine]
     ) -> tuple["Marking", float | None]:
         """With the score that its ticks are worth now."""
         if not (found := self.behind(item, score)):
@@ -104,8 +104,8 @@ class Marking:
         return self if worth == score else self.with_ticks(item, replace(found, score=worth)), worth
 
 
-def told(ticks: dict[str, bool], lines: list[Line]) -> list[Told]:
+def told(ticks: dict[str, bool], lines: list[RubricLine]) -> list[RubricRemark]:
     """Nothing is said of a line that was added after the answer was marked."""
     said = [(line, ticks[line.id]) for line in lines if line.id in ticks]
-    words = [Told(has == (line.points >= 0), line.has if has else line.lacks) for line, has in said]
+    words = [RubricRemark(has == (line.points >= 0), line.has if has else line.lacks) for line, has in said]
     return [each for each in words if each.text]

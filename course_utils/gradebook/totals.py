@@ -1,9 +1,121 @@
-"""One grade from several assignments' final standings."""
+"""Each student's total for the course, from the weights and their standing in every assignment."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from ..course.weights import FULL_MARKS, Weights
-from .whole_course import Member
+from ..course.errors import CourseError
+from ..course.folder import Course
+from ..course.paths import CONFIG
+from ..course.settings import Policy
+from ..people.names import Person, name_keys
+from .standing import Standing, Status
+
+FULL_MARKS = 100
+
+
+@dataclass(frozen=True)
+class Weights:
+    required: dict[str, float]  # in any unit: only their proportions matter
+    extra_credit: dict[str, float]  # what full marks add to the total
+
+    @property
+    def assignments(self) -> list[str]:
+        return [*self.required, *self.extra_credit]
+
+
+def read_weights(course: Course) -> Weights:
+    required, extra = _by_name(course, "weights", course.policy.weights), course.policy.extra_credit
+    if extra == Policy().extra_credit:  # it names assignments that this course may lack, or require
+        extra = {name: extra[name] for name in course.assignments if name in extra and name not in required}
+    extra = _by_name(course, "extra_credit", extra)
+    if not required:
+        required = {name: course.master(name).max_score for name in course.assignments if name not in extra}
+    weights = Weights(*({name: worth for name, worth in each.items() if worth} for each in (required, extra)))
+    if both := sorted(weights.required.keys() & weights.extra_credit.keys()):
+        raise CourseError(f"{CONFIG}: {both[0]} is in c.Course.weights and c.Course.extra_credit. Keep one.")
+    if not weights.required:
+        raise CourseError(f"{CONFIG}: no assignment counts towards the total. Set c.Course.weights.")
+    if pointless := [name for name in weights.assignments if not course.master(name).max_score]:
+        raise CourseError(f"{CONFIG}: {pointless[0]} has no points, so it cannot count towards the total.")
+    return weights
+
+
+def _by_name(course: Course, setting: str, given: dict[str, float]) -> dict[str, float]:
+    try:
+        named = {course.assignment(prefix): worth for prefix, worth in given.items()}
+    except CourseError as error:
+        raise CourseError(f"{CONFIG}: c.Course.{setting}: {error}") from None
+    if len(named) < len(given):
+        raise CourseError(f"{CONFIG}: c.Course.{setting} names one assignment twice.")
+    return dict(sorted(named.items()))
+
+
+@dataclass(eq=False)
+class Member:
+    standings: dict[str, Standing] = field(default_factory=dict)  # by assignment; without a roster, some lack
+    # By assignment: the id of work in their name that fits nobody on the roster, where they have none.
+    perhaps_theirs: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def best_known(self) -> Standing:
+        """From work that they sent themselves, if there is any."""
+        return max(
+            self.standings.values(),
+            key=lambda s: (bool(s.person), bool(s.receipt.original), not s.team, " " in s.name),
+        )
+
+    @property
+    def label(self) -> str:
+        return self.best_known.label
+
+    def has_work_in(self, assignment: str) -> bool:
+        standing = self.standings.get(assignment)
+        return standing is not None and standing.status is not Status.NOT_SUBMITTED
+
+
+def members_of(classes: Mapping[str, list[Standing]]) -> list[Member]:
+    """The roster says who is one person; where it does not, the id under `submitted/` does."""
+    everyone = [standing for standings in classes.values() for standing in standings]
+    rows = Counter((s.assignment, _row(s.person)) for s in everyone if s.person)
+    listed = {
+        (s.assignment, s.student_id): _row(s.person)
+        for s in everyone
+        if s.person and rows[s.assignment, _row(s.person)] == 1  # namesakes with no ID look alike
+    }
+    senders = {s.student_id: listed.get((s.assignment, s.student_id)) for s in everyone if _matched_sender(s)}
+    members: dict[object, Member] = {}
+    for standing in sorted(everyone, key=lambda each: not each.person):
+        student, assignment = standing.student_id, standing.assignment
+        member = members.setdefault(
+            listed.get((assignment, student)) or senders.get(student) or student, Member()
+        )
+        if member.has_work_in(assignment):  # two submissions are never folded into one
+            member = members.setdefault((assignment, student, None), Member())
+        member.standings[assignment] = standing
+    _note_strays(list(members.values()))
+    return sorted(members.values(), key=lambda member: member.best_known.student_id)
+
+
+def _row(person: Person) -> tuple[str, tuple[str, ...]]:
+    return person.name, person.ids
+
+
+def _matched_sender(standing: Standing) -> bool:
+    return bool(standing.person and standing.receipt.original)
+
+
+def _note_strays(members: list[Member]) -> None:
+    strays: dict[str, list[Standing]] = {}
+    for member in members:
+        for standing in [] if member.best_known.person else member.standings.values():
+            for key in name_keys(standing.name or standing.student_id):
+                strays.setdefault(key, []).append(standing)
+    for member in members:
+        for key in name_keys(member.best_known.name) if member.best_known.person else ():
+            for stray in strays.get(key, []):
+                if stray.status is not Status.NOT_SUBMITTED and not member.has_work_in(stray.assignment):
+                    member.perhaps_theirs[stray.assignment] = stray.student_id
 
 
 @dataclass(frozen=True)

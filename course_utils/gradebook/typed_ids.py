@@ -10,9 +10,8 @@ from ..course.drawn_numbers import asks_own_numbers
 from ..course.errors import Unreadable
 from ..course.folder import Course
 from ..intake.find_notebook import first_bytes, pick_notebook, submitted_files
-from ..intake.ledger import Fate, read_ledger
+from ..intake.ledger import Fate, read_ledger, read_receipt
 from ..intake.originals import digest
-from ..intake.receipt import read_receipt
 from ..intake.submission import identity
 from ..people.names import Directory, id_key, same_name
 from ..people.roster import read_roster

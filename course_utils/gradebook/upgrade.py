@@ -14,8 +14,8 @@ from ..course.folder import Course
 from ..course.master import GRADED, Master, parse_master
 from ..course.paths import TEMPLATE
 from ..course.upgrade import Edition, Editor, editions
-from .fingerprints import Stamper, digest
 from .reading import stored
+from .stamps import Stamper, digest
 
 
 @dataclass(frozen=True)

@@ -1,34 +1,40 @@
 """Write nbgrader's own gradebook, one transaction a submission, keeping what people have marked."""
 
+import json
 import os
 import re
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 from unittest import mock
 
+from nbformat import from_dict
 from nbgrader import api
+from nbgrader.utils import compute_checksum
 from sqlalchemy import select, update
 from sqlalchemy.exc import DatabaseError
 
 from ..course.folder import Course
-from ..course.master import Master
+from ..course.master import KERNEL, Cell, Master, Role
+from ..course.released_text import released_source
 from ..course.rubric import Rubric
 from ..course.storage import drafted, to_json
-from ..intake.receipt import Receipt
-from .database import gradebook_file, is_new, unusable, url_of
-from .decisions import Earlier, carried_to, earlier_marks, set_aside
-from .entries import Entries
-from .fingerprints import TRY_AGAIN, content_of, words_of_key
+from ..intake.ledger import Receipt
+from .database import RESULTS, SET_ASIDE, TABLES, gradebook_file, is_new, put_row, row_of, unusable, url_of
+from .decisions import Decision, Earlier, carried_to, earlier_marks, set_aside
 from .grader_record import Record, Scored
-from .key_rubrics import follow_key
-from .marks import Marks
-from .master_cells import register
-from .reading import Stored
-from .tables import RESULTS, SET_ASIDE, TABLES, put_row, row_of
+from .marks import Marks, follow_key
+from .reading import AssignmentRows
+from .stamps import TRY_AGAIN, content_of, words_of_key
+
+_CELL_KINDS = {
+    api.GradeCell: (Role.TEST, Role.WRITTEN),
+    api.SolutionCell: (Role.ANSWER, Role.WRITTEN),
+    api.TaskCell: (Role.TASK,),
+}
 
 
 @contextmanager
@@ -77,7 +83,7 @@ class Writer:
         self._gradebook, self._db, self._name = gradebook, gradebook.db, master.assignment
         notebook = gradebook.find_notebook(master.path.stem, master.assignment)
         self._notebook_id, self._assignment_id = notebook.id, notebook.assignment_id
-        self._earlier = Stored(self._db.connection(), self._name).earlier()
+        self._earlier = AssignmentRows(self._db.connection(), self._name).earlier()
         self._cell_ids = {
             api.Grade: {cell.name: cell.id for cell in notebook.grade_cells + notebook.task_cells},
             api.Comment: {cell.name: cell.id for cell in notebook.solution_cells + notebook.task_cells},
@@ -154,3 +160,112 @@ def _found_or_new(db: Any, kind: Any, **keys: str) -> Any:
     row = db.query(kind).filter_by(**keys).one_or_none() or kind(id=api.new_uuid(), **keys)
     db.add(row)
     return row
+
+
+@dataclass(frozen=True)
+class Entries:
+    """One submission's rows, by the name of their cell."""
+
+    grades: dict[str, api.Grade]
+    comments: dict[str, api.Comment]
+
+    def take(self, cell: str, about: Scored | None, stamp: str) -> Decision:
+        """Leaves the cell unmarked and in the queue."""
+        typed = {}
+        for name in about.commented if about else [cell]:
+            if (row := self.comments.get(name)) and row.manual_comment:
+                typed[name], row.manual_comment = row.manual_comment, None
+        about = about and replace(about, verdicts=[])
+        decision = Decision(cell, comments=typed, about=about, stamp=stamp)
+        if grade := self.grades.get(cell):
+            final = grade.needs_manual_grade is False  # a new row has None
+            decision = replace(
+                decision, score=grade.manual_score, extra_credit=grade.extra_credit, final=final
+            )
+            grade.auto_score = grade.manual_score = grade.extra_credit = None
+            grade.needs_manual_grade = True
+        return decision
+
+    def put(self, item: Scored, decision: Decision) -> None:
+        grade = self.grades[item.id]
+        grade.auto_score, grade.needs_manual_grade = item.auto_score, not decision.final
+        grade.manual_score, grade.extra_credit = decision.score, decision.extra_credit
+        for name, text in decision.comments.items():
+            # An answer cell may have been renamed, or be shared with another exercise.
+            if row := self.comments.get(name if name in item.commented else item.commented[0]):
+                row.manual_comment = "\n\n".join(dict.fromkeys(filter(None, [row.manual_comment, text])))
+
+
+def register(gradebook: api.Gradebook, master: Master) -> None:
+    """Bring the gradebook's cells in line with the master. nbgrader refuses to once there are submissions."""
+    db = gradebook.db
+    assignment = gradebook.update_or_create_assignment(master.assignment)
+    if assignment.notebooks:
+        assignment.notebooks[0].name = master.path.stem
+    else:
+        db.add(api.Notebook(name=master.path.stem, assignment=assignment, kernelspec=json.dumps(KERNEL)))
+    notebook = assignment.notebooks[0]
+
+    leaving: list[api.BaseCell] = []
+    for kind, roles in _CELL_KINDS.items():
+        rows = {row.name: row for row in db.query(kind).filter_by(notebook_id=notebook.id)}
+        for cell in master.cells:
+            if cell.role in roles:
+                row = rows.pop(cell.id, None) or kind(name=cell.id, notebook=notebook)
+                if kind is not api.SolutionCell:
+                    row.max_score, row.cell_type = cell.points, cell.cell_type
+                db.add(row)
+        leaving += rows.values()
+    if leaving:
+        _set_marks_aside(gradebook, notebook, {row.name for row in leaving})
+    for row in leaving:
+        for table in (api.Grade, api.Comment):
+            for entry in db.query(table).filter_by(cell_id=row.id).all():
+                db.delete(entry)
+        db.delete(row)
+
+    # Stock `nbgrader autograde` restores locked cells from these.
+    db.query(api.SourceCell).filter_by(notebook_id=notebook.id).delete()
+    for cell in master.cells:
+        if cell.grade_id and (cell.locked or cell.role in (Role.ANSWER, Role.WRITTEN, Role.TASK)):
+            source = cell.source if cell.locked else released_source(master, cell)
+            details = {
+                "cell_type": cell.cell_type,
+                "locked": cell.locked,
+                "checksum": _checksum(cell, source),
+            }
+            db.add(api.SourceCell(name=cell.id, notebook_id=notebook.id, source=source, **details))
+    db.commit()
+
+
+def _checksum(cell: Cell, source: str) -> str:
+    marks = {
+        "grade": cell.role in _CELL_KINDS[api.GradeCell],
+        "solution": cell.role in _CELL_KINDS[api.SolutionCell],
+        "locked": cell.locked,
+        "grade_id": cell.grade_id,
+        "points": cell.points,
+    }
+    node = {"cell_type": cell.cell_type, "source": source, "metadata": {"nbgrader": marks}}
+    return compute_checksum(from_dict(node))
+
+
+def _set_marks_aside(gradebook: api.Gradebook, notebook: api.Notebook, leaving: set[str]) -> None:
+    db, assignment = gradebook.db, notebook.assignment.name
+    rows = AssignmentRows(db.connection(), assignment)
+    stamps, records, earlier = rows.stamps(), rows.records(), rows.earlier()
+    # Everyone's rows change, so everyone is due for grading, even if the cells are back by then.
+    db.execute(update(RESULTS).where(RESULTS.c.assignment == assignment).values(stamp=""))
+    for handed in notebook.submissions:
+        student = handed.student.id
+        entries = Entries(
+            {row.name: row for row in handed.grades}, {row.name: row for row in handed.comments}
+        )
+        aside, stamp = earlier[student], content_of(stamps.get(student, ""))
+        items = [i for i in records.get(student, Record()).items if leaving & {i.id, *i.commented}]
+        for item in items:
+            aside = set_aside(aside, entries.take(item.id, item, stamp))
+        for cell in sorted(leaving):  # whatever is on a cell that we have no record of
+            aside = set_aside(aside, entries.take(cell, None, stamp))
+        if aside != earlier[student]:
+            put_row(db, SET_ASIDE, assignment, student, record=to_json(Earlier(aside)))

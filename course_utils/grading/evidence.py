@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ..course.master import Role
+from ..course.statements import Statement
 from ..recovery.plan import Look, Run, Step
 from ..recovery.rebuild import Block
-from ..recovery.statements import Statement
-from ..sandbox.replies import Error, Executed, Observed
 from ..sandbox.run import run_steps
-from ..sandbox.steps import Execute, Observe
+from ..sandbox.steps import Error, Execute, Executed, Observe, Observed
 from ..sandbox.watch import Cause
 from .grader import Grader
 
@@ -18,7 +17,7 @@ MAX_CALL_DEPTH = 20
 
 
 @dataclass(frozen=True)
-class Line:
+class StatementRun:
     """A statement that the run came to."""
 
     block: Block
@@ -29,24 +28,24 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class Observation:
     """An exercise's answers at one moment: at a check or, for one part, after a cell that sets it."""
 
     parts: dict[int, Observed]
     names: dict[int, Iterable[str]]  # that each part was made from
     position: int  # how many lines had run
     is_check: bool = True
-    theirs: Line | None = None  # the check, if they wrote it
+    theirs: StatementRun | None = None  # the check, if they wrote it
 
 
 @dataclass
 class Evidence:
     cells: dict[Block, Executed] = field(default_factory=dict)
-    lines: list[Line] = field(default_factory=list)
+    lines: list[StatementRun] = field(default_factory=list)
     ends: dict[Block, int] = field(default_factory=dict)  # how many lines had run by the end of each cell
-    sightings: dict[str, list[Sighting]] = field(default_factory=lambda: defaultdict(list))
+    sightings: dict[str, list[Observation]] = field(default_factory=lambda: defaultdict(list))
 
-    def needed(self, names: Iterable[str], position: int) -> list[Line]:
+    def needed(self, names: Iterable[str], position: int) -> list[StatementRun]:
         """The lines that gave these names the values that they had then, and those that these need."""
         modules = {name for line in self.lines if line.statement.is_import for name in line.statement.binds}
         start = set(names)
@@ -97,7 +96,7 @@ def run_plan(grader: Grader, plan: list[Step]) -> Evidence:
             continue
         sightings, names = evidence.sightings[step.exercise], [observing(step.exercise)[step.part].name]
         if not (step.counts and step.part):
-            sightings.append(Sighting({}, {}, len(evidence.lines), step.counts))
+            sightings.append(Observation({}, {}, len(evidence.lines), step.counts))
         sightings[-1].parts[step.part], sightings[-1].names[step.part] = reply, names
     return evidence
 
@@ -109,7 +108,7 @@ def add_cell(evidence: Evidence, block: Block, reply: Executed) -> None:
         checks[check.statement].append(check)
     for at, statement in enumerate(block.code.statements):
         if at not in block.skip:
-            line = Line(block, statement, errors.get(at), reply.stops.get(at), at in stood_in)
+            line = StatementRun(block, statement, errors.get(at), reply.stops.get(at), at in stood_in)
             evidence.lines.append(line)
             for check in checks[at]:
                 parts = dict(enumerate(check.parts))
@@ -117,6 +116,6 @@ def add_cell(evidence: Evidence, block: Block, reply: Executed) -> None:
                     parts, statement.needs | statement.needs_later
                 )
                 evidence.sightings[check.exercise].append(
-                    Sighting(parts, names, len(evidence.lines), theirs=line)
+                    Observation(parts, names, len(evidence.lines), theirs=line)
                 )
     evidence.cells[block], evidence.ends[block] = reply, len(evidence.lines)

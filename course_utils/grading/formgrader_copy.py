@@ -7,10 +7,10 @@ from typing import Any
 from ..course.master import KERNEL, Cell, Role
 from ..exercises.key import Key
 from ..gradebook.grader_record import Record, Scored
-from ..recovery.answers import Answer
+from ..recovery.answers import StudentAnswer
 from ..recovery.rebuild import Block, Rebuilt
-from ..student.checks.answer_line import ANSWER_LINE
-from ..student.checks.cards import label
+from ..student.checks.cell_runs import ANSWER_LINE
+from ..student.checks.verdict import label
 from .evidence import Evidence
 from .harmless_output import inert_markdown, inert_text, picture_outputs, saved_outputs, text_output
 
@@ -24,7 +24,12 @@ _SHOW_RESOLVE = (
 
 
 def formgrader_copy(
-    key: Key, rebuilt: Rebuilt, answers: dict[str, Answer], evidence: Evidence, record: Record, most_text: int
+    key: Key,
+    rebuilt: Rebuilt,
+    answers: dict[str, StudentAnswer],
+    evidence: Evidence,
+    record: Record,
+    most_text: int,
 ) -> str:
     scores = {scored.id: scored for scored in record.items}
     essays = [cell for cell in key.master.cells if cell.role is Role.WRITTEN and cell.cell_type != "code"]

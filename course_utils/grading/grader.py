@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from ..course import supporting_files
 from ..course.errors import CourseError
 from ..course.settings import Limits
-from ..exercises.fit import require_fit
-from ..exercises.key import Key
+from ..exercises.key import Key, require_fit
 from ..sandbox.launcher import Launcher
 from ..sandbox.steps import Workspace
 

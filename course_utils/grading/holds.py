@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from ..course.master import Master, Role
+from ..course.statements import read_code
 from ..recovery.match import released_texts
-from ..recovery.statements import read_code
-from ..sandbox.replies import Observed
+from ..sandbox.steps import Observed
 from ..sandbox.watch import Cause
-from .evidence import Evidence, Line
+from .evidence import Evidence, StatementRun
 
 _RUNAWAY = (Cause.CPU, Cause.MEMORY, Cause.DISK)
 _LIBRARIES = re.compile(r"\b(sklearn|scipy)\b")
@@ -22,7 +22,7 @@ _BLINDS_THE_WATCH = re.compile(r"setprofile|settrace|monitoring|checks\.observe|
 
 
 def causes(
-    master: Master, evidence: Evidence, needed: list[Line], observed: Observed, public: int
+    master: Master, evidence: Evidence, needed: list[StatementRun], observed: Observed, public: int
 ) -> Iterator[str]:
     """`needed` are the lines that an answer came from; `public` is how many of its calls the check makes."""
     if observed.lacking:
@@ -45,7 +45,7 @@ def unreadable(error: str) -> str:
     return f"The answer needs a cell that the grader cannot run, though their Python may. {error}"
 
 
-def _trouble(master: Master, line: Line) -> str:
+def _trouble(master: Master, line: StatementRun) -> str:
     if line.stopped:
         endless = line.stopped in _RUNAWAY and line.statement.may_never_end and line.block.role is Role.ANSWER
         return "" if endless else f"was stopped, as it {line.stopped}"
@@ -73,7 +73,7 @@ def ran_out_of_space(evidence: Evidence) -> bool:
     return any(f"[Errno {number}]" in text for text in texts for number in (errno.ENOSPC, errno.EDQUOT))
 
 
-def handed_over(evidence: Evidence, needed: Iterable[Line]) -> str:
+def handed_over(evidence: Evidence, needed: Iterable[StatementRun]) -> str:
     """The watch on a from-scratch answer runs in the student's process, so their source is read as well."""
     lines = list(needed)
     borrowed = {name for line in lines for name in _imported_from_libraries(line)}
@@ -87,7 +87,7 @@ def handed_over(evidence: Evidence, needed: Iterable[Line]) -> str:
     return f"It should be from scratch, but this line may hand the work to a library: `{_brief(suspects[0])}`"
 
 
-def _imported_from_libraries(line: Line) -> Iterator[str]:
+def _imported_from_libraries(line: StatementRun) -> Iterator[str]:
     """`from scipy import stats as s, linalg` gives `s` and `linalg`, inside a function too."""
     for found in re.finditer(r"(?m)^\s*(?:from (\S+) )?import (.+)", line.statement.text):
         for entry in found[2].split(", "):
@@ -95,12 +95,12 @@ def _imported_from_libraries(line: Line) -> Iterator[str]:
                 yield entry.split()[-1].partition(".")[0]
 
 
-def _uses(line: Line, names: set[str]) -> bool:
+def _uses(line: StatementRun, names: set[str]) -> bool:
     code = re.sub(
         r"""(?m)^\s*(from \S+ )?import .+|(?s:\"\"\".*?\"\"\")|'[^'\n]*'""", "", line.statement.text
     )
     return not names.isdisjoint(re.findall(r"(?<![\w.])\w+", code))
 
 
-def _brief(line: Line) -> str:
+def _brief(line: StatementRun) -> str:
     return line.statement.text.partition("\n")[0][:120].replace("`", "'")

@@ -9,18 +9,18 @@ from ..exercises.hand_work import judge_own, other_variants
 from ..exercises.key import EXAMPLE_ID, Key
 from ..exercises.own_numbers import answer_in
 from ..gradebook.answers_shown import Shown
-from ..gradebook.fingerprints import digest
 from ..gradebook.grader_record import Scored
+from ..gradebook.stamps import digest
 from ..gradebook.typed_ids import Claim
 from ..intake.submission import SubmittedCell, identity
-from ..recovery.shown_before import saved_cards
+from ..recovery.answers import saved_cards
 from ..student.checks.json_values import BLANK, pack_input
 from ..student.checks.judge import Result, points_earned
 from ..student.checks.targets import leaves
 from ..student.checks.variants import HEADING
 from ..student.checks.verdict import Outcome
 from ..student.words import plain_id
-from .evidence import Evidence, Sighting
+from .evidence import Evidence, Observation
 from .grader import Grader
 
 
@@ -62,7 +62,7 @@ def completed(
     scored: Scored,
     key: Key,
     exercise: str,
-    seen: Sighting,
+    seen: Observation,
     cells: list[SubmittedCell],
     student_id: str,
     sender: Sender,
@@ -88,7 +88,7 @@ def doubts(
     scored: Scored,
     key: Key,
     exercise: str,
-    seen: Sighting,
+    seen: Observation,
     cells: list[SubmittedCell],
     run: Evidence,
     sender: Sender,
@@ -136,7 +136,7 @@ def held_together(items: list[Scored]) -> list[Scored]:
     return list(map(held, items))
 
 
-def _results(seen: Sighting) -> dict[int, list[Result]]:
+def _results(seen: Observation) -> dict[int, list[Result]]:
     """What was observed of each part. One whose code was stopped counts as blank."""
     return {at: part.results or [{"value": BLANK}] for at, part in seen.parts.items()}
 

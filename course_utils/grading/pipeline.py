@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from ..gradebook.copying.cell_ids import random_ids
 from ..gradebook.grader_record import Record
 from ..intake.submission import SubmittedCell
 from ..recovery.answers import find_answers
-from ..recovery.as_written import as_written
 from ..recovery.plan import Look, Run, Step, make_plan, same_plan
-from ..recovery.rebuild import rebuild
+from ..recovery.rebuild import as_written, rebuild
+from ..similar.clues import random_ids
 from .evidence import Evidence, run_plan
 from .formgrader_copy import formgrader_copy
 from .grader import Grader

@@ -1,5 +1,7 @@
 """Judge what was observed. Points need positive evidence: a missing reply earns nothing."""
 
+import builtins
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -7,20 +9,21 @@ from itertools import chain
 from nbformat import from_dict
 from nbgrader.utils import determine_grade
 
-from ..course.master import Cell, Role
+from ..course.master import Cell, Master, Role
 from ..exercises.key import Key
 from ..gradebook.grader_record import Scored
-from ..recovery.answers import Answer
+from ..recovery.answers import StudentAnswer, parts_shown_as
 from ..recovery.rebuild import Rebuilt
-from ..recovery.shown_before import parts_shown_as
-from ..sandbox.replies import Observed
+from ..sandbox.steps import Observed
 from ..sandbox.watch import Cause
+from ..student.checks.cell_runs import CellRun
 from ..student.checks.judge import judge, points_earned
 from ..student.checks.questions import Part
 from ..student.checks.verdict import Outcome, Verdict
 from . import holds, own_numbers
-from .evidence import Evidence, Line, Sighting
-from .explain import explained
+from .evidence import Evidence, Observation, StatementRun
+
+LACKING = "A line of the cell needs a file, a package or a keyboard that the grader does not have."
 
 
 @dataclass
@@ -31,7 +34,7 @@ class Scorer:
     sender: own_numbers.Sender
     student_id: str  # whose numbers count
     as_written: Evidence | None = None  # None until it is known to matter; it may be `repaired` itself
-    _judged: dict[Sighting, dict[int, Verdict]] = field(default_factory=dict)
+    _judged: dict[Observation, dict[int, Verdict]] = field(default_factory=dict)
 
     def could_change(self) -> bool:
         """Whether running the notebook as written could give another score than the repaired one does."""
@@ -41,7 +44,7 @@ class Scorer:
             for sighting in sightings
         )
 
-    def score(self, cell: Cell, answer: Answer) -> Scored:
+    def score(self, cell: Cell, answer: StudentAnswer) -> Scored:
         key = self.key
         exercise = cell.graded_call[0] if cell.graded_call and key.master.has_key else ""
         declared = key.exercises.get(exercise) or key.written.get(cell.id)
@@ -73,7 +76,7 @@ class Scorer:
             scored if cell.points else replace(scored, doubt="")
         )  # nothing is at stake, so nobody need look
 
-    def _declared(self, scored: Scored, cell: Cell, exercise: str) -> tuple[Scored, list[Line]]:
+    def _declared(self, scored: Scored, cell: Cell, exercise: str) -> tuple[Scored, list[StatementRun]]:
         question = self.key.question(exercise, hidden=True)
         run, counted = self._counted(cell, exercise)
         verdicts = self._verdicts(exercise, counted)
@@ -90,7 +93,7 @@ class Scorer:
             doubts = chain(about_numbers, doubts)
         return replace(scored, doubt=next(doubts, "")), needed
 
-    def _counted(self, cell: Cell, exercise: str) -> tuple[Evidence, Sighting]:
+    def _counted(self, cell: Cell, exercise: str) -> tuple[Evidence, Observation]:
         """Their last check. Where that is ours, as released, a repair may still bring more."""
         ours = next(s for s in reversed(self.repaired.sightings[exercise]) if s.is_check and not s.theirs)
         checks = [s for s in self.as_written.sightings[exercise] if s.is_check] if self.as_written else []
@@ -108,7 +111,7 @@ class Scorer:
         return (self.repaired, ours) if repair_counts else (self.as_written, last)
 
     def _doubts(
-        self, cell: Cell, exercise: str, run: Evidence, counted: Sighting, lost: list[int]
+        self, cell: Cell, exercise: str, run: Evidence, counted: Observation, lost: list[int]
     ) -> Iterator[str]:
         master, parts = self.key.master, self.key.question(exercise, hidden=True).parts
         verdicts = self._verdicts(exercise, counted)
@@ -137,7 +140,9 @@ class Scorer:
                     None, [holds.handed_over(run, run.needed(counted.names[at], counted.position))]
                 )
 
-    def _passed_before(self, cell: Cell, exercise: str, counted: Sighting, lost: list[int]) -> Iterator[str]:
+    def _passed_before(
+        self, cell: Cell, exercise: str, counted: Observation, lost: list[int]
+    ) -> Iterator[str]:
         """A doubt for each lost part that passed its check in their saved output, and fails it here."""
         if not lost:
             return
@@ -149,7 +154,7 @@ class Scorer:
                 if parts[at].name in names and _as_checked(parts[at], counted.parts[at]) not in passing:
                     yield f"Their saved output says {said.title()}, but here the answer fails the same check."
 
-    def _verdicts(self, exercise: str, sighting: Sighting) -> list[Verdict]:
+    def _verdicts(self, exercise: str, sighting: Observation) -> list[Verdict]:
         if sighting not in self._judged:
             parts = self.key.question(exercise, hidden=True).parts
             results = {at: seen.results for at, seen in sighting.parts.items() if not seen.stopped}
@@ -159,10 +164,10 @@ class Scorer:
             }
         return list(self._judged[sighting].values())
 
-    def _points(self, exercise: str, check: Sighting) -> float:
+    def _points(self, exercise: str, check: Observation) -> float:
         return points_earned(self.key.question(exercise, hidden=True), self._verdicts(exercise, check))
 
-    def _asserted(self, scored: Scored, cell: Cell) -> tuple[Scored, list[Line]]:
+    def _asserted(self, scored: Scored, cell: Cell) -> tuple[Scored, list[StatementRun]]:
         """A plain nbgrader test, read as nbgrader reads it, except that a warning does no harm."""
         run = self.repaired
         block, reply = next((block, reply) for block, reply in run.cells.items() if block.slot is cell)
@@ -200,3 +205,52 @@ def _verdict(part: Part, observed: Observed) -> Verdict:
 def _as_checked(public: Part, observed: Observed) -> Outcome:
     """What the notebook's own check would say of it."""
     return _verdict(public, replace(observed, results=observed.results[: public.public])).outcome
+
+
+def explained(scored: Scored, answer: StudentAnswer, lines: list[StatementRun], master: Master) -> Scored:
+    """`lines` are those that the answer needs, and then the rest of its cells."""
+    used = [name for line in lines for name in sorted(line.statement.binds) if name in master.answer_names]
+    scored = replace(
+        scored,
+        builds_on=[name for name in dict.fromkeys(used) if name not in {v.part for v in scored.verdicts}],
+    )
+    if not answer.blocks:
+        return scored
+    if module := next(filter(None, map(_misspelt_module, lines)), ""):
+        message = f"There is no module `{module}`. Check its spelling: module names use American English."
+        verdicts = [
+            v if v.credit else Verdict(v.part, Outcome.MISTAKE, message, mistake="misspelt_import")
+            for v in scored.verdicts
+        ]
+        return replace(scored, verdicts=verdicts)
+    errors = [*(block.code.error for block in answer.blocks), *map(_why_it_failed, lines)]
+    if not (error := next(filter(None, errors), "")):
+        run = CellRun(answer.text)
+        return replace(scored, verdicts=[run.if_attempted(v, master.answer_names) for v in scored.verdicts])
+    # They tried, so "not attempted" would be untrue.
+    failed = "The cell stopped before it gave an answer."
+    verdicts = [
+        Verdict(v.part, Outcome.WRONG, failed) if v.outcome is Outcome.BLANK else v for v in scored.verdicts
+    ]
+    return replace(scored, verdicts=verdicts, error=error)
+
+
+def _misspelt_module(line: StatementRun) -> str:
+    if not (line.error and line.error.name == "ModuleNotFoundError" and not line.error.lacking):
+        return ""
+    imported = re.fullmatch(r"(?:from|import) ([\w.]+)(?: .*)?", line.statement.text)
+    return imported[1] if imported else ""
+
+
+def _why_it_failed(line: StatementRun) -> str:
+    if line.stopped:
+        return f"A line {line.stopped}, and was stopped."
+    if not (error := line.error):
+        return ""
+    if error.lacking or line.stood_in:
+        return LACKING
+    unknown = re.match(r"NameError: name '(\w+)'", error.text)
+    if unknown and unknown[1] in line.statement.needs | line.statement.needs_later:
+        return f"The name `{unknown[1]}` is not defined when the notebook runs from the top."
+    known = isinstance(getattr(builtins, error.name, None), type)
+    return f"A line stopped with `{error.name}`." if known else "A line stopped with an error."

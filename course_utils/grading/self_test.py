@@ -1,16 +1,25 @@
 """Grade the master itself. If its solutions fail, a test or this machine is at fault, and no student is."""
 
+import pickle
+from contextlib import suppress
 from dataclasses import replace
+
+import cloudpickle
 
 from ..course import supporting_files
 from ..course.errors import CourseError, Unreadable
+from ..course.folder import Course
+from ..course.kept_work import KeptWork
 from ..course.master import Master, Role
 from ..course.released_text import solved_source
+from ..course.supporting_files import make_importable
+from ..exercises.key import Key
 from ..intake.submission import SubmittedCell
 from ..recovery.match import released_texts
+from ..sandbox.launcher import Launcher
 from ..student.checks.verdict import Outcome
 from .evidence import Evidence
-from .grader import Grader
+from .grader import Grader, libraries_of
 from .pipeline import Graded, grade_cells
 
 
@@ -58,3 +67,30 @@ def _first_error(evidence: Evidence, test: str) -> str:
         if block.slot and block.slot.id == test:
             break
     return ""
+
+
+def ready_grader(course: Course, assignment: str, launcher: Launcher, afresh: bool) -> Grader:
+    master, kept = course.master(assignment), kept_grader(course, assignment)
+    if not afresh and (stored := kept.read()):
+        make_importable(master.course_root)
+        with suppress(ImportError):  # a key may find its own modules in a way of its own
+            key, workspace = pickle.loads(stored)  # as trusted as the key itself, which lies beside it
+            launcher.warm(libraries_of(key))
+            return Grader(key, launcher, course.limits, workspace)
+    from ..course.locked_master import locked_master  # slow to import
+
+    locked_master(master)  # it refuses what nbgrader would
+    grader = Grader.of(Key(master), launcher, course.limits)
+    require_full_marks(grader)
+    keep(grader, kept)
+    return grader
+
+
+def kept_grader(course: Course, assignment: str) -> KeptWork:
+    return KeptWork(course, assignment, "grader")
+
+
+def keep(grader: Grader, kept: KeptWork) -> None:
+    """Only one that has passed its self-test."""
+    with suppress(TypeError, pickle.PicklingError):  # a key may hold anything, such as an open file
+        kept.write(cloudpickle.dumps((grader.key.worked_out(), grader.workspace)))

@@ -7,22 +7,11 @@ from dataclasses import dataclass
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..course.postponed_imports import postponed
 from ..course.progress_bar import Progress, silent
-from ..gradebook.fingerprints import NO_NOTEBOOK, Stamper
 from ..gradebook.reading import stored
+from ..gradebook.stamps import NO_NOTEBOOK, Stamper
 from ..intake.collect import finish_collecting
-from ..sandbox.forks import Forks
-
-# Most of the time that nbgrader takes to import.
-UNUSED_BY_GRADING = [
-    "nbgrader.auth.jupyterhub.JupyterHubAuthPlugin",
-    *(f"setuptools.archive_util.unpack_{kind}" for kind in ("archive", "tarfile", "zipfile")),
-    *(
-        f"nbgrader.server_extensions.{name}.load_jupyter_server_extension"
-        for name in ("assignment_list", "course_list", "validate_assignment", "formgrader")
-    ),
-]
+from ..sandbox.launcher import Forks
 
 
 @dataclass(frozen=True)
@@ -62,8 +51,7 @@ def grade_class(
                 ),
                 closing(launcher_for(course.limits, course.private_folders, trusted, started)) as launcher,
             ):
-                with postponed(UNUSED_BY_GRADING):
-                    from .workers import grade_and_store
+                from .workers import grade_and_store
 
                 grade_and_store(course, assignment, due, launcher, force, progress)
     return Summary(len(due), len(current))

@@ -11,18 +11,18 @@ from ..course.folder import Course
 from ..course.progress_bar import Progress
 from ..course.storage import write_whole
 from ..gradebook.answers_shown import answers_shown
-from ..gradebook.fingerprints import NO_NOTEBOOK
 from ..gradebook.grader_record import Record
 from ..gradebook.lateness import submitted_at
+from ..gradebook.stamps import NO_NOTEBOOK
 from ..gradebook.typed_ids import Claim, id_claims
 from ..gradebook.writing import Writer, open_gradebook
 from ..intake.find_notebook import pick_notebook
-from ..intake.receipt import read_receipt
+from ..intake.ledger import read_receipt
 from ..sandbox.launcher import Launcher
 from .formgrader_copy import with_earlier_marks
 from .own_numbers import Sender
 from .pipeline import Graded, grade_cells
-from .ready_grader import ready_grader
+from .self_test import ready_grader
 
 
 def grade_and_store(

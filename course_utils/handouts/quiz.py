@@ -10,8 +10,7 @@ from ..exercises.declare import OnPaper, Value
 from ..exercises.key import Key
 from ..exercises.own_numbers import OwnQuestion
 from ..student.checks.targets import leaves
-from .answers import Answer, on_numbers
-from .spare_numbers import SpareNumbers
+from .answers import SpareNumbers, WorkedAnswer, on_numbers
 
 MINUTES = 10
 
@@ -28,7 +27,7 @@ class Part:
     paper: OnPaper
     marks: float
     boxes: list[str]
-    answer: Answer
+    answer: WorkedAnswer
     follows: bool
 
 

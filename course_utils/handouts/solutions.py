@@ -10,10 +10,8 @@ from ..course.master import GRADED, IDENTITY, Cell, Master, Role
 from ..course.numbering import Heading, headings_in
 from ..course.released_text import solved_source, without_secrets
 from ..exercises.key import Key
-from ..release.leaks import never_shown, require_absent
-from .answers import Answer, on_numbers, on_public_inputs
-from .pages import render
-from .spare_numbers import SpareNumbers
+from ..release.audit import never_shown, require_absent
+from .answers import SpareNumbers, WorkedAnswer, on_numbers, on_public_inputs, render
 
 _SOLVED = (Role.ANSWER, Role.WRITTEN)
 _OPEN_SCHEME = ("a mark scheme that is not closed", "BEGIN MARK SCHEME")  # nbgrader writes it after `===`
@@ -31,7 +29,7 @@ class Solved:
     title: str
     points: float
     pieces: list[Piece]
-    answers: list[Answer] = field(default_factory=list)
+    answers: list[WorkedAnswer] = field(default_factory=list)
     numbers: dict[str, Any] = field(default_factory=dict)
     tables: dict[str, list[list[str]]] = field(default_factory=dict)
     working: list[str] = field(default_factory=list)

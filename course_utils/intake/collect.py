@@ -22,16 +22,15 @@ from .ledger import (
     Basis,
     Entry,
     File,
-    Kind,
+    FileKind,
     Ledger,
     Unfinished,
     ledger_path,
     read_ledger,
     unfinished_path,
 )
-from .originals import Originals, digest
+from .originals import Originals, digest, found_by_hand, update_submitted
 from .owners import Owners
-from .submitted_folder import found_by_hand, update_submitted
 
 
 def collect(course: Course, assignment: str, path: Path, same_term: bool = False) -> list[Entry]:
@@ -176,11 +175,11 @@ def _refuse_other_class(course: Course, arrivals: list[Attempt], path: Path, ori
 
 def _refuse_other_assignment(files: list[File], assignment: str, path: Path) -> None:
     """`collect 02` on 30 notebooks of 03 is a slip, and must not put a whole class's grades in doubt."""
-    causes = Counter(file.problem for file in files if file.kind == Kind.FOREIGN)
-    own = sum(file.kind == Kind.NOTEBOOK for file in files)
-    if not causes and not own and not any(file.kind == Kind.DAMAGED for file in files):
+    causes = Counter(file.problem for file in files if file.kind == FileKind.FOREIGN)
+    own = sum(file.kind == FileKind.NOTEBOOK for file in files)
+    if not causes and not own and not any(file.kind == FileKind.DAMAGED for file in files):
         # Such as our own feedback zip, whose pages would pass for everyone's resubmission.
-        causes = Counter(file.problem for file in files if file.kind == Kind.OTHER)
+        causes = Counter(file.problem for file in files if file.kind == FileKind.OTHER)
     for cause, count in causes.most_common(1):
         if count >= 3 and count > 2 * own:
             raise CourseError(

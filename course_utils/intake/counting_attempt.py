@@ -4,11 +4,17 @@ from collections import defaultdict
 
 from ..people.names import id_key, name_keys, same_name, squashed
 from ..student.words import counted
-from .ledger import Attempt, Basis, Fate, File, Kind, Ledger
+from .ledger import Attempt, Basis, Fate, File, FileKind, Ledger, Receipt
 from .names_in_paths import could_be_work
-from .receipt import Receipt
 
-_WORST_FIRST = [Kind.DAMAGED, Kind.REFUSED, Kind.FOREIGN, Kind.OTHER, Kind.ARCHIVE, Kind.CLUTTER]
+_WORST_FIRST = [
+    FileKind.DAMAGED,
+    FileKind.REFUSED,
+    FileKind.FOREIGN,
+    FileKind.OTHER,
+    FileKind.ARCHIVE,
+    FileKind.CLUTTER,
+]
 
 
 def decide_what_counts(ledger: Ledger, assignment: str, team_work: bool) -> dict[str, Receipt]:
@@ -119,16 +125,18 @@ def _main_file(attempt: Attempt, how: str) -> tuple[File, str]:
     notebooks = attempt.notebooks
     if not notebooks:
         main = min(attempt.files, key=lambda file: _WORST_FIRST.index(file.kind))
-        problem = "no notebook was handed in" if main.kind in (Kind.ARCHIVE, Kind.CLUTTER) else main.problem
+        problem = (
+            "no notebook was handed in" if main.kind in (FileKind.ARCHIVE, FileKind.CLUTTER) else main.problem
+        )
         for file in attempt.files:
-            _set_fate([file], Fate.CLUTTER if file.kind == Kind.ARCHIVE else Fate.ATTENTION, file.problem)
+            _set_fate([file], Fate.CLUTTER if file.kind == FileKind.ARCHIVE else Fate.ATTENTION, file.problem)
         main.fate, main.cause = Fate.ATTENTION, problem
         return main, problem
     for file in attempt.files:
-        if file.kind in (Kind.DAMAGED, Kind.REFUSED):
+        if file.kind in (FileKind.DAMAGED, FileKind.REFUSED):
             _set_fate([file], Fate.ATTENTION, f"{file.problem}; the notebook beside it was taken")
         else:
-            cause = file.problem if file.kind == Kind.ARCHIVE else "sent with the notebook"
+            cause = file.problem if file.kind == FileKind.ARCHIVE else "sent with the notebook"
             _set_fate([file], Fate.CLUTTER, cause)
     _set_fate(notebooks, Fate.CLUTTER, "an untouched copy, or a further save of the same work")
     rivals, problem = [file for file in notebooks if not file.spare], ""
@@ -144,11 +152,11 @@ def _main_file(attempt: Attempt, how: str) -> tuple[File, str]:
 def _without_owner(file: File, owned: dict[str, str], assignment: str) -> None:
     if file.digest in owned:
         _set_fate([file], Fate.SUPERSEDED, f"the same file is collected as the work of {owned[file.digest]}")
-    elif file.kind == Kind.NOTEBOOK:
+    elif file.kind == FileKind.NOTEBOOK:
         how = how_to_choose(assignment, "STUDENT")
         _set_fate([file], Fate.ATTENTION, f"nothing says whose {file.original} is. If you know, {how}")
     else:
-        worrying = file.kind != Kind.ARCHIVE and could_be_work(file)
+        worrying = file.kind != FileKind.ARCHIVE and could_be_work(file)
         _set_fate([file], Fate.ATTENTION if worrying else Fate.CLUTTER, file.problem)
 
 
@@ -170,4 +178,6 @@ def _note_borrowed_names(ledger: Ledger) -> None:
 
 def _set_fate(files: list[File], fate: Fate, cause: str) -> None:
     for file in files:
-        file.fate, file.cause = (Fate.CLUTTER, file.problem) if file.kind == Kind.CLUTTER else (fate, cause)
+        file.fate, file.cause = (
+            (Fate.CLUTTER, file.problem) if file.kind == FileKind.CLUTTER else (fate, cause)
+        )

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from ..course.errors import CourseError
-from .ledger import Kind
+from .ledger import FileKind
 from .submission import MAX_NOTEBOOK_BYTES
 
 MB = 1_000_000
@@ -36,7 +36,7 @@ class Member:
     name: str  # the file's path in the download
     parts: tuple[str, ...]  # as much of the path as can be trusted to say whose it is
     content: bytes | None = None
-    kind: Kind | None = None  # None if the content has to tell
+    kind: FileKind | None = None  # None if the content has to tell
     problem: str = ""
     in_own_zip: bool = False
 
@@ -70,11 +70,11 @@ def _members(listing: list[_Listed], outer: tuple[str, ...] = ()) -> Iterator[Me
         name = "/".join([*outer, listed.name])
         parts = (*outer, *(part for part in listed.name.split("/") if part not in ("", ".")))
         if _ESCAPES.search(listed.name):
-            yield Member(name, outer, None, Kind.REFUSED, "its path leads out of the folder")
+            yield Member(name, outer, None, FileKind.REFUSED, "its path leads out of the folder")
         elif _CLUTTER.search(listed.name):
-            yield Member(name, (), None, Kind.CLUTTER, "left by an operating system or an editor")
+            yield Member(name, (), None, FileKind.CLUTTER, "left by an operating system or an editor")
         elif refusal := _refusal(listed):
-            yield Member(name, parts, None, Kind.REFUSED, refusal)
+            yield Member(name, parts, None, FileKind.REFUSED, refusal)
         else:
             yield from _opened(listed, name, parts, nested=bool(outer))
 
@@ -83,12 +83,12 @@ def _opened(listed: _Listed, name: str, parts: tuple[str, ...], nested: bool) ->
     try:
         content = listed.read()
     except _BAD_ZIP:
-        yield Member(name, parts, None, Kind.REFUSED, "the file is damaged, locked or cannot be read")
+        yield Member(name, parts, None, FileKind.REFUSED, "the file is damaged, locked or cannot be read")
         return
     if not name.lower().endswith(".zip"):
         yield Member(name, parts, content, in_own_zip=nested)
     elif nested:
-        yield Member(name, parts, None, Kind.REFUSED, "a zip inside a student's zip is not opened")
+        yield Member(name, parts, None, FileKind.REFUSED, "a zip inside a student's zip is not opened")
     else:
         yield from _own_zip(name, parts, content)
 
@@ -100,12 +100,12 @@ def _own_zip(name: str, parts: tuple[str, ...], content: bytes) -> Iterator[Memb
         crowded = content.count(b"PK\x01\x02") > MAX_FILES
         listing = [] if crowded else _in_zip(zipfile.ZipFile(io.BytesIO(content)))
     except _BAD_ZIP:
-        yield Member(name, parts, content, Kind.DAMAGED, "the zip is cut short or damaged")
+        yield Member(name, parts, content, FileKind.DAMAGED, "the zip is cut short or damaged")
         return
     if crowded or len(listing) > MAX_INNER_FILES or _bytes_to_read(listing) > MAX_INNER_BYTES:
-        yield Member(name, parts, content, Kind.DAMAGED, too_big)
+        yield Member(name, parts, content, FileKind.DAMAGED, too_big)
     else:
-        yield Member(name, parts, content, Kind.ARCHIVE, "a zip, whose files are listed one by one")
+        yield Member(name, parts, content, FileKind.ARCHIVE, "a zip, whose files are listed one by one")
         yield from _members(listing, parts)
 
 

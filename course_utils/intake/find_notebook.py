@@ -1,21 +1,24 @@
 """The files in a student's folder under `submitted/`, and the notebook among them, whatever it is called."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 from ..course.errors import Unreadable
 from ..course.folder import Course
-from ..course.release_history import released_cells
-from ..course.released_text import PACKED_SIGN
+from ..course.master import Master, text_id
+from ..course.released_text import PACKED_SIGN, released_cells, released_source
+from ..student.checks.cell_runs import ANSWER_LINE
 from ..student.words import listed
-from .receipt import FILE_NAME, TIMESTAMP, read_receipt
-from .spare_copies import without_spares
+from .ledger import RECEIPT_FILE, TIMESTAMP, read_receipt
 from .submission import MAX_ESCAPED_BYTES, MAX_NOTEBOOK_BYTES, SubmittedCell, check_assignment, read_cells
 
 MAX_FILES = 200
 _PAYLOAD = re.compile(rf'{PACKED_SIGN}"[\w+/=]*"', re.ASCII)
+T = TypeVar("T")
 
 
 def submitted_files(folder: Path) -> list[Path]:
@@ -23,7 +26,7 @@ def submitted_files(folder: Path) -> list[Path]:
     files = [
         path
         for path in folder.rglob("*")
-        if path.name not in (FILE_NAME, TIMESTAMP) and not path.is_symlink() and path.is_file()
+        if path.name not in (RECEIPT_FILE, TIMESTAMP) and not path.is_symlink() and path.is_file()
         if not any(name.startswith((".", "__")) for name in path.relative_to(folder).parts)
     ]
     return sorted(files, key=lambda path: (path.suffix.lower() != ".ipynb", path))[:MAX_FILES]
@@ -76,3 +79,35 @@ def _without_payload(cell: SubmittedCell) -> SubmittedCell:
 @lru_cache(maxsize=1)  # once for a class
 def _earlier_cells(course: Course, assignment: str) -> set[str]:
     return released_cells(course, assignment) - {cell.id for cell in course.master(assignment).cells}
+
+
+def without_spares(notebooks: Mapping[T, list[SubmittedCell]], master: Master) -> list[T]:
+    """The first save of each work: `blank, a, a again, b` gives `a, b`. A person chooses among several."""
+    if len(notebooks) < 2:
+        return list(notebooks)
+    texts = ["", *(released_source(master, cell) for cell in master.cells)]
+    released = {text_id(ANSWER_LINE.sub("", text)) for text in texts}
+    # Only release knows the text of a packed set-up cell, so what all these copies of it share is ours.
+    setups = [set(_lines(cell)) for cells in notebooks.values() for cell in cells if _is_setup(cell)]
+
+    def own_lines(cell: SubmittedCell, at: int) -> tuple[str, ...]:
+        if _is_setup(cell):
+            return tuple(line for line in _lines(cell) if not all(line in setup for setup in setups))
+        is_badge = at < 3 and cell.cell_type != "code" and "//colab.research.google.com" in cell.source
+        is_ours = is_badge or cell.is_as_released or text_id(ANSWER_LINE.sub("", cell.source)) in released
+        return () if is_ours else _lines(cell)
+
+    works: dict[tuple[str, ...], T] = {}
+    for name, cells in notebooks.items():
+        works.setdefault(tuple(line for at, cell in enumerate(cells) for line in own_lines(cell, at)), name)
+    return [name for work, name in works.items() if work] or list(works.values())
+
+
+def _is_setup(cell: SubmittedCell) -> bool:
+    return PACKED_SIGN in cell.source and not ANSWER_LINE.search(cell.source)
+
+
+def _lines(cell: SubmittedCell) -> tuple[str, ...]:
+    """Editors strip trailing spaces and blank lines, and each release packs other bytes."""
+    lines = cell.source.strip().splitlines()
+    return tuple(line.rstrip() for line in lines if line.strip() and not line.startswith(PACKED_SIGN))

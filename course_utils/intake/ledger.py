@@ -1,11 +1,14 @@
-"""Every file that was ever collected for an assignment, by attempt, and what became of it."""
+"""What `collect` records: every file by attempt in the ledger, and a receipt beside each submission."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
 from ..course.folder import Course
-from ..course.storage import read_record
+from ..course.storage import from_json, read_record
+
+RECEIPT_FILE = "receipt.json"
+TIMESTAMP = "timestamp.txt"  # the time again, for nbgrader
 
 
 class Fate(StrEnum):
@@ -25,7 +28,7 @@ class Entry:
     cause: str = ""
 
 
-class Kind(StrEnum):
+class FileKind(StrEnum):
     NOTEBOOK = "notebook"  # of this assignment
     FOREIGN = "foreign"  # a notebook of something else
     DAMAGED = "damaged"  # named as a notebook or a zip, but unreadable
@@ -49,7 +52,7 @@ class Basis(StrEnum):
 @dataclass
 class File:
     name: str
-    kind: Kind
+    kind: FileKind
     problem: str = ""
     digest: str = ""
     original: str = ""  # the untouched copy, relative to the course folder
@@ -80,7 +83,7 @@ class Attempt:
     @property
     def notebooks(self) -> list[File]:
         """Spare copies come last."""
-        return sorted((file for file in self.files if file.kind == Kind.NOTEBOOK), key=lambda f: f.spare)
+        return sorted((file for file in self.files if file.kind == FileKind.NOTEBOOK), key=lambda f: f.spare)
 
 
 @dataclass
@@ -122,3 +125,23 @@ class Unfinished:
 
 def unfinished_path(course: Course, assignment: str) -> Path:
     return course.folder("originals", assignment, "unfinished.json")
+
+
+@dataclass(frozen=True)
+class Receipt:
+    name: str = ""  # the student's, as the LMS or the roster has it
+    lms: str = ""
+    lms_id: str = ""
+    original: str = ""  # the untouched file, relative to the course folder
+    submitted_at: str = ""  # ISO 8601 with an offset; empty if unknown
+    marked_late: bool = False  # by an LMS that gives no time
+    problem: str = ""  # why the latest attempt cannot be graded; any notebook beside it is then ignored
+
+
+def read_receipt(folder: Path) -> Receipt:
+    """A folder that was filled by hand, or by nbgrader, has none."""
+    path = folder / RECEIPT_FILE
+    try:
+        return from_json(Receipt, path.read_bytes(), path) if path.is_file() else Receipt()
+    except ValueError:
+        return Receipt(problem=f"{RECEIPT_FILE} is damaged; collect the download again")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..people.names import id_key, squashed, words
-from .ledger import File, Kind
+from .ledger import File, FileKind
 from .lms_file_names import Parts
 
 _EVERYDAY = (
@@ -38,7 +38,7 @@ def everyday_words(assignment: str, all_assignments: Sequence[str]) -> re.Patter
 def path_names(found: Found, everyday: re.Pattern[str]) -> list[PathName]:
     """The outermost folder with one student's work, else the file: `Monday/ada/final/x.ipynb` gives `ada`."""
     below: dict[Parts, list[tuple[Parts, File]]] = defaultdict(list)
-    notebooks = [(parts, file) for parts, file in found if file.kind in (Kind.NOTEBOOK, Kind.DAMAGED)]
+    notebooks = [(parts, file) for parts, file in found if file.kind in (FileKind.NOTEBOOK, FileKind.DAMAGED)]
     for parts, file in notebooks:
         for depth in range(1, len(parts)):
             below[parts[:depth]].append((parts[depth:], file))
@@ -48,7 +48,7 @@ def path_names(found: Found, everyday: re.Pattern[str]) -> list[PathName]:
         for depth, part in enumerate(parts, 1):
             is_file = depth == len(parts)
             whole = _stem(part) if is_file or part.lower().endswith(".zip") else part
-            is_folder = not is_file or file.kind == Kind.ARCHIVE
+            is_folder = not is_file or file.kind == FileKind.ARCHIVE
             if parts[:depth] not in shared and (personal := personal_part(whole, everyday, is_folder)):
                 return PathName(whole, personal, is_folder)
         return PathName(_stem(parts[-1]) if parts else "")
@@ -75,7 +75,7 @@ def personal_part(text: str, everyday: re.Pattern[str], is_folder: bool = False)
 
 def could_be_work(file: File) -> bool:
     """`lab.pdf` or `lab.py` may be what a student meant to hand in; `plot.png` or `data.csv` is not."""
-    return file.kind != Kind.OTHER or bool(_WORK.fullmatch(file.name)) or ".ipynb" in file.name.lower()
+    return file.kind != FileKind.OTHER or bool(_WORK.fullmatch(file.name)) or ".ipynb" in file.name.lower()
 
 
 def agrees(path_name: str, name: str, *ids: str) -> bool:

@@ -10,7 +10,7 @@ from ..course.folder import Course
 from ..people.names import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE, may_be_same, safe_id, same_name, squashed
 from ..people.roster import read_roster
 from ..people.student_ids import Register, Student
-from .ledger import Attempt, Basis, File, Kind, Ledger
+from .ledger import Attempt, Basis, File, FileKind, Ledger
 from .lms_file_names import Origin, origins, readings_of
 from .names_in_paths import Found, everyday_words
 from .owners_without_lms import OwnersWithoutLms
@@ -38,10 +38,12 @@ class Owners:
         for (parts, file), origin in zip(found, origins([p for p, _ in found], receipts), strict=True):
             if origin:
                 if origin.lms == BLACKBOARD and origin.rest == ".txt":
-                    file.kind, file.problem = Kind.CLUTTER, "Blackboard's receipt"
+                    file.kind, file.problem = FileKind.CLUTTER, "Blackboard's receipt"
                 senders[origin.lms, origin.lms_id or origin.name].append((origin, file))
             elif parts and parts[-1].lower() == "index.html":
-                nobodys.append(replace(file, kind=Kind.CLUTTER, problem="the download's list of contents"))
+                nobodys.append(
+                    replace(file, kind=FileKind.CLUTTER, problem="the download's list of contents")
+                )
             elif parts:
                 plain.append((parts, file))
             else:
@@ -103,7 +105,7 @@ class Owners:
         return self.register.add(f"{wanted}-{origin.lms_id}" if numbered else wanted, origin.lms_id)
 
     def _lms_attempt(self, student: Student, name: str, sent: Sent) -> Attempt:
-        origin = max(sent, key=lambda pair: (pair[1].kind == Kind.NOTEBOOK, pair[0].upload))[0]
+        origin = max(sent, key=lambda pair: (pair[1].kind == FileKind.NOTEBOOK, pair[0].upload))[0]
         files = [file for _, file in sent]
         attempt = Attempt(files, student.id, Basis.LMS, name, origin.lms, origin.lms_id, origin.prefix)
         attempt.late, attempt.order = origin.late, max(origin.upload for origin, _ in sent)

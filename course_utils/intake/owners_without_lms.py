@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..people.names import BLACKBOARD, CANVAS, Directory, Person, id_key, may_be_same, squashed
 from ..people.student_ids import Register, Student
-from .ledger import Attempt, Basis, File, Kind, Ledger
+from .ledger import Attempt, Basis, File, FileKind, Ledger
 from .names_in_paths import Found, PathName, agrees, could_be_work, path_names
 
 
@@ -26,7 +26,7 @@ class OwnersWithoutLms:
         pairs = list(zip(path_names(found, everyday), (file for _, file in found), strict=True))
         # The best evidence first: a PDF or a nameless file can then join a student who is already known.
         pairs.sort(key=lambda p: p[0].is_folder and not (p[1].typed_id or p[1].typed_name))
-        pairs.sort(key=lambda p: (not p[0].is_folder, p[1].kind != Kind.NOTEBOOK, not p[0].personal))
+        pairs.sort(key=lambda p: (not p[0].is_folder, p[1].kind != FileKind.NOTEBOOK, not p[0].personal))
         folders: dict[PathName, tuple[Student, Basis]] = {}
         attempts: dict[object, Attempt] = {}
         nobodys = []
@@ -58,7 +58,7 @@ class OwnersWithoutLms:
         student = self._named_by(path, file, key)
         is_name = path.is_folder or renamed or not typed or squashed(path.personal) in self._teams
         if student is None and path.personal and is_name:
-            if file.kind == Kind.OTHER and not (path.is_folder and could_be_work(file)):
+            if file.kind == FileKind.OTHER and not (path.is_folder and could_be_work(file)):
                 return None
             student = self.register.add(path.personal)
         if student:

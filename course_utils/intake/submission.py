@@ -9,7 +9,7 @@ from typing import Any
 
 from ..course.errors import Unreadable
 from ..course.master import IDENTITY, Master, Role, text_id
-from ..student.checks.answer_line import ANSWER_LINE
+from ..student.checks.cell_runs import ANSWER_LINE
 
 MAX_NOTEBOOK_BYTES = 30_000_000
 MAX_ESCAPED_BYTES = 3 * MAX_NOTEBOOK_BYTES  # the most that `normalised` makes of that

@@ -1,20 +1,27 @@
 """A class's graded work, as the marker meets it: a team's once, and in a shuffle that never changes."""
 
+import hmac
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from ..course.errors import CourseError
+from ..course.errors import CourseError, Unreadable
 from ..course.folder import Course
+from ..course.master import Master, Role
 from ..course.released_text import released_source
 from ..gradebook.final_standings import final_standings
-from ..gradebook.key_rubrics import changed_rubrics, follow_key
-from ..gradebook.marks import open_marks
+from ..gradebook.grader_record import Scored
+from ..gradebook.marks import changed_rubrics, follow_key, open_marks
 from ..gradebook.reading import stored
 from ..gradebook.rubrics import Scheme
 from ..gradebook.standing import Item, Standing, Status, not_graded_yet
-from ..gradebook.ticks import Mark, Offer
+from ..gradebook.ticks import IncomingMark, Mark
+from ..grading.harmless_output import saved_outputs
+from ..intake.find_notebook import pick_notebook
+from ..intake.submission import SubmittedCell, identity
+from ..recovery.rebuild import rebuild
 from ..student.words import counted
-from .anonymous import code
-from .hide_names import Hider, Known
+from .hide_names import NameHider, NamesAndIds
 
 
 @dataclass(frozen=True)
@@ -22,7 +29,7 @@ class Work:
     student: str  # the id that it is marked under
     number: int  # its place in the shuffle, and all that the page calls it
     standing: Standing
-    authors: Known
+    authors: NamesAndIds
 
 
 class ClassWork:
@@ -53,13 +60,13 @@ class ClassWork:
     def extra_credit(self, work: Work, item: Item) -> float:
         return self._grades[work.student, item.id].extra_credit or 0
 
-    def disputes(self, work: Work, item: Item) -> list[Offer]:
+    def disputes(self, work: Work, item: Item) -> list[IncomingMark]:
         return self._markings[work.student].open_disputes(item.id)
 
-    def hider(self, *more: Known) -> Hider:
+    def hider(self, *more: NamesAndIds) -> NameHider:
         lesson = "\n".join(released_source(self.master, cell) for cell in self.master.cells)
         essays = (item.answer for work in self.works for item in work.standing.items if item.written)
-        return Hider([*(_known([each]) for each in self.standings), *more], lesson, essays)
+        return NameHider([*(_known([each]) for each in self.standings), *more], lesson, essays)
 
 
 def current_scheme(course: Course, assignment: str) -> tuple[Scheme, list[str]]:
@@ -77,10 +84,53 @@ def current_scheme(course: Course, assignment: str) -> tuple[Scheme, list[str]]:
     )
 
 
-def _known(standings: list[Standing]) -> Known:
+def _known(standings: list[Standing]) -> NamesAndIds:
     names, ids = set(), set()
     for each in standings:
         names |= {each.name, each.receipt.name, each.person.name if each.person else ""}
         ids |= {*each.ids, each.typed_id, each.receipt.lms_id}
         ids |= {*each.person.ids, *each.person.lms_ids.values()} if each.person else set()
-    return Known(frozenset(filter(None, names)), frozenset(filter(None, ids)))
+    return NamesAndIds(frozenset(filter(None, names)), frozenset(filter(None, ids)))
+
+
+def code(scheme: Scheme, *words: object) -> str:
+    return hmac.new(scheme.secret.encode(), repr(words).encode(), "sha256").hexdigest()[:16]
+
+
+def version_of(scheme: Scheme, student: str, item: Scored) -> str:
+    """It changes with the answer, its points or its automatic score."""
+    auto = None if item.auto_score is None else float(item.auto_score)
+    return code(scheme, student, item.digest, float(item.max_score), auto)
+
+
+def cells_of(course: Course, assignment: str, student: str) -> list[SubmittedCell]:
+    try:
+        return pick_notebook(course, assignment, student)[0]
+    except Unreadable:
+        return []
+
+
+def typed_identity(cells: list[SubmittedCell]) -> NamesAndIds:
+    name, typed_id = identity(cells)
+    return NamesAndIds(frozenset([name]), frozenset(typed_id.replace(",", " ").split()))
+
+
+def has_saved_outputs(master: Master) -> bool:
+    return any(cell.role is Role.OWN_DATA for cell in master.cells)
+
+
+def outputs_in(
+    course: Course, master: Master, cells: list[SubmittedCell], hide: Callable[[str], str]
+) -> list[dict[str, Any]]:
+    """Only what the student saved: the grader's own run may show a hidden input."""
+    found, at, title = [], 0, ""
+    for block in rebuild(master, cells).blocks if cells and has_saved_outputs(master) else []:
+        if block.slot:
+            at, title = master.cells.index(block.slot), block.slot.section
+        if block.role is Role.OWN_DATA or block.saved_outputs:
+            parts = [
+                {"text": hide(output["text"])} if "text" in output else {"png": output["data"]["image/png"]}
+                for output in saved_outputs(block.saved_outputs, course.limits.output_kb * 1000)
+            ]
+            found.append({"at": at, "title": title, "parts": parts})
+    return found

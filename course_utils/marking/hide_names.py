@@ -23,18 +23,18 @@ _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")  # scripts 
 
 
 @dataclass(frozen=True)
-class Known:
+class NamesAndIds:
     names: frozenset[str] = frozenset()
     ids: frozenset[str] = frozenset()
 
-    def __or__(self, other: "Known") -> "Known":
-        return Known(self.names | other.names, self.ids | other.ids)
+    def __or__(self, other: "NamesAndIds") -> "NamesAndIds":
+        return NamesAndIds(self.names | other.names, self.ids | other.ids)
 
 
-class Hider:
+class NameHider:
     """Many names are also words. `rose` stays if the lesson or several answers use it; `with Rose` goes."""
 
-    def __init__(self, everyone: Iterable[Known], lesson: str, answers: Iterable[str] = ()) -> None:
+    def __init__(self, everyone: Iterable[NamesAndIds], lesson: str, answers: Iterable[str] = ()) -> None:
         people = list(everyone)
         names = {name for person in people for name in person.names}
         ids = {text for person in people for text in person.ids}
@@ -52,7 +52,7 @@ class Hider:
         unspaced |= {name[-2:] for name in unspaced if len(name) in (3, 4)}  # the given name of 王小明
         self._unspaced = sorted(unspaced, key=len, reverse=True)
 
-    def hidden(self, text: str, authors: Known) -> str:
+    def hidden(self, text: str, authors: NamesAndIds) -> str:
         text = _TELLTALE.sub(self._telltale, text)
         text = _COMPOUND.sub(lambda found: BLANK if self._is_id(found[0]) else found[0], text)
         for name in self._unspaced if _UNSPACED.search(text) else ():

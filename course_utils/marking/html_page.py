@@ -1,16 +1,31 @@
-"""Put the page together as one file, which may run its own script and load nothing."""
+"""The marking page as one file, and the questions and answers that it shows. Any `html` here is inert."""
 
 import base64
 import hashlib
+import re
+import textwrap
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
+from ..course.master import Cell, Master, Role
+from ..course.released_text import solved_source
+from ..gradebook.rubrics import RubricLine, Scheme
+from ..gradebook.standing import Item
+from ..gradebook.ticks import Mark
+from ..grading.harmless_output import MAX_MARKDOWN_CHARACTERS, inert_html
+from ..student.checks.cell_runs import ANSWER_LINE
+from ..student.checks.verdict import label
+from .class_work import ClassWork, Work, code, has_saved_outputs, version_of
+from .hide_names import NameHider
+
 FOLDER = Path(__file__).with_name("page")
 # They become one script, in this order. `store` is the server's or the shared file's.
 SCRIPTS = "dom {store} state saving outputs comments view actions search group rubric keys start"
+Json = dict[str, Any]
 
 
 def html_page(assignment: str, shared: dict[str, Any] | None = None) -> str:
@@ -32,3 +47,90 @@ def html_page(assignment: str, shared: dict[str, Any] | None = None) -> str:
 
 def _hash(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def question(master: Master, scheme: Scheme, cell: Cell) -> Json:
+    answers = master.answers_for(cell)
+    written = cell.role is not Role.TEST
+    return {
+        "id": cell.id,
+        "at": master.cells.index(cell),
+        "title": (cell.title if master.has_key or written else "") or cell.id,
+        "points": cell.points,
+        "written": written,
+        "hasOutputs": written and has_saved_outputs(master),
+        "promptHtml": inert_html(_prompt(master, (answers or [cell])[0])),
+        "modelHtml": "".join(_html(solved_source(each), each.cell_type == "code") for each in answers),
+        "lines": [shown_line(line) for line in scheme.rubrics.get(cell.id, [])],
+        "notes": scheme.notes.get(cell.id, []),
+    }
+
+
+def shown_line(line: RubricLine) -> Json:
+    return {name: value for name, value in vars(line).items() if name != "declared"}
+
+
+def anonymous_answer(scheme: Scheme, cell: Cell, work: Work, item: Item, hider: NameHider) -> Json:
+    """All that an assistant gets of it."""
+    # A final automatic score is looked up by its student's name, and there are thousands of them.
+    text = hider.hidden(_text(item), work.authors) if item.written or item.needs_marking else _text(item)
+    return {
+        "id": code(scheme, work.student, item.id),
+        "version": version_of(scheme, work.student, item),
+        "number": work.number,
+        "text": text,
+        "html": "" if cell.cell_type == "code" else inert_html(text),
+        "auto": None,
+        "mark": vars(Mark()),
+    }
+
+
+def instructors_answer(everyone: ClassWork, cell: Cell, work: Work, item: Item, hider: NameHider) -> Json:
+    answer = anonymous_answer(everyone.scheme, cell, work, item, hider)
+    mark, doubt = everyone.mark(work, item), item.doubt
+    verdicts = [f"{label(each.outcome)}: {each.part}. {each.message}".strip() for each in item.verdicts]
+    found = [*verdicts, item.error, *item.working]
+    if cell.role is Role.TASK:
+        found.append("This task has no answer cell. Formgrader shows the whole notebook.")
+    if extra := everyone.extra_credit(work, item):
+        found.append(f"Extra credit of {extra:g}, given in Formgrader, is added to the score.")
+    if item.comment != mark.comment:
+        found.append(f"All comments on its cells: {item.comment}")
+    more = {
+        "auto": item.auto_score,
+        "mark": vars(mark),
+        "named": _text(item) if _text(item) != answer["text"] else "",
+        "numbers": "\n".join(item.numbers).replace("`", ""),
+        "found": [line for line in found if line],
+        "doubt": doubt,
+        "cause": re.sub(r": `[^`]*`$", "", doubt),  # without the line that it quotes
+        "earlier": item.earlier_marks,
+        "offers": [vars(offer.mark) for offer in everyone.disputes(work, item)],
+        # A mark on another of the team's copies is settled only by a score on this one.
+        "mustScore": bool(item.needs_marking and item.earlier_marks and work.standing.team_senders[1:]),
+    }
+    return answer | {name: value for name, value in more.items() if value or name == "auto"}
+
+
+def _text(item: Item) -> str:
+    text = ANSWER_LINE.sub("", item.answer).strip("\n")
+    cut = "\n\n[The rest is left out.]" if len(text) > MAX_MARKDOWN_CHARACTERS else ""
+    return text[:MAX_MARKDOWN_CHARACTERS] + cut
+
+
+def _html(text: str, is_code: bool) -> str:
+    return f"<pre>{escape(textwrap.dedent(text))}</pre>" if is_code else inert_html(text)
+
+
+def _prompt(master: Master, first: Cell) -> str:
+    """The text between the nearest heading and the answer cell."""
+    texts = [first.source] if first.role is Role.TASK else []
+    for cell in [] if texts else reversed(master.cells[: master.cells.index(first)]):
+        if cell.role in (Role.TEST, Role.WRITTEN):
+            break
+        if cell.role is Role.TEXT:
+            *above, below = re.split(r"(?m)^#{2,6} .*$|\A# .*$", cell.source)
+            texts.insert(0, below)
+            if above:
+                break
+    return "\n\n".join(texts)

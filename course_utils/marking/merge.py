@@ -13,14 +13,13 @@ from ..gradebook.final_standings import final_standings
 from ..gradebook.marks import Marks, open_marks
 from ..gradebook.reading import stored
 from ..gradebook.standing import what_is_next
-from ..gradebook.ticks import Offer
+from ..gradebook.ticks import IncomingMark
 from ..student.words import counted
-from .anonymous import code, version_of
-from .class_work import current_scheme
+from .class_work import code, current_scheme, version_of
 from .forms import MAX_BYTES, Returned, read_form
 
 
-class Fate(StrEnum):
+class MergeOutcome(StrEnum):
     SAVED = "saved"
     REVISED = "replacing their own earlier mark"
     KNOWN = "already in the gradebook"
@@ -38,15 +37,15 @@ def merge_files(course: Course, assignment: str, paths: Sequence[Path], say: Cal
     report = []
     with open_marks(course, assignment) as marks:
         for path, returned in files:
-            fates: Counter[Fate] = Counter()
+            fates: Counter[MergeOutcome] = Counter()
             for each in returned.marks:
                 if each.id not in places:
-                    fates[Fate.UNKNOWN] += 1
+                    fates[MergeOutcome.UNKNOWN] += 1
                     continue
                 student, cell = places[each.id]
                 mark = replace(each.mark.as_mark(), marker=returned.marker, done=True)
-                fates[_take(marks, student, Offer(cell, each.version, mark, each.at))] += 1
-            tally = "".join(f"; {fates[fate]} {fate}" for fate in Fate if fates[fate])
+                fates[_take(marks, student, IncomingMark(cell, each.version, mark, each.at))] += 1
+            tally = "".join(f"; {fates[fate]} {fate}" for fate in MergeOutcome if fates[fate])
             report.append(f"{path.name}: {counted(fates.total(), 'mark')} by {returned.marker}{tally}.")
     for line in notices + report:
         say(line)
@@ -69,12 +68,12 @@ def _read(path: Path, assignment: str, course_code: str) -> Returned:
     return returned
 
 
-def _take(marks: Marks, student: str, offer: Offer) -> Fate:
+def _take(marks: Marks, student: str, offer: IncomingMark) -> MergeOutcome:
     marking, mark = marks.marking(student), offer.mark
     whose = (offer.cell, offer.version, mark.marker)
     own = [each for each in marking.offers if (each.cell, each.version, each.mark.marker) == whose]
     if any(each.at > offer.at or (each.at, each.mark) == (offer.at, mark) for each in own):
-        return Fate.KNOWN
+        return MergeOutcome.KNOWN
     item = marks.answer(student, offer.cell)
     if not item or version_of(marks.scheme, student, item) != offer.version:
         return _disputed(marks, student, offer, "the answer has changed since")
@@ -84,20 +83,20 @@ def _take(marks: Marks, student: str, offer: Offer) -> Fate:
         return _disputed(marks, student, offer, "a ticked line has left the rubric")
     now = marks.mark(student, item)
     if replace(now, marker=mark.marker) == mark:
-        fate = Fate.KNOWN
+        fate = MergeOutcome.KNOWN
     elif own and own[-1].mark == now and own[-1].at < offer.at and not marking.disputes(item.id):
         marks.put(student, item, mark)
-        fate = Fate.REVISED
+        fate = MergeOutcome.REVISED
     elif now.ticks or now.typed is not None or any(each.open for each in marking.disputes(item.id)):
         return _disputed(marks, student, offer, "the answer has another mark")
     else:
         comment = "\n\n".join(dict.fromkeys(filter(None, [now.comment, mark.comment])))
         marks.put(student, item, replace(mark, comment=comment))
-        fate = Fate.SAVED
+        fate = MergeOutcome.SAVED
     marks.keep(student, offer)
     return fate
 
 
-def _disputed(marks: Marks, student: str, offer: Offer, why: str) -> Fate:
+def _disputed(marks: Marks, student: str, offer: IncomingMark, why: str) -> MergeOutcome:
     marks.keep(student, replace(offer, dispute=why, open=True))
-    return Fate.DISPUTED
+    return MergeOutcome.DISPUTED

@@ -1,4 +1,4 @@
-"""Serve the page to this computer's browser, and to nobody without the token."""
+"""Serve the marking page to this computer's browser, and save the marks that it sends back."""
 
 import asyncio
 import json
@@ -8,18 +8,22 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from tornado import httpserver, netutil, web
 
 from ..course.errors import CourseError
 from ..course.folder import Course
+from ..course.master import GRADED
 from ..gradebook.final_standings import final_standings
+from ..gradebook.marks import Marks, open_marks
+from ..gradebook.rubrics import RubricLine
 from ..gradebook.standing import what_is_next
-from .class_work import current_scheme
-from .desk import Desk, OutOfDate
-from .forms import MAX_BYTES, Changes, RubricEdit, read_form
-from .html_page import html_page
+from ..gradebook.ticks import IncomingMark
+from .class_work import ClassWork, Work, cells_of, code, current_scheme, outputs_in, version_of
+from .forms import MAX_BYTES, Change, Changes, LineForm, RubricEdit, read_form
+from .html_page import Json, html_page, instructors_answer, question
 
 HEADERS = {
     "Cache-Control": "no-store",
@@ -28,6 +32,92 @@ HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+
+
+class OutOfDate(CourseError):
+    """The gradebook has moved on since the page read it, so trying again will not help."""
+
+
+class MarkingSession:
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._course, self._assignment = course, assignment
+        self._places: dict[str, tuple[Work, str]] = {}
+
+    def everything(self) -> Json:
+        """Read afresh, so that reloading the page shows what Formgrader or a regrade has done."""
+        self._course = Course(self._course.root)
+        everyone = ClassWork(self._course, self._assignment)
+        master, scheme, self._hider = everyone.master, everyone.scheme, everyone.hider()
+        cells = {cell.id: cell for cell in master.cells if cell.role in GRADED}
+        questions: dict[str, Json] = {
+            name: question(master, scheme, cell) | {"answers": []} for name, cell in cells.items()
+        }
+        for work in everyone.works:
+            for item in work.standing.items:
+                self._places[code(scheme, work.student, item.id)] = work, item.id
+                answer = instructors_answer(everyone, cells[item.id], work, item, self._hider)
+                questions[item.id]["answers"].append(answer)
+        return {
+            "questions": [each for each in questions.values() if each["answers"]],
+            "names": {work.number: ", ".join(sorted(work.authors.names)) for work in everyone.works},
+            "ids": {work.number: sorted(work.authors.ids) for work in everyone.works},
+            "notices": everyone.notices,
+        }
+
+    def outputs(self, answer: str) -> list[Json]:
+        work, _ = self._place(answer)
+        cells = cells_of(self._course, self._assignment, work.student)
+        master = self._course.master(self._assignment)
+        return outputs_in(self._course, master, cells, lambda text: self._hider.hidden(text, work.authors))
+
+    def save(self, sent: Changes) -> None:
+        with open_marks(self._course, self._assignment) as marks:
+            refused = [(change, why) for change in sent.changes if (why := self._save(marks, change))]
+        if refused:
+            numbers = ", ".join(str(self._place(change.id)[0].number) for change, _ in refused)
+            raise OutOfDate(
+                f"Your mark for answer {numbers} was not applied: {refused[0][1]}. It waits in the queue."
+            )
+
+    def _save(self, marks: Marks, change: Change) -> str:
+        """Returns why it was kept for another look instead."""
+        (work, cell), mark = self._place(change.id), change.mark.as_mark()
+        item, seen = marks.answer(work.student, cell), change.seen.as_mark()
+        if mark.typed is not None and mark.typed < 0:
+            raise CourseError("A score cannot be below 0.")
+        if not item or version_of(marks.scheme, work.student, item) != change.version:
+            dispute = "the answer or its score has changed since"
+        else:
+            now = marks.mark(work.student, item)
+            if mark.comment == seen.comment:  # two exercises may share one answer cell, and so its comment
+                mark, seen = replace(mark, comment=now.comment), replace(seen, comment=now.comment)
+            if now not in (seen, mark):  # `mark`, if only the reply to an earlier try was lost
+                dispute = "it had been marked elsewhere meanwhile"
+            elif not {line for line, has in mark.ticks.items() if has} <= {x.id for x in marks.lines(cell)}:
+                dispute = "a ticked line has left the rubric"
+            else:
+                marks.put(work.student, item, mark)
+                return ""
+        marks.keep(work.student, IncomingMark(cell, change.version, mark, dispute=dispute, open=True))
+        return dispute
+
+    def edit_rubric(self, edit: RubricEdit) -> None:
+        with open_marks(self._course, self._assignment) as marks:
+            old = {line.id: line for line in marks.lines(edit.question)}
+            if [LineForm(**vars(line)) for line in old.values()] not in (edit.seen, edit.lines):
+                raise OutOfDate("Your edit was not applied: the rubric had been changed elsewhere.")
+            if (old.keys() - {line.id for line in edit.lines}) & marks.ticked_lines():
+                raise OutOfDate("A line that has been ticked cannot be removed. Make it worth 0 instead.")
+            lines = [
+                replace(old.get(new.id, RubricLine("", 0, "")), **new.model_dump()) for new in edit.lines
+            ]
+            marks.put_scheme(replace(marks.scheme, rubrics=marks.scheme.rubrics | {edit.question: lines}))
+            marks.rescore(edit.question)
+
+    def _place(self, answer: str) -> tuple[Work, str]:
+        if answer not in self._places:
+            raise OutOfDate("There is no such answer.")
+        return self._places[answer]
 
 
 def serve(course: Course, assignment: str, port: int, browse: bool, say: Callable[[str], None]) -> None:
@@ -55,7 +145,7 @@ def listen(course: Course, assignment: str, port: int = 0) -> tuple[httpserver.H
     token = secrets.token_urlsafe(24)
     application = web.Application(
         [(r"/(|everything|outputs|marks|rubric)", _Handler)],
-        desk=Desk(course, assignment),
+        desk=MarkingSession(course, assignment),
         page=html_page(assignment),
         token=token,
         log_function=lambda handler: None,  # an address holds the token

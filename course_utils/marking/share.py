@@ -14,13 +14,10 @@ from ..gradebook.marks import open_marks
 from ..gradebook.rubrics import Scheme
 from ..gradebook.standing import Item
 from ..student.words import counted
-from .anonymous import code
-from .class_work import ClassWork, Work
+from .class_work import ClassWork, Work, cells_of, code, has_saved_outputs, outputs_in, typed_identity
 from .forms import MARKER
-from .handed_in import cells_of, has_saved_outputs, outputs_in, typed_identity
-from .hide_names import Hider
-from .html_page import html_page
-from .questions import Json, anonymous_answer, question
+from .hide_names import NameHider
+from .html_page import Json, anonymous_answer, html_page, question
 
 
 def share_among(course: Course, assignment: str, names: list[str], say: Callable[[str], None]) -> None:
@@ -81,7 +78,7 @@ def _dealt(scheme: Scheme, markers: list[str], works: list[Work]) -> dict[str, s
     return dealt
 
 
-def _part(everyone: ClassWork, works: list[Work], marker: str, hider: Hider) -> Json:
+def _part(everyone: ClassWork, works: list[Work], marker: str, hider: NameHider) -> Json:
     course, master, scheme = everyone.course, everyone.master, everyone.scheme
     items = [(work, item) for work in works for item in _to_share(everyone, work)]
     questions = [

@@ -12,7 +12,7 @@ MAX_BYTES = 20_000_000
 MAX_TITLE_ROWS = 50
 
 
-class Table:
+class CsvFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         if not path.is_file():

@@ -7,7 +7,7 @@ from pathlib import Path
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..student.tables.delimited import Row
-from .csv_file import Table
+from .csv_file import CsvFile
 from .names import BLACKBOARD, CANVAS, Directory, Person, id_key, squashed
 
 # Column names without case, spaces or punctuation; the most official first.
@@ -40,7 +40,7 @@ class Columns:
     team: int | None
     lms_ids: dict[str, int]
 
-    def person(self, table: Table, row: int) -> Person | None:
+    def person(self, table: CsvFile, row: int) -> Person | None:
         def value(column: int | None) -> str:
             text = table.cell(row, column)
             return "" if text.lower() in _NO_VALUE else text
@@ -73,7 +73,7 @@ def find_columns(header: Row) -> Columns:
     return Columns(find(_IDS), names, next(iter(find(_TEAMS)), None), lms_ids)
 
 
-def header_row(table: Table) -> int | None:
+def header_row(table: CsvFile) -> int | None:
     """The first of the rows that name the most columns of people: `ID, Name`, and not a `Name` above it."""
 
     def known(row: Row) -> int:
@@ -84,7 +84,7 @@ def header_row(table: Table) -> int | None:
     return table.header(lambda row: known(row) == most) if most else None
 
 
-def people_in(table: Table, header: int, columns: Columns) -> dict[int, Person]:
+def people_in(table: CsvFile, header: int, columns: Columns) -> dict[int, Person]:
     """By row. A repeated header is nobody, nor is a note below the table, such as `Exported: today`."""
     rows = [row for row in range(header + 1, len(table.rows)) if table.rows[row] != table.rows[header]]
     people = {row: person for row in rows if (person := columns.person(table, row))}
@@ -106,7 +106,7 @@ def roster_path(course: Course) -> Path:
 def how_roster_was_read(course: Course) -> str:
     """Empty unless it was a guess: nothing in a file tells Windows-1252's £ from Windows-1250's Ł."""
     path = roster_path(course)
-    if not path.is_file() or Table(path).encoding.startswith("utf"):
+    if not path.is_file() or CsvFile(path).encoding.startswith("utf"):
         return ""
     texts = (
         text for person in read_roster(course).people for text in (person.name, person.team, *person.ids)
@@ -126,7 +126,7 @@ def read_roster(course: Course) -> Directory:
     path = roster_path(course)
     if not course.policy.roster and not path.exists():
         return Directory([])
-    table = Table(path)
+    table = CsvFile(path)
     header = header_row(table)
     if header is None:
         raise CourseError(

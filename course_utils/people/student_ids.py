@@ -21,7 +21,7 @@ class Student:
 
 
 @dataclass
-class _Stored:
+class _StudentsFile:
     students: list[Student] = field(default_factory=list)
 
 
@@ -30,14 +30,14 @@ class Register:
         self._path = course.folder("originals", "students.json")
         self.students: dict[str, Student] = {}
         self._index: dict[str, dict[str, Student]] = defaultdict(dict)
-        for student in read_record(_Stored, self._path).students:
+        for student in read_record(_StudentsFile, self._path).students:
             self._enter(student)
         for folder in sorted(course.folder("submitted").glob("*/")):  # filled by hand, or by nbgrader
             if folder.name not in self.students:
                 self._enter(Student(folder.name))
 
     def save(self) -> None:
-        write_record(self._path, _Stored(list(self.students.values())))
+        write_record(self._path, _StudentsFile(list(self.students.values())))
 
     def with_key(self, key: str) -> list[Student]:
         return list(self._index.get(key, {}).values())

@@ -1,17 +1,20 @@
-"""Find, for each graded cell, the text that the student gave as the answer."""
+"""For each graded cell, find the text that the student gave as the answer, and what they had been shown."""
 
 import builtins
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ..course.master import Cell, Master, Role
-from ..student.checks.answer_line import ANSWER_LINE
-from .match import released_texts
+from ..course.numbering import without_numbers
+from ..course.statements import read_code
+from ..intake.submission import SubmittedCell, as_text
+from ..student.checks.cell_runs import ANSWER_LINE
+from ..student.checks.verdict import Outcome, label
+from .match import released_texts, same_text
 from .rebuild import Block, Rebuilt, words_of
-from .shown_before import asked_with_other_numbers
-from .statements import read_code
 
 MIN_STRAY_WORDS = 4
 MIN_WORDS_AMONG_CODE = 15
@@ -20,7 +23,7 @@ _WORD = re.compile(r"(?<!\S)[^\W\d]")  # not an item of a list, such as `1,` or 
 
 
 @dataclass(frozen=True)
-class Answer:
+class StudentAnswer:
     blocks: list[Block]
     text: str
     digest: str  # of the answer and its points
@@ -28,7 +31,7 @@ class Answer:
     doubt: str = ""  # why a person should look, if it does not earn full marks
 
 
-def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
+def find_answers(rebuilt: Rebuilt) -> dict[str, StudentAnswer]:
     master = rebuilt.master
     theirs = [block for block in rebuilt.blocks if block.theirs]
     essays = {
@@ -67,7 +70,9 @@ def find_answers(rebuilt: Rebuilt) -> dict[str, Answer]:
         parts = [before, cell, *master.answers_for(cell)]
         if not text and rebuilt.present.isdisjoint(part.id for part in parts):
             doubt = "Their notebook lacks this exercise: it was deleted, or they had an earlier release."
-        answers[cell.id] = Answer(blocks, text, _digest([str(cell.points), *basis]), _digest(basis), doubt)
+        answers[cell.id] = StudentAnswer(
+            blocks, text, _digest([str(cell.points), *basis]), _digest(basis), doubt
+        )
         if blocks and all(block.slot is None for block in blocks):
             rebuilt.repairs.append(f"{cell.title or cell.id}: answered in a cell of the student's own.")
     return answers
@@ -159,3 +164,53 @@ def _without_counts(block: Block) -> list[object]:
     return [
         output.get("text") or output.get("data") for output in block.saved_outputs if isinstance(output, dict)
     ]
+
+
+def parts_shown_as(outcome: Outcome, rebuilt: Rebuilt, test: Cell) -> set[str]:
+    """The parts with this outcome in what they saved under their last check, or under `progress()`."""
+    said = label(outcome)
+    exercise, names = test.graded_call or ("", [])
+    call = re.compile(rf"""\b(?:check|grade)\(\s*["']{re.escape(exercise)}["']""")
+    cells = [cell for cell, _ in rebuilt.in_order if cell.outputs]
+    cards = next((saved_cards(cell) for cell in reversed(cells) if call.search(cell.source)), [])
+    listed = [
+        line for cell in cells if "progress(" in cell.source for card in saved_cards(cell) for line in card
+    ]
+    if any(card[0] == said for card in cards) or without_numbers(f"{said}: {test.title}") in map(
+        without_numbers, listed
+    ):
+        return set(names)
+    return {name for name in names for card in cards for line in card if line.startswith(f"{said}: `{name}`")}
+
+
+def saved_cards(cell: SubmittedCell) -> list[list[str]]:
+    cards = []
+    for output in cell.outputs:
+        match output:
+            case {"data": {"text/plain": text}}:
+                cards.append(as_text(text)[:20_000].split("\n"))
+    return cards
+
+
+def asked_with_other_numbers(rebuilt: Rebuilt) -> set[str]:
+    """The graded cells above which, in their section, a number has been changed since the student's release.
+
+    `12 of 40 emails` then `13 of 40 emails` counts. Other words, and numbers that were only added, do not.
+    """
+    cells, released = rebuilt.master.cells, released_texts(rebuilt.master)
+    affected: set[str] = set()
+    above, earlier = -1, []
+    for cell, slot in rebuilt.in_order:
+        if not (slot and same_text(cell.source, released[slot.id])) and cell.is_as_released:
+            earlier.append(cell.source)
+        if slot:
+            at = cells.index(slot)
+            today = iter(_numbers(released[each.id] for each in cells[above + 1 : at + 1]) if earlier else ())
+            if not all(number in today for number in _numbers(earlier)):
+                affected |= {c.id for c in cells[at:] if c.section == slot.section and c.role is Role.TEST}
+            above, earlier = at, []
+    return affected
+
+
+def _numbers(texts: Iterable[str]) -> list[str]:
+    return re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?", without_numbers("\n".join(texts)))

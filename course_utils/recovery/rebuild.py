@@ -1,17 +1,17 @@
-"""The notebook, repaired: the master, plus the student's source text and nothing else of theirs."""
+"""The notebook to grade, both repaired and as written: the master, plus the student's source text alone."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..course.master import Cell, Master, Role
 from ..course.numbering import without_numbers
 from ..course.released_text import PACKED_SIGN, TEXT_STUB
+from ..course.statements import Code, Statement, read_code
 from ..intake.submission import SubmittedCell
-from ..student.checks.answer_line import ANSWER_LINE
+from ..student.checks.cell_runs import ANSWER_LINE
 from .match import match_cells, released_texts, same_text
-from .statements import Code, Statement, read_code
 
 # A release of version 1 called its packed code `knn_week`.
 _OUR_SETUP = re.compile(r"_PACKED|_unpack|knn_week|course_utils|\b(connect|shipped)\(")
@@ -188,3 +188,27 @@ def words_of(block: Block) -> str:
     """Our answer line and stub are not their words."""
     text = ANSWER_LINE.sub("", block.source).replace(TEXT_STUB, "").replace("YOUR ANSWER HERE", "")
     return text.strip() if block.theirs else ""
+
+
+def as_written(rebuilt: Rebuilt) -> Rebuilt:
+    master = rebuilt.master
+    setups = [cell for cell in master.cells if cell.role is Role.SETUP]
+    blocks = [Block(cell.source, True, cell) for cell in setups if cell.id not in rebuilt.present]
+    code = [
+        (cell, slot) for cell, slot in rebuilt.in_order if cell.cell_type == "code" and cell.source.strip()
+    ]
+    for number, (cell, slot) in enumerate(code, 1):
+        blocks += _blocks(master, cell, slot)
+        blocks[-1].number = number
+    return replace(rebuilt, blocks=blocks, repairs=[])
+
+
+def _blocks(master: Master, cell: SubmittedCell, slot: Cell | None) -> list[Block]:
+    if slot and slot.role is Role.SETUP:  # what is packed in theirs is never run
+        return [Block(slot.source, True, slot), *additions(master, slot, cell)]
+    if slot and same_text(cell.source, released := released_texts(master)[slot.id]):
+        return [Block(slot.source if slot.role is Role.TEST else released, True, slot)]
+    if cell.is_as_released:
+        return [Block(cell.source, True, is_earlier=True)]
+    # An edited test cell is just code of theirs, whose calls of `check` are seen as they happen.
+    return [Block(cell.source, True, None if slot and slot.role is Role.TEST else slot, theirs=True)]

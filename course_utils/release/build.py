@@ -1,16 +1,24 @@
-"""Make the students' notebook from a master."""
+"""Make the students' notebook from a master, and put it through every check."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ComputeChecksums
 
+from ..course.drawn_numbers import Drawn
+from ..course.folder import Course
 from ..course.locked_master import locked_master
-from ..course.master import Role
+from ..course.master import Master, Role
 from ..course.released_text import released_source
 from ..exercises.key import Key
+from ..grading.grader import Grader
+from ..grading.self_test import keep, kept_grader, require_full_marks, require_no_marks_for_blank
+from ..sandbox.launcher import Launcher
+from .audit import audit, require_no_leak
 from .pack import packed_setup
+from .rehearse import rehearse, require_solved_for_everyone
 
 COLAB = "https://colab.research.google.com"
 UPLOAD = (
@@ -22,6 +30,26 @@ BADGE = (
     f"[![Open in Colab]({COLAB}/assets/colab-badge.svg)]({COLAB}/github/{{path}})\n\n"
     "In Colab, first choose *File → Save a copy in Drive*, or your work will not be kept."
 )
+
+
+def checked_build(
+    course: Course, master: Master, badge: str, launcher: Launcher
+) -> tuple[bytes, dict[str, Drawn]]:
+    kept = kept_grader(course, master.assignment)
+    key = Key(master)
+    audit(key)
+    grader = Grader.of(key, launcher, course.limits)
+    notebook = build_release(key, badge)
+    require_no_leak(key, notebook)
+    with ThreadPoolExecutor(1) as beside:
+        rehearsal = beside.submit(rehearse, grader, notebook)
+        require_full_marks(grader)
+        require_no_marks_for_blank(grader)
+        require_solved_for_everyone(grader)
+        rehearsal.result()
+    keep(grader, kept)
+    content = f"{nbformat.writes(notebook)}\n".encode(errors="replace")
+    return content, {name: own.drawn for name, own in key.own.items()}
 
 
 def build_release(key: Key, colab_folder: str = "") -> NotebookNode:

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 from ..course.drawn_numbers import EDITION_SIGN, read_drawn
 from ..course.errors import CourseError
-from ..course.own_code import files_needed
 from ..course.released_text import PACKED_SIGN
+from ..course.supporting_files import files_needed
 from ..exercises.key import Key
 from ..student.checks.forms import Form, Several
 
@@ -77,7 +77,7 @@ def _questions_module(key: Key) -> str:
     lines = ["from math import inf, nan"]
     lines += [
         f"from course_utils.student.checks.{name} import *"
-        for name in ("questions", "released", "targets", "variants")
+        for name in ("checker", "questions", "targets", "variants")
     ]
     for form in sorted(forms, key=lambda form: form.__name__):
         if not _may_ship(f"{form.__module__.replace('.', '/')}/"):

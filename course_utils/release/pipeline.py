@@ -11,7 +11,7 @@ from ..course.folder import Course
 from ..course.kept_work import KeptWork
 from ..course.master import Master, Role
 from ..course.progress_bar import Progress, silent
-from ..course.release_history import remember_release
+from ..course.released_text import remember_release
 from ..course.storage import write_whole
 from .publish import colab_folder, require_safe_destination
 
@@ -75,8 +75,7 @@ def _is_registered(course: Course, master: Master) -> bool:
 
 def _register(course: Course, masters: list[Master]) -> None:
     if masters:
-        from ..gradebook.master_cells import register
-        from ..gradebook.writing import open_gradebook
+        from ..gradebook.writing import open_gradebook, register
 
         with open_gradebook(course) as gradebook:
             for master in masters:
@@ -90,7 +89,7 @@ def _all_checked(
 
     # The warm parent starts first, so that it imports its libraries while we import ours.
     with closing(launcher_for(course.limits, course.private_folders, trusted=True)) as launcher:
-        from .checked_build import checked_build
+        from .build import checked_build
 
         return [
             checked_build(course, master, badge, launcher)

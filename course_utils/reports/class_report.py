@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean, median
 
-from ..gradebook.copying.groups import Group
 from ..gradebook.standing import Standing, Status
 from ..intake.ledger import Entry, Fate
+from ..similar.groups import Group
 from . import tally
-from .markers import by_marker
 from .pages import render
 from .side_by_side import side_by_side
+from .tally import by_marker
 
 
 def class_report(

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from ..gradebook.standing import Item, Standing
 from ..student.checks.verdict import Outcome
-from .outcomes import Result, is_skipped_practice, needs_another_look, result_of, result_of_outcome
 from .pages import render
+from .tally import Result, is_skipped_practice, needs_another_look, result_of, result_of_outcome
 
 MAX_SECTIONS_TO_REREAD = 3
 NO_ANSWER = "No answer was found."

@@ -10,11 +10,11 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..grading.inert_html import inert_html
-from ..student.checks.answer_line import ANSWER_LINE
-from ..student.checks.cards import inline_html
+from ..grading.harmless_output import inert_html
+from ..student.checks.cell_runs import ANSWER_LINE
+from ..student.checks.verdict import inline_html
 from ..student.words import counted
-from .outcomes import Result, result_of
+from .tally import Result, result_of
 
 TEMPLATES = Path(__file__).with_name("templates")
 MAX_ANSWER_CHARACTERS = 10_000

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ..gradebook.copying.clues import Clue, Kind
-from ..gradebook.copying.groups import Group, Pair
-from ..gradebook.copying.phrases import Phrase, compared_text, in_code, in_prose
 from ..gradebook.standing import Item, Standing
+from ..similar.clues import Clue, ClueKind
+from ..similar.groups import Group, Pair
+from ..similar.phrases import Phrase, compared_text, in_code, in_prose
 from ..student.words import counted, listed
 
 # So that the page stays small, whatever the class did.
@@ -89,20 +89,20 @@ def _reason(clues: list[Clue], items: dict[str, Item], names: dict[str, str]) ->
     others = max(clue.others for clue in clues)
     rest = f"at most {counted(others, 'other notebook')}" if others else "no other notebook"
     match clues[0].kind:
-        case Kind.ESSAY if others:
+        case ClueKind.ESSAY if others:
             return f"In {where}, {others + 2:,} answers are largely one text. It may be from a lecture."
-        case Kind.ESSAY:
+        case ClueKind.ESSAY:
             return f"In {where}, the two share far more wording with each other than with most of the class."
-        case Kind.CODE:
+        case ClueKind.CODE:
             return f"Code or comments that few others wrote are the same in {where}."
-        case Kind.WRONG_ANSWER:
+        case ClueKind.WRONG_ANSWER:
             return f"Both give the same wrong answer to {where}. It is no known mistake, and is in {rest}."
-        case Kind.CELL_ID:
+        case ClueKind.CELL_ID:
             return (
                 f"A cell has the same random id in both, and in {rest}. Jupyter and Colab make these up, "
                 "so one file probably began as the other, or both as a third."
             )
-        case Kind.FIT:
+        case ClueKind.FIT:
             giver, owner = (names[student] for student in clues[0].between)
             also = f" (and for at most {counted(others, 'other student')})" if others else ""
             return (

@@ -1,18 +1,82 @@
-"""Count a class's results: by exercise, by objective, by mistake and by score."""
+"""How each exercise turned out, and a class's counts: by exercise, objective, mistake, score and marker."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property
 from statistics import fmean
 
 from ..gradebook.standing import Item, Standing
-from .outcomes import Result, credit_of, named_mistakes, result_of
+from ..student.checks.verdict import Outcome, Verdict
 
 BANDS = 10
 MAX_TOPICS = 3
 WORTH_RETEACHING = 0.2  # the share of an exercise's marks that the class lost
 
 Work = tuple[Standing, Item]
+
+
+class Result(Enum):
+    """In the order in which charts stack them. The value is a sign and the words."""
+
+    RIGHT = "✓", "full marks"
+    PARTLY = "◐", "part marks"
+    MISTAKE = "✗", "a known mistake"
+    WRONG = "✗", "not right"
+    BLANK = "○", "not attempted"
+    WAITING = "…", "not marked yet"
+
+    def __init__(self, sign: str, words: str) -> None:
+        self.sign, self.words, self.style = sign, words, self.name.lower()
+
+
+_OF_OUTCOME = {
+    Outcome.RIGHT: Result.RIGHT,
+    Outcome.MISTAKE: Result.MISTAKE,
+    Outcome.BLANK: Result.BLANK,
+    Outcome.RECORDED: Result.WAITING,
+}
+
+
+def result_of(item: Item) -> Result:
+    """The score decides, since a marker may have overruled the automatic outcome."""
+    if item.score is None or item.needs_marking:
+        return Result.WAITING
+    if not item.max_score:
+        return result_of_outcome(item.outcome) if item.outcome else Result.RIGHT
+    if item.score > 0:
+        return Result.RIGHT if item.score >= item.max_score else Result.PARTLY
+    if item.outcome is Outcome.BLANK or (item.written and not item.answer.strip()):
+        return Result.BLANK
+    return Result.MISTAKE if item.outcome is Outcome.MISTAKE else Result.WRONG
+
+
+def result_of_outcome(outcome: Outcome) -> Result:
+    return _OF_OUTCOME.get(outcome, Result.WRONG)
+
+
+def credit_of(item: Item) -> float | None:
+    """From 0 to 1, also without points. None if it waits for a marker, or is skipped practice."""
+    result = result_of(item)
+    if result is Result.WAITING or is_skipped_practice(item):
+        return None
+    if not item.max_score:
+        return float(result is Result.RIGHT)
+    return min(max((item.score or 0) / item.max_score, 0), 1)
+
+
+def is_skipped_practice(item: Item) -> bool:
+    """It says nothing of what the student can do."""
+    return not item.max_score and result_of(item) is Result.BLANK
+
+
+def needs_another_look(item: Item) -> bool:
+    return result_of(item) not in (Result.RIGHT, Result.WAITING) and not is_skipped_practice(item)
+
+
+def named_mistakes(item: Item) -> list[Verdict]:
+    """None if the marker gave full marks after all."""
+    return [] if result_of(item) is Result.RIGHT else [each for each in item.verdicts if each.mistake]
 
 
 @dataclass
@@ -161,3 +225,29 @@ def _share(items: list[Item]) -> float | None:
         return None
     credits, points = zip(*marked, strict=True)
     return fmean(credits, points if any(points) else None)
+
+
+@dataclass(frozen=True)
+class MarkerTally:
+    marker: str  # empty for the instructor
+    answers: int
+    mean: float
+    others: float | None  # the mean of all the other markers' answers
+
+
+def by_marker(work: list[Work]) -> list[tuple[Item, list[MarkerTally]]]:
+    """Only the questions that an assistant marked; the lowest mean first. A team's answer counts once."""
+    questions = defaultdict(list)
+    for item in {(each.marked_under or each.student_id, item.id): item for each, item in work}.values():
+        if item.by_person:
+            questions[item.id].append(item)
+    return [(items[0], _tallies(items)) for items in questions.values() if any(i.marker for i in items)]
+
+
+def _tallies(items: list[Item]) -> list[MarkerTally]:
+    def tally(marker: str) -> MarkerTally:
+        own = [item.score or 0 for item in items if item.marker == marker]
+        others = [item.score or 0 for item in items if item.marker != marker]
+        return MarkerTally(marker, len(own), fmean(own), fmean(others) if others else None)
+
+    return sorted(map(tally, {item.marker for item in items}), key=lambda each: (each.mean, each.marker))

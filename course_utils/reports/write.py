@@ -10,12 +10,11 @@ from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.storage import write_whole
 from ..gradebook.answers_shown import record_shown
-from ..gradebook.copying.groups import similar_work
-from ..gradebook.copying.handed_out import handed_out
-from ..gradebook.copying.similar_to import notice_of
 from ..gradebook.final_standings import final_standings
 from ..gradebook.standing import Standing, Status, not_graded_yet
 from ..intake.ledger import entries
+from ..similar.groups import notice_of, similar_work
+from ..similar.phrases import handed_out
 from ..student.words import counted
 from .class_report import class_report
 from .feedback import feedback_page

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..course import container
 from ..course.errors import CourseError
-from .obstacles import NotConfined, Obstacle
+from .inside.confine import NotConfined, Obstacle
 
 _OWN_DISK = "~/knn-course-venv"
 _STILL_PROTECTED = (

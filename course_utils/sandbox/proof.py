@@ -8,8 +8,8 @@ from pathlib import Path
 from ..course.errors import CourseError
 from ..course.paths import PACKAGE
 from ..course.settings import Limits
+from .inside.confine import NotConfined, Obstacle
 from .launcher import Launcher
-from .obstacles import NotConfined, Obstacle
 from .run import run_without_proof
 from .steps import Execute, Workspace
 

@@ -14,8 +14,7 @@ from typing import Any
 from ..course.errors import CourseError, Unreadable
 from ..course.settings import Limits
 from .launcher import Launcher
-from .replies import Executed, Observed, read_executed, read_observed
-from .steps import Execute, Step, Workspace
+from .steps import Execute, Executed, Observed, Step, Workspace, read_executed, read_observed
 from .watch import Cause, Spent, Stopped, Watch
 
 MAX_RESTARTS = 80

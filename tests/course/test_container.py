@@ -46,7 +46,7 @@ def test_git_keeps_the_tools(folder):
 
 
 @pytest.mark.parametrize(
-    "old", [gzip.compress(b"an earlier release"), b"damaged", gzip.compress(b"cut")[:-9]]
+    "old", [gzip.compress(b"an earlier release", mtime=0), b"damaged", gzip.compress(b"cut", mtime=0)[:-9]]
 )
 def test_upgrade_renews_the_tools_and_keeps_an_edited_dockerfile(folder, old):
     current = (folder / container.TOOLS).read_bytes()

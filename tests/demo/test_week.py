@@ -16,13 +16,13 @@ from course_utils.demo.homework import id_of, released
 from course_utils.demo.own_numbers import typed_answer
 from course_utils.demo.slips import slips_for
 from course_utils.demo.week import run_demo
-from course_utils.gradebook.copying.clues import Kind
-from course_utils.gradebook.copying.groups import similar_work
-from course_utils.gradebook.copying.handed_out import handed_out
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.standing import Status
 from course_utils.grading.whole_class import grade_class
 from course_utils.reports.write import page_path, write_feedback
+from course_utils.similar.clues import ClueKind
+from course_utils.similar.groups import similar_work
+from course_utils.similar.phrases import handed_out
 from tests.answers import NAMES
 from tests.reports.made_up import Page
 
@@ -89,7 +89,7 @@ def test_the_report_shows_the_planted_copy_and_no_one_else(week):
     course, said, standings = week
     [group] = similar_work(list(standings.values()), handed_out(course.master(TWO)))
     assert group.members == [standings["18"], standings["19"]] and "Similar work" in said
-    assert {clue.kind for clue in group.pairs[0].clues} == {Kind.ESSAY, Kind.CELL_ID, Kind.FIT}
+    assert {clue.kind for clue in group.pairs[0].clues} == {ClueKind.ESSAY, ClueKind.CELL_ID, ClueKind.FIT}
     essays = [next(item for item in each.items if item.written) for each in group.members]
     assert essays[0].answer != essays[1].answer and essays[0].score == essays[1].score > 0
 

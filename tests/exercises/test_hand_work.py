@@ -13,7 +13,7 @@ import pytest
 from matplotlib import pyplot
 
 from course_utils.exercises.hand_work import judge_own, other_variants
-from course_utils.student.checks.cell_runs import Run
+from course_utils.student.checks.cell_runs import CellRun
 from course_utils.student.checks.checker import assess
 from course_utils.student.checks.observe import observe
 from course_utils.student.checks.verdict import Outcome
@@ -36,7 +36,7 @@ def marks(exercise, place, *answers):
 
 
 def checked(exercise, *answers, source=""):
-    return assess(KEYS[exercise].question(exercise, hidden=False), answers, run=Run(source))
+    return assess(KEYS[exercise].question(exercise, hidden=False), answers, run=CellRun(source))
 
 
 def worked_from(exercise, place, distances, later_row_first=False):

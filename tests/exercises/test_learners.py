@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from course_utils.course.released_text import released_source
-from course_utils.student.checks.cell_runs import Run
+from course_utils.student.checks.cell_runs import CellRun
 from course_utils.student.checks.clues import stray_inputs
 from course_utils.student.checks.judge import judge
 from course_utils.student.checks.observe import observe
@@ -116,7 +116,7 @@ def test_nothing_in_an_untouched_cell_is_taken_for_a_misspelling(name):
     key = key_of(name)
     for exercise, test in key.master.tests.items():
         for cell in key.master.answers_for(test):
-            run = Run(released_source(key.master, cell))
+            run = CellRun(released_source(key.master, cell))
             assert not any(
                 run.misspelling(p.name, key.master.answer_names) for p in key.exercises[exercise].parts
             )

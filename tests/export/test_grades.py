@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from course_utils.course.errors import CourseError
-from course_utils.export import match_columns
+from course_utils.export import lms_grade_file
 from course_utils.export.grades import export_into, export_plain
 from tests.classroom import LAB, PROJECT, make_course, notebook
 
@@ -220,7 +220,7 @@ def test_a_lone_column_with_another_title_is_not_guessed_at(hand_in, fill):
 
 
 def test_the_example_of_likeness_is_true():
-    assert doctest.testmod(match_columns) == (0, 1)
+    assert doctest.testmod(lms_grade_file) == (0, 1)
 
 
 @pytest.mark.usefixtures("two_assignments")

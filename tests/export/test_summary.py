@@ -1,4 +1,4 @@
-from course_utils.export.summary import FEW, Summary
+from course_utils.export.output import FEW, Summary
 
 
 def test_many_with_one_reason_share_a_last_line_and_all_are_named():

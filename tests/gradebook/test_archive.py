@@ -65,7 +65,7 @@ def test_the_archive_keeps_its_grades_and_the_course_starts_empty(course, root, 
 def test_a_later_release_outdates_no_archived_score_but_other_work_does(root, monkeypatch):
     before, archive = grades(root), root / "archive" / "spring"
     run(root, "archive spring")
-    monkeypatch.setattr("course_utils.gradebook.fingerprints.Stamper.content", lambda *_: "another")
+    monkeypatch.setattr("course_utils.gradebook.stamps.Stamper.content", lambda *_: "another")
     assert grades(archive) == before
     (archive / "submitted" / "kingada-11" / LAB / f"{LAB}.ipynb").write_bytes(notebook(7))
     assert exported(archive, "02")["Ada King"]["status"] == "not graded yet"

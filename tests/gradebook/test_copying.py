@@ -8,12 +8,11 @@ import pytest
 
 from course_utils.course.storage import to_json
 from course_utils.demo.rewording import reworded
-from course_utils.gradebook.copying.cell_ids import random_ids
-from course_utils.gradebook.copying.groups import similar_work
-from course_utils.gradebook.copying.handed_out import HandedOut, handed_out
-from course_utils.gradebook.copying.similar_to import MAX_NAMED, similar_to
 from course_utils.gradebook.grader_record import Record
 from course_utils.gradebook.standing import Status
+from course_utils.similar.clues import random_ids
+from course_utils.similar.groups import MAX_NAMED, similar_to, similar_work
+from course_utils.similar.phrases import HandedOut, handed_out
 from tests.alike import CODE, NOTHING, found, prose, with_others, writer
 from tests.classroom import record_of
 from tests.conftest import REAL_DATA, ROOT, needs

@@ -9,9 +9,8 @@ import pytest
 from course_utils.course.folder import Course
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.grader_record import Record
-from course_utils.gradebook.master_cells import register
 from course_utils.gradebook.standing import Status
-from course_utils.gradebook.writing import give_mark, open_gradebook
+from course_utils.gradebook.writing import give_mark, open_gradebook, register
 from course_utils.reports.write import write_feedback
 from tests.classroom import LAB, PROJECT, ROSTER, notebook, project, record_of, store
 

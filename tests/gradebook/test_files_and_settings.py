@@ -11,7 +11,7 @@ from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.lateness import submitted_at
 from course_utils.gradebook.writing import open_gradebook
 from course_utils.intake.collect import collect
-from course_utils.intake.receipt import Receipt
+from course_utils.intake.ledger import Receipt
 from tests.classroom import LAB, PROJECT, grade, make_course, notebook, zipped
 
 

@@ -4,7 +4,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_utils.course.folder import Course
-from course_utils.gradebook.fingerprints import Stamper
+from course_utils.gradebook.stamps import Stamper
 from course_utils.grading import workers
 from course_utils.grading.whole_class import Summary, grade_class
 from tests import tiny

@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_utils.course.folder import Course
 from course_utils.course.master import text_id
-from course_utils.recovery.statements import read_code
+from course_utils.course.statements import read_code
 from tests.tiny import FULL, Work, answer, checks, marks, write_master
 
 ESSAY = "Rows that lie far apart are less alike, so their labels tell us very little about the query."

@@ -10,8 +10,7 @@ import pytest
 
 from course_utils.course.errors import CourseError
 from course_utils.intake.collect import collect
-from course_utils.intake.ledger import Fate, entries
-from course_utils.intake.receipt import read_receipt
+from course_utils.intake.ledger import Fate, entries, read_receipt
 from tests.classroom import LAB, PROJECT, answers, make_course, notebook, snapshot, zipped
 
 # Two simulated students called John Smith, and one with an accent.

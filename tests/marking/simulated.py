@@ -9,9 +9,8 @@ from threading import Thread
 
 from course_utils.course.folder import Course
 from course_utils.grading.whole_class import grade_class
-from course_utils.marking.desk import Desk
 from course_utils.marking.forms import Changes, RubricEdit
-from course_utils.marking.server import listen
+from course_utils.marking.server import MarkingSession, listen
 from course_utils.marking.share import share_among
 from tests import tiny
 from tests.tiny import NAME, Work, hand_in, standing_of
@@ -83,7 +82,7 @@ class Marker:
     """Does what the page does, with no browser."""
 
     def __init__(self, course):
-        self.desk = Desk(course, NAME)
+        self.desk = MarkingSession(course, NAME)
         self.data = json.loads(json.dumps(self.desk.everything()))
 
     def question(self, cell="why"):

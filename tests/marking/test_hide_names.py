@@ -1,14 +1,14 @@
 import pytest
 
-from course_utils.marking.hide_names import BLANK, Hider, Known
+from course_utils.marking.hide_names import BLANK, NameHider, NamesAndIds
 
-AUTHOR = Known(frozenset(["Zoë O'Dowd"]), frozenset(["0012345", "z.dowd@example.edu", "7"]))
-OTHERS = Known(frozenset(["Will Marsh", "Rose Table", "王小明"]), frozenset(["S-4321"]))
+AUTHOR = NamesAndIds(frozenset(["Zoë O'Dowd"]), frozenset(["0012345", "z.dowd@example.edu", "7"]))
+OTHERS = NamesAndIds(frozenset(["Will Marsh", "Rose Table", "王小明"]), frozenset(["S-4321"]))
 
 
 def hidden(text):
     return (
-        Hider([AUTHOR, OTHERS], "Read the table.", ["it rose, and will"] * 5)
+        NameHider([AUTHOR, OTHERS], "Read the table.", ["it rose, and will"] * 5)
         .hidden(text, AUTHOR)
         .replace(BLANK, "*")
     )

@@ -5,13 +5,12 @@ import pytest
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.exercises.key import Key
-from course_utils.gradebook.deciding_code import without_prose
+from course_utils.gradebook.stamps import without_prose
 from course_utils.gradebook.writing import open_gradebook
-from course_utils.marking.desk import OutOfDate
 from course_utils.marking.forms import Changes
-from course_utils.release.audit import audit
+from course_utils.marking.server import OutOfDate
+from course_utils.release.audit import audit, require_no_leak
 from course_utils.release.build import build_release
-from course_utils.release.leaks import require_no_leak
 from course_utils.reports.write import page_path, write_feedback
 from tests import tiny
 from tests.marking.simulated import RUBRIC, STUDENTS, Marker, edit_key, item_of, regrade, resubmit, work_of

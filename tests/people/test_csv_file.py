@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from course_utils.cli import main
 from course_utils.course.errors import CourseError
-from course_utils.export.lms_grade_file import Gradebook
-from course_utils.people.csv_file import Table
+from course_utils.export.lms_grade_file import LmsGradeFile
+from course_utils.people.csv_file import CsvFile
 from course_utils.people.roster import read_roster
 
 CLEAN = "student_id,name,team\n007,Zoë King,A\n8,Bob Wu,\n"
@@ -73,7 +73,7 @@ def test_changing_a_cell_changes_no_other_byte(rows, separator, quoting, encodin
 
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, "table.csv")).write_bytes(saved(""))
-        table = Table(path)
+        table = CsvFile(path)
     assert [[cell.replace(" ", "") for cell in row] for row in table.rows[1:-1]] == [
         ["".join(cell.split()) for cell in row] for row in rows
     ]
@@ -84,7 +84,7 @@ def test_changing_a_cell_changes_no_other_byte(rows, separator, quoting, encodin
 def test_a_changed_row_keeps_its_own_quotes_spaces_and_line_ends(tmp_path, encoding):
     text = '\ufeffa,b,c,d\r\n "King,\n""Z""" ,5" disk,{}, x \r\rWu{}'
     (tmp_path / "table.csv").write_bytes(text.format('""', "").encode(encoding))
-    table = Table(tmp_path / "table.csv")
+    table = CsvFile(tmp_path / "table.csv")
     changed = table.with_cells({(1, 2): "7", (3, 3): "9", (3, 2): "8,5"})
     assert changed == text.format('"7"', ',,"8,5",9').encode(encoding)
     assert table.line(3) == 5
@@ -99,7 +99,7 @@ def test_any_gradebook_is_read_or_explained(rows):
     with tempfile.TemporaryDirectory() as scratch:
         (path := Path(scratch, "book.csv")).write_text("\n".join(",".join(row) for row in rows))
         try:
-            book = Gradebook(path)
+            book = LmsGradeFile(path)
             assert all((book.maximum(column) or 1) > 0 for column in book.columns)
         except CourseError as error:
             assert "book.csv" in str(error)

@@ -9,7 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from course_utils.course.master import parse_master
 from course_utils.course.released_text import released_source
 from course_utils.intake.submission import SubmittedCell
-from course_utils.student.checks.answer_line import ANSWER_LINE
+from course_utils.student.checks.cell_runs import ANSWER_LINE
 from tests.tiny import answer, checks, marks
 
 

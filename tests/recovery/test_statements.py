@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_utils.recovery.statements import MAX_CELL_CHARACTERS, MAX_MAGICS, read_code
+from course_utils.course.statements import MAX_CELL_CHARACTERS, MAX_MAGICS, read_code
 
 
 def texts(source):

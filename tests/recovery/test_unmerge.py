@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_utils.recovery.unmerge import unmerged
+from course_utils.recovery.match import unmerged
 from tests.recovery.cells import MASTER, RELEASED, code, handed_in, master_of, prose, text
 from tests.recovery.cells import given as given_cell
 

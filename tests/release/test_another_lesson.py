@@ -1,6 +1,5 @@
 """Next week's lesson needs no change to the machinery; and what release says of slips in writing one."""
 
-import shutil
 from contextlib import closing
 
 import nbformat
@@ -10,11 +9,10 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from course_utils.cli import main
-from course_utils.course import release_history
+from course_utils.course import released_text
 from course_utils.course.create import init_course, new_assignment
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
-from course_utils.course.master import key_file
 from course_utils.course.supporting_files import for_grading
 from course_utils.exercises.key import Key
 from course_utils.gradebook.standing import Status
@@ -23,8 +21,6 @@ from course_utils.release import pipeline
 from course_utils.release.build import build_release
 from course_utils.release.pack import unpack
 from course_utils.sandbox import back_ends
-from tests.answers import NAMES
-from tests.conftest import ROOT
 from tests.release import trees
 from tests.release.trees import NAME
 from tests.tiny import Work, answer, checks, hand_in, standing_of, write_master
@@ -213,7 +209,10 @@ def test_a_module_that_only_a_solution_imports_reaches_no_student(root):
     cells = trees.cells()
     cells[8] = answer("old_share", "from model_answer import SHARE\nold_share = SHARE")
     released(root, cells)
-    assert {path.name for path in leaked_before.parent.iterdir()} == {f"{NAME}.ipynb", release_history.FILE}
+    assert {path.name for path in leaked_before.parent.iterdir()} == {
+        f"{NAME}.ipynb",
+        released_text.HISTORY_FILE,
+    }
     assert "model_answer.py" not in for_grading(Course(root).master(NAME))
 
     cells[8] = answer("old_share", "from helpers.worked import SHARE\nold_share = SHARE")
@@ -252,12 +251,3 @@ def test_a_new_assignment_releases_at_once(root, monkeypatch):
     for name, cause in {"08_RANDOM_forests": "there already", "../up": "cannot be a name"}.items():
         with pytest.raises(CourseError, match=cause):
             new_assignment(Course(root), name)
-
-
-def test_a_clones_own_keys_do_not_hide_the_packaged_ones(tmp_path):
-    shutil.copytree(ROOT / "source", tmp_path / "source")
-    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
-    _, own = new_assignment(Course(tmp_path), "08_mine")
-    course = Course(tmp_path)
-    keys = [key_file(course.master(name)) for name in course.assignments]
-    assert keys == [*(ROOT / "course_utils" / "exercises" / f"{name}.py" for name in NAMES), own]

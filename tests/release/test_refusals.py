@@ -5,13 +5,12 @@ import subprocess
 import pytest
 from nbgrader.preprocessors import ComputeChecksums
 
-from course_utils.course import release_history
+from course_utils.course import released_text
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.exercises.key import Key
-from course_utils.release.audit import audit
+from course_utils.release.audit import audit, require_no_leak
 from course_utils.release.build import build_release
-from course_utils.release.leaks import require_no_leak
 from course_utils.release.pipeline import release
 from course_utils.release.publish import colab_folder
 from tests import tiny
@@ -111,7 +110,7 @@ def test_only_notebooks_are_published_and_only_used_files_released(tmp_path):
         return sorted(path.name for path in folder.rglob("*.*"))
 
     assert names(tmp_path / "public") == [f"{NAME}.ipynb", f"{PLAIN}.ipynb"]
-    records = [release_history.FILE] * 2
+    records = [released_text.HISTORY_FILE] * 2
     assert names(course.folder("release")) == [*records, f"{NAME}.ipynb", f"{PLAIN}.ipynb", "words.txt"]
     link = f"colab.research.google.com/github/a-school/knn-week/blob/main/{NAME}/{NAME}.ipynb"
     assert link in (tmp_path / "public" / NAME / f"{NAME}.ipynb").read_text()

@@ -5,10 +5,10 @@ import re
 from dataclasses import replace
 
 from course_utils.export.grades import export_into, export_plain
-from course_utils.gradebook.copying.groups import similar_work
 from course_utils.gradebook.standing import Status
 from course_utils.reports.class_report import class_report
 from course_utils.reports.write import write_feedback
+from course_utils.similar.groups import similar_work
 from tests.alike import CODE, NOTHING, prose, with_others, writer
 from tests.classroom import LAB, ROSTER, notebook, record_of, store
 from tests.reports.made_up import RIGHT, WRONG, Page, exercise, student

@@ -14,11 +14,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from course_utils.course.paths import PACKAGE
+from course_utils.course.paths import TEMPLATE
 from course_utils.course.settings import Limits
-from course_utils.sandbox import readable_paths as allowed
+from course_utils.sandbox import back_ends
 from course_utils.sandbox.back_ends import launcher_for
-from course_utils.sandbox.forks import Forks
+from course_utils.sandbox.launcher import Forks
 from course_utils.sandbox.run import run_steps
 from course_utils.sandbox.steps import Execute, Workspace
 from course_utils.sandbox.watch import Cause
@@ -91,7 +91,7 @@ def test_the_course_and_the_key_are_out_of_sight(confined, unconfined, shared_co
         shared_course.root / "exercises" / f"{NAME}.py",
         hand_in(shared_course, "classmate", b"{}"),
         private,
-        next(PACKAGE.glob("exercises/0*.py")),
+        next(TEMPLATE.glob("exercises/0*.py")),
     ):
         for statement in (f"open({str(path)!r}).read()", f"os.listdir({str(path.parent)!r})"):
             assert (unconfined(statement), confined(statement)) == (DONE, REFUSED), statement
@@ -249,17 +249,17 @@ def test_caps_stop_the_cell_and_leave_nothing_behind(grade, launcher, unconfined
 
 
 def is_warm_parent(process):
-    return process.status() != psutil.STATUS_ZOMBIE and "inside.warm" in " ".join(process.cmdline())
+    return process.status() != psutil.STATUS_ZOMBIE and "serve_forks" in " ".join(process.cmdline())
 
 
 def test_a_course_among_the_libraries_is_carved_out(tmp_path, monkeypatch):
     for name in ("course", "a-library"):
         (tmp_path / name).mkdir()
     (tmp_path / "a-link").symlink_to(tmp_path / "course")
-    monkeypatch.setattr(allowed, "SYSTEM_LIBRARIES", [tmp_path])
+    monkeypatch.setattr(back_ends, "SYSTEM_LIBRARIES", [tmp_path])
 
     def readable(private):
-        roots = [Path(path).resolve() for path in allowed.readable_paths(private)[0]]
+        roots = [Path(path).resolve() for path in back_ends.readable_paths(private)[0]]
         places = [tmp_path / "a-library", tmp_path / "course"]
         return [place.name for place in places if any(map(place.is_relative_to, roots))]
 

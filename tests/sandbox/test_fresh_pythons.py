@@ -1,12 +1,12 @@
-"""Without the fork, libraries are imported at first use. A notebook must not be able to tell."""
+"""Without the fork, a notebook still gets its pictures and its downloads."""
 
 from contextlib import closing
 
 import pytest
 
 from course_utils.course.settings import Limits
+from course_utils.course.statements import read_code
 from course_utils.exercises.knn_week import KNN_WEEK
-from course_utils.recovery.statements import read_code
 from course_utils.sandbox.back_ends import launcher_for
 from course_utils.sandbox.run import run_steps
 from course_utils.sandbox.steps import Execute, Workspace
@@ -29,10 +29,6 @@ def run():
         yield last_reply
 
 
-def test_an_import_alone_loads_nothing(run):
-    assert run("{'matplotlib', 'seaborn', 'requests'} & sys.modules.keys()").result == "set()"
-
-
 @pytest.mark.parametrize(
     "cell",
     [
@@ -49,18 +45,5 @@ def test_each_way_into_plotting_shows_its_pictures(run, cell):
     assert len(run(cell).pictures) == 2
 
 
-def test_a_download_is_still_stood_in_for(run):
+def test_a_download_is_stood_in_for(run):
     assert run("requests.get('https://example.invalid/plums.csv').text").result == "'a,b'"
-
-
-def test_what_scikit_learn_imports_and_has_to_wait_for_works(run):
-    cell = """
-from sklearn import metrics, neighbors, preprocessing
-X, y = np.arange(8.0)[:, None], [0, 0, 0, 0, 1, 1, 1, 1]
-moved = neighbors.NeighborhoodComponentsAnalysis(init="pca").fit_transform(X, y)
-np.testing.assert_allclose(preprocessing.SplineTransformer().fit_transform(X).sum(axis=1), 1)
-preprocessing.PowerTransformer().fit(X)
-from sklearn.decomposition import PCA
-float(metrics.roc_auc_score(y, abs(moved))), isinstance(PCA(), PCA)
-"""
-    assert run(cell).result == "(1.0, True)"

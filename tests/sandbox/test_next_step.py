@@ -7,7 +7,7 @@ import pytest
 
 from course_utils.course import container
 from course_utils.sandbox import back_ends
-from course_utils.sandbox.obstacles import Obstacle
+from course_utils.sandbox.inside.confine import Obstacle
 from tests.tiny import NAME, command_here, hand_in, make_course
 
 GRADE = f"course grade {NAME}"

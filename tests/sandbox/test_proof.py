@@ -8,7 +8,8 @@ import pytest
 from course_utils.course.errors import CourseError
 from course_utils.course.paths import PACKAGE
 from course_utils.course.settings import Limits
-from course_utils.sandbox import back_ends, forks
+from course_utils.sandbox import back_ends
+from course_utils.sandbox.launcher import Forks
 from course_utils.sandbox.run import run_steps
 from course_utils.sandbox.steps import Execute, Workspace
 from tests.tiny import FULL, NAME, Work, auto_scores, command_here, hand_in, make_course
@@ -35,11 +36,11 @@ OPEN_NETWORK = "_HARMLESS_CALLS += ' socket connect'"
 def tamper(tmp_path_factory):
     file = tmp_path_factory.mktemp("tampering") / "fault.py"
 
-    class Tampered(forks.Forks):
+    class Tampered(Forks):
         def _python(self, code):
             return super()._python(f"exec({TAMPERING.format(file=str(file))!r}); {code}")
 
-    class Shared(forks.Forks):
+    class Shared(Forks):
         def __init__(self):
             vars(self).update(vars(parent))
 

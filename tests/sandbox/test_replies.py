@@ -7,8 +7,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from course_utils.sandbox.replies import read_observed
-from course_utils.sandbox.steps import Observe
+from course_utils.sandbox.steps import Observe, read_observed
 from course_utils.student.checks.observe import observe
 
 ROWS = [[1], [2], [4]], [0, 0, 1]

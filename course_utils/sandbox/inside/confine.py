@@ -5,11 +5,12 @@ import errno
 import os
 import struct
 import sys
+from enum import StrEnum
 from functools import cache
 from stat import S_ISDIR
 from typing import Any
 
-from ..obstacles import Obstacle
+from ...course.errors import CourseError
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = (
@@ -43,6 +44,22 @@ _HARMLESS_CALLS = """
     epoll_ctl epoll_wait epoll_pwait eventfd2 sendto recvfrom getsockname getpid getppid gettid getuid
     geteuid getgid getegid uname sysinfo getrandom exit exit_group
 """
+
+
+class Obstacle(StrEnum):
+    NOT_LINUX = "the sandbox needs Linux"
+    NO_LANDLOCK = "this Linux kernel has no Landlock"
+    NO_SECCOMP = "libseccomp is not installed"
+    REAL_KERNEL = "c.Limits.real_kernel runs notebooks with no sandbox"
+    TOO_TIGHT = "the sandbox shuts out what notebooks need"
+    BROKEN = "the sandbox failed its test"
+
+
+class NotConfined(CourseError):
+    def __init__(self, obstacle: Obstacle, detail: str = "") -> None:
+        self.obstacle = obstacle
+        cause = f"{obstacle}: {detail}" if detail else obstacle
+        super().__init__(f"Students' code was not run, because {cause}.")
 
 
 def obstacle() -> Obstacle | None:

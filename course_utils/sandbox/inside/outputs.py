@@ -6,7 +6,7 @@ import io
 import sys
 from typing import Any
 
-from ...course.postponed_imports import when_loaded
+from matplotlib import pyplot
 
 MAX_PICTURES = 6
 
@@ -29,8 +29,8 @@ class Outputs:
         shell.display_formatter.active_types = ["text/plain", "image/png"]
         shell.display_pub.publish = self._publish
         shell.display_pub.clear_output = lambda wait=False: None
-        self._pyplot: Any = None
-        when_loaded("matplotlib.pyplot", self._take_over)
+        pyplot.switch_backend("agg")
+        vars(pyplot)["show"] = self._draw_figures
 
     def start(self, shown: bool, redirect: bool = True) -> None:
         """Values and pictures are rendered only for a cell that is `shown` to the marker."""
@@ -61,13 +61,7 @@ class Outputs:
     def _publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
         self.text(f"{data.get('text/plain', '')}\n")
 
-    def _take_over(self, pyplot: Any) -> None:
-        pyplot.switch_backend("agg")
-        pyplot.show, self._pyplot = self._draw_figures, pyplot
-
     def _draw_figures(self, *_: Any, **__: Any) -> None:
-        if not (pyplot := self._pyplot):
-            return
         with contextlib.suppress(Exception):
             try:
                 for number in pyplot.get_fignums()[: (MAX_PICTURES - len(self._pictures)) * self._shown]:

@@ -25,7 +25,6 @@ from traitlets.config import Config
 from ...student.checks.observe import observe
 from ...student.checks.verdict import Outcome
 from . import confine
-from .introspection import shorten_introspection
 from .outputs import Outputs
 from .stand_ins import StandIns
 
@@ -174,7 +173,6 @@ class Runner:
 
 
 def new_runner() -> Runner:
-    shorten_introspection()
     return Runner(InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}})))
 
 

@@ -14,8 +14,7 @@ from typing import Any
 from unittest.mock import MagicMock
 
 import pandas
-
-from ...course.postponed_imports import when_loaded
+import requests
 
 _TAKE_PATHS = {
     **dict.fromkeys(("open", "stat", "lstat", "mkdir", "listdir", "scandir", "remove", "unlink", "rmdir"), 1),
@@ -91,7 +90,7 @@ class Downloads:
             content = path.read_bytes()
             return MagicMock(content=content, text=content.decode(errors="replace"), status_code=200, ok=True)
 
-        when_loaded("requests", lambda requests: setattr(requests, "get", get))
+        vars(requests)["get"] = get
         pandas.read_csv = redirected(pandas.read_csv, "filepath_or_buffer", Path)
         urllib.request.urlopen = redirected(urllib.request.urlopen, "url", Path.as_uri)
         namespace["open"] = redirected(_open, "file", Path)

@@ -7,9 +7,9 @@ from typing import Any
 from IPython import get_ipython
 from IPython.display import display
 
-from .cards import Card
-from .cell_runs import Run, track_answer_cells, track_start
+from .cell_runs import CellRun, track_answer_cells, track_start
 from .diagnoses import CARET, PERCENT_SIGN, note_on_error
+from .verdict import Card
 
 _lessons_notes: dict[str, str] = {}
 
@@ -38,7 +38,7 @@ def explain_error(result: Any) -> None:
     notes = [note_on_error(f"{type(error).__name__}: {error}", _lessons_notes)]
     if isinstance(error, SyntaxError) and re.search(r"\d *% *(#|$)", error.text or ""):
         notes = [PERCENT_SIGN]
-    if result.info and Run(result.info.raw_cell or "").has_caret():
+    if result.info and CellRun(result.info.raw_cell or "").has_caret():
         notes.append(CARET)
     if notes := list(dict.fromkeys(filter(None, notes))):
         display(Card("What this error means", notes))

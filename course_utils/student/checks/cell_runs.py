@@ -1,4 +1,4 @@
-"""Remember the cells that were run, to tell what became of an answer on its way to the check."""
+"""Know an answer cell by its first line, and remember its runs, to tell what became of an answer."""
 
 import ast
 import re
@@ -8,15 +8,19 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
-from .answer_line import ANSWER_LINE
 from .verdict import Outcome, Verdict
 
+ANSWER_LINE = re.compile(r"^(?:#|<!--) Your answer: ([\w.-]+)(?: -->)?[ \t]*$\n?", re.MULTILINE)
 _SETS = re.compile(r"^(?:def +(\w+)|(\w[\w, ]*)=(?!=))", re.MULTILINE)
 _CODE_BELOW_DOTS = re.compile(r"^( +)return \.\.\..*\n(?:[ \t]*(?:#.*)?\n)*\1[^\s#]", re.MULTILINE)
 
 
+def answer_line(cell_id: str, cell_type: str) -> str:
+    return f"# Your answer: {cell_id}" if cell_type == "code" else f"<!-- Your answer: {cell_id} -->"
+
+
 @dataclass(frozen=True)
-class Run:
+class CellRun:
     """Read as text, since it may not be valid Python."""
 
     source: str
@@ -57,17 +61,17 @@ class Run:
             return False
 
 
-runs: deque[Run] = deque(maxlen=2000)
+runs: deque[CellRun] = deque(maxlen=2000)
 
 
 def track_start(info: Any) -> None:
     """A check in the answer cell itself must not go by that cell's last run."""
-    runs.append(Run(info.raw_cell or ""))
+    runs.append(CellRun(info.raw_cell or ""))
 
 
 def track_answer_cells(result: Any) -> None:
     if result and result.info:
-        runs.append(Run(result.info.raw_cell or "", failed=not result.success))
+        runs.append(CellRun(result.info.raw_cell or "", failed=not result.success))
 
 
 def answer_cell(exercise: str, names: Collection[str]) -> str:
@@ -76,7 +80,7 @@ def answer_cell(exercise: str, names: Collection[str]) -> str:
     return (next(marked, None) or latest_run(exercise, names)).source
 
 
-def latest_run(exercise: str, names: Collection[str]) -> Run:
+def latest_run(exercise: str, names: Collection[str]) -> CellRun:
     """Of the exercise's answer cell, or of a later cell that set one of its names.
 
     A later cell that failed does not count: it may be a try-out, since deleted.
@@ -88,6 +92,6 @@ def latest_run(exercise: str, names: Collection[str]) -> Run:
         or (any(name in run.source for name in names) and set(names) & set(run.names))
     ]
     if not any(is_marked for _, is_marked in about):
-        return about[0][0] if about else Run("")
+        return about[0][0] if about else CellRun("")
     failed = {run.source for run, _ in about if run.failed}
     return next(run for run, is_marked in about if is_marked or run.source not in failed)

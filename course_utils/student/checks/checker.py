@@ -1,4 +1,4 @@
-"""`check`, `hint` and `progress`, as a student meets them."""
+"""`check`, `hint` and `progress`, as a student meets them, and what a released set-up cell calls."""
 
 import os
 import re
@@ -14,19 +14,18 @@ from IPython import get_ipython
 from IPython.display import display
 
 from ..words import plain_id
-from .cards import Card, stopped_card, summary, verdict_card
-from .cell_runs import Run, answer_cell, latest_run
-from .clues import with_clues
+from .cell_errors import prepare
+from .cell_runs import CellRun, answer_cell, latest_run
+from .clues import form_problems, with_clues
 from .diagnoses import CARET
-from .fine_form import form_problems
 from .judge import judge, outcome_of_call
 from .observe import observe
 from .questions import Part, Question
 from .variants import ID_CHANGED, NEEDS_ID, NOT_SHOWN, OLD_ANSWERS
-from .verdict import Outcome, Verdict, overall
+from .verdict import Card, Outcome, Verdict, overall, stopped_card, summary, verdict_card
 
 DONE = (Outcome.RIGHT, Outcome.RECORDED)
-NO_RUN = Run("")
+NO_RUN = CellRun("")
 
 
 def assess(
@@ -34,7 +33,7 @@ def assess(
     answers: tuple[Any, ...],
     clues: bool = False,
     others: Sequence[Part] = (),
-    run: Run = NO_RUN,
+    run: CellRun = NO_RUN,
 ) -> list[Verdict]:
     """Observe and judge in one process. With `clues`, also look into a function that is wrong.
 
@@ -63,7 +62,7 @@ def _right_call(parts: Sequence[Part], caller: Any, name: str) -> str:
     return ""
 
 
-def _after(run: Run, verdicts: list[Verdict]) -> list[Verdict]:
+def _after(run: CellRun, verdicts: list[Verdict]) -> list[Verdict]:
     """When a cell fails, its names keep older answers, which are not what would be handed in."""
     return [Verdict(v.part, Outcome.WRONG) if run.failed and v.outcome in DONE else v for v in verdicts]
 
@@ -161,7 +160,7 @@ class Checker:
         hints = self._question(exercise).hints
         shown = self._hints_shown[exercise] = min(self._hints_shown[exercise] + 1, len(hints))
         lines = [f"{number}. {text}" for number, text in enumerate(hints[:shown], 1)]
-        more = ["Run this cell again for the next one."] if shown < len(hints) else []
+        more = ["CellRun this cell again for the next one."] if shown < len(hints) else []
         display(Card(f"Hint {shown} of {len(hints)}", lines + more))
 
     def progress(self) -> None:
@@ -200,13 +199,13 @@ class Checker:
             return "△ Changed, so run its check again"
         return summary(self._verdicts[exercise]) if exercise in self._verdicts else "○ Not checked"
 
-    def _latest_run(self, exercise: str) -> Run:
+    def _latest_run(self, exercise: str) -> CellRun:
         return latest_run(exercise, self._names(exercise))
 
     def _names(self, exercise: str) -> list[str]:
         return [part.name for part in self._question(exercise).parts]
 
-    def _in_light_of(self, run: Run, verdict: Verdict) -> Verdict:
+    def _in_light_of(self, run: CellRun, verdict: Verdict) -> Verdict:
         """Add what only the text of the answer cell can show."""
         if verdict.outcome is Outcome.BLANK and run.source:
             known = [name for exercise in self._titles for name in self._names(exercise)]
@@ -221,3 +220,26 @@ class Checker:
         names = ", ".join(f'`"{name}"`' for name in self._titles)
         display(Card("There is no exercise of that name", [f"Give one of these, in quotes: {names}."]))
         return False
+
+
+class Released:
+    """Made once, so running the set-up cell again keeps the progress so far."""
+
+    def __init__(
+        self, questions: list[Question], shipped: dict[str, Any], error_notes: dict[str, str]
+    ) -> None:
+        self._questions, self._shipped, self._error_notes = questions, shipped, error_notes
+        by_id = {question.id: question for question in questions}
+        self._checker = Checker({question.id: question.title for question in questions}, by_id.__getitem__)
+
+    def connect(self, assignment: str) -> tuple[Callable[..., Any], ...]:
+        """`check`, `hint`, `progress` and `grade`. Only the instructor can grade, so here that checks."""
+        prepare((part.name for question in self._questions for part in question.parts), self._error_notes)
+        return self._checker.check, self._checker.hint, self._checker.progress, self._checker.check
+
+    def own_numbers(self, exercise: str) -> Any:
+        return self._checker.own_numbers(exercise)
+
+    def shipped(self, assignment: str, name: str) -> Any:
+        """Plain data that the answer key made at release."""
+        return self._shipped[name]

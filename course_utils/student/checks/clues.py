@@ -1,7 +1,8 @@
-"""Facts about a student's own function, for when its results say too little. Only a notebook uses these."""
+"""What only a notebook's check adds: facts about a student's own function, and faults of form."""
 
 import dis
 import linecache
+import math
 import re
 import sys
 import traceback
@@ -10,12 +11,14 @@ from dataclasses import replace
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
-from .diagnoses import OFF, SAME_RESULT, STOPPED
+from .cell_runs import CellRun
+from .diagnoses import CARET, OFF, SAME_RESULT, STOPPED
 from .json_values import to_plain
 from .judge import Result, brief, outcome_of_call
 from .observe import observe
 from .questions import Part
 from .structure import structure_facts
+from .targets import has_decimals, leaves
 from .verdict import Outcome, Verdict
 
 _MOST_NAMES = 6
@@ -161,3 +164,53 @@ def _in_words(value: Any) -> str:
         return ""
     text = brief(plain)
     return f"was `{text}`" + (f" ({len(plain)} items)" if isinstance(plain, list) and "…]" in text else "")
+
+
+def form_problems(part: Part, result: Result, run: CellRun) -> Iterator[str]:
+    """Say what is wrong with the form of an answer that could be read, the plainest problem first."""
+    name, rules, asked = f"`{part.name}`", part.rules, part.form.decimals
+    entries = list(leaves(part.form.read_result(result)))
+    numbers = [entry for entry in entries if isinstance(entry, float)]
+    if numbers and run.has_caret():
+        yield CARET
+    if not all(map(math.isfinite, numbers)):
+        yield f"{name} holds `nan` or `inf`, which is not a number. Is something divided by 0, or missing?"
+    if rules.is_share and not all(0 <= number <= 1 for number in numbers):
+        yield (
+            f"{name} should be a fraction between 0 and 1: write 75% as `0.750`. "
+            "If you typed a division, put brackets round each sum."
+        )
+    if rules.never_negative and any(number < 0 for number in numbers):
+        yield f"{name} cannot be below 0 in this question. Check your minus signs."
+    if rules.no_repeats and len(set(entries)) < len(entries):
+        yield f"{name} should have each name only once, and yours repeats one."
+    if rules.needs_decimals and _is_rounded_too_far(part, numbers, run.source):
+        yield (
+            f"{name} has too few decimal places. Work it out to {asked} places and type them all, even "
+            "zeros. Or let Python work it out, with no rounding."
+        )
+    if part.shape not in (..., None) and _has_unknown_order(part, result):
+        yield f"{name} has labels, and I cannot tell their order. Give a plain list, in the order asked for."
+
+
+def _is_rounded_too_far(part: Part, numbers: list[float], source: str) -> bool:
+    """Whether its line shows rounding to too few places. The value cannot: `44 / 55` is exactly `0.8`."""
+    asked = part.form.decimals
+    if not all(has_decimals(number, asked - 1) for number in numbers):
+        return False
+    line = " ".join(re.findall(rf"(?m)^[\w, ]*\b{part.name}\b[\w, ]*=([^#\n]*)", source)[-1:])
+    if "round(" in line:
+        return all(int(places) < asked for places in re.findall(r"[,(=] *(\d+) *\)", line))
+    typed = [text for text in re.findall(r"(?<![\w.])\d*\.?\d+", line) if float(text) == abs(numbers[0])]
+    return bool(typed) and all(len(text.partition(".")[2]) < asked for text in typed)
+
+
+def _has_unknown_order(part: Part, result: Result) -> bool:
+    """Whether reading by position may not be what they meant, as with a Series that was sorted by value."""
+    labels = result.get("labels")
+    if not labels or part.form.positions_of(labels):
+        return False
+    try:
+        return labels != sorted(labels)
+    except TypeError:  # numbers and words together have no order
+        return True

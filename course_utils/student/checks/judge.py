@@ -7,9 +7,19 @@ from typing import Any
 from .diagnoses import OFF, SAME_RESULT, SLIPS, STOPPED, note_on_error
 from .forms import Label, Labels, Number, Numbers, Several, Table, WrongForm, describe
 from .json_values import BLANK, unpack_input
-from .near_misses import is_constant, is_rounded, piles_up
 from .questions import Part, Question, Rival
-from .targets import Raises, Readable, Sealed, Target, example_of, leaves, shape_of
+from .targets import (
+    Raises,
+    Readable,
+    Sealed,
+    Target,
+    example_of,
+    is_constant,
+    is_rounded,
+    leaves,
+    piles_up,
+    shape_of,
+)
 from .verdict import Outcome, Verdict
 
 Result = dict[str, Any]

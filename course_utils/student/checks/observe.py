@@ -1,13 +1,22 @@
 """Turn an answer into plain data, calling it first if it is a function. Nothing is judged here."""
 
 import contextlib
+import dis
 import io
+import sys
+import threading
 import warnings
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from .borrowing import refers_to_library, watching
 from .json_values import MAX_TEXT, labels_of, to_plain, unpack_input
+
+LIBRARIES = ("sklearn", "scipy")
+_NOT_THE_STUDENTS = {*sys.stdlib_module_names, "course_utils", "numpy", "pandas", "matplotlib", "IPython"}
+_LONGEST_COLLECTION = 50  # a longer one is data, and not a list of routines
 
 
 def observe(answer: Any, calls: list[list[Any]] | None, from_scratch: bool = False) -> list[dict[str, Any]]:
@@ -51,3 +60,120 @@ def _text_of(error: BaseException) -> str:
     with contextlib.suppress(Exception):
         return str(error)[:MAX_TEXT].encode(errors="replace").decode()  # a lone surrogate cannot be shown
     return ""
+
+
+@contextlib.contextmanager
+def watching(seen: set[str]) -> Iterator[None]:
+    """Add to `seen` each library that is called, here or in a new thread."""
+    importing: Counter[int] = Counter()
+    is_over = False
+
+    def on_event(frame: FrameType, event: str, subject: Any) -> None:
+        if is_over:  # in a thread that outlived the call
+            sys.setprofile(None)
+        elif frame.f_code.co_name in ("_find_and_load", "_handle_fromlist"):  # an import alone is no use
+            importing[threading.get_ident()] += {"call": 1, "return": -1}.get(event, 0)
+        elif importing[threading.get_ident()]:
+            return
+        elif event in ("call", "c_call"):
+            module = (
+                frame.f_globals.get("__name__") if event == "call" else getattr(subject, "__module__", "")
+            )
+            if _package(module) in LIBRARIES:
+                seen.add(_package(module))
+            elif subject is sys.setprofile and frame.f_globals is not globals():
+                seen.add("unwatched")
+        elif frame.f_code.co_name == "import_module" and _is_borrowed(subject):
+            seen.add("imported by name")
+
+    previous, in_threads = sys.getprofile(), threading.getprofile()
+    threading.setprofile(on_event)
+    sys.setprofile(on_event)
+    try:
+        yield
+    finally:
+        if sys.getprofile() is not on_event and sys.exception() is None:
+            seen.add("unwatched")
+        sys.setprofile(previous)
+        threading.setprofile(in_threads)
+        is_over = True
+
+
+def refers_to_library(answer: Any) -> bool:
+    """Whether its code, or that of any helper of the student's that it names, uses either library."""
+    waiting, visited = [answer], {}
+    while waiting:
+        value = waiting.pop()
+        if id(value) not in visited:
+            visited[id(value)] = value  # held, so that its id is not given out again
+            with contextlib.suppress(Exception):  # a student's object may fail on any look
+                if _is_borrowed(value):
+                    return True
+                waiting += _used_by(value)
+    return False
+
+
+def _package(module: Any) -> str:
+    return str(module).partition(".")[0]
+
+
+def _is_borrowed(value: Any) -> bool:
+    if isinstance(value, ModuleType):
+        return _package(value.__name__) in LIBRARIES
+    if type(value).__name__ == "ufunc":  # these do not say where they are from
+        return vars(sys.modules.get("scipy.special", sys)).get(value.__name__) is value
+    owners = (type(value).__module__, getattr(value, "__module__", "") if callable(value) else "")
+    return type(value).__name__ == "fortran" or any(_package(owner) in LIBRARIES for owner in owners)
+
+
+def _used_by(value: Any) -> list[Any]:
+    if isinstance(value, partial):
+        return [value.func, *value.args, *value.keywords.values()]
+    if isinstance(value, MethodType):
+        return [value.__func__, value.__self__]
+    if isinstance(value, (list, tuple, dict)):
+        items = value.values() if isinstance(value, dict) else value
+        return list(items) if len(items) <= _LONGEST_COLLECTION else []
+    if isinstance(value, ModuleType):
+        return []
+    if _package(getattr(value, "__module__", "builtins")) in _NOT_THE_STUDENTS:
+        return []
+    if not isinstance(value, FunctionType):  # a class of their own, an instance of one, or a wrapper
+        return [type(value), *getattr(value, "__dict__", {}).values()]
+    names, imports = _names_read(value.__code__)
+    return [
+        *map(ModuleType, imports),
+        *(value.__globals__.get(name) for name in names),
+        *(value.__defaults__ or ()),
+        *(value.__kwdefaults__ or {}).values(),
+        *(cell.cell_contents for cell in value.__closure__ or ()),
+    ]
+
+
+@lru_cache(maxsize=256)
+def _names_read(code: CodeType) -> tuple[set[str], set[str]]:
+    """The global names that the code reads, and the modules that it both imports and uses."""
+    outside: set[str] = set()
+    read: set[str] = set()
+    imported, module = {}, ""
+    for step in _steps(code):
+        names = step.argval if isinstance(step.argval, tuple) else (step.argval,)  # Python 3.13 joins steps
+        if step.opname == "IMPORT_NAME":
+            module = step.argval
+        elif step.opname.startswith("STORE") and module:
+            imported[names[0]] = module
+            read.update(names[1:])
+        elif step.opname not in ("IMPORT_FROM", "SWAP", "POP_TOP", "EXTENDED_ARG"):
+            module = ""
+            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                outside.add(step.argval)
+            if "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF":
+                read.update(names)
+    return outside, {module for name, module in imported.items() if name in read | outside}
+
+
+def _steps(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _steps(inner)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..words import plain_id
-from .cards import Card
+from .verdict import Card
 
 NEEDS_ID = Card(
     "Your numbers need your student ID",

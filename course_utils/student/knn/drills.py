@@ -6,8 +6,7 @@ from html import escape
 import ipywidgets as widgets
 import numpy as np
 
-from ..checks.cards import Card, inline_html, verdict_card
-from ..checks.verdict import Outcome
+from ..checks.verdict import Card, Outcome, inline_html, verdict_card
 from ..widgets.panel import advise_on_version_7
 from .drill_problems import KINDS, Problem, pose
 

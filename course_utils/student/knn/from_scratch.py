@@ -8,9 +8,9 @@ import matplotlib.pyplot as plt
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
-from ..checks.cards import Card
 from ..checks.json_values import BLANK
 from ..checks.observe import observe
+from ..checks.verdict import Card
 from ..widgets.palette import COLOURS, SHAPES
 
 

@@ -1,17 +1,9 @@
 """Imported by the grader alone: what makes this lesson's code quick to run for a whole class."""
 
-from functools import partial
 from io import StringIO
 
-import numpy as np
 import pandas as pd
 from sklearn import metrics, model_selection, neighbors, pipeline, preprocessing
-from sklearn.utils.extmath import weighted_mode
-
-# With equal weights, scikit-learn's own count of votes picks the same winner as the one that it takes from
-# scipy.stats, which is slow to import and to call. The keys' results come from the latter, so the self-test
-# would show a difference.
-vars(neighbors._classification)["_mode"] = partial(weighted_mode, w=np.ones(1))
 
 
 def warm_up() -> None:

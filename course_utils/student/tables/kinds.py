@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from .column_types import number_in
-from .names import name_key
+from .messages import name_key
 
 FEW = 12  # different values
 NEARLY_ALL = 0.9

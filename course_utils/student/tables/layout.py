@@ -9,8 +9,7 @@ import pandas as pd
 from ..words import counted
 from .column_types import Cell, as_text, is_number
 from .delimited import SAMPLE_ROWS
-from .messages import TableProblem, quoted, rows
-from .names import name_key
+from .messages import TableProblem, name_key, quoted, rows
 from .sheets import Sheet
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)

@@ -7,8 +7,7 @@ import pandas as pd
 
 from .column_types import as_text, is_number, typed
 from .layout import header_row, names_in, table_on
-from .messages import TableProblem, literal, literals, quoted
-from .names import column_named, file_named, name_key
+from .messages import TableProblem, column_named, file_named, literal, literals, name_key, quoted
 from .sheets import Sheet, read_sheets
 
 

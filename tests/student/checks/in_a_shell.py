@@ -9,9 +9,9 @@ import sys
 from IPython.core.interactiveshell import InteractiveShell
 
 from course_utils.student.checks import cell_errors, cell_runs, checker
+from course_utils.student.checks.checker import Released
 from course_utils.student.checks.forms import Number
 from course_utils.student.checks.questions import Part, Question
-from course_utils.student.checks.released import Released
 from course_utils.student.checks.targets import Readable, seal
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from course_utils.student.checks.cell_runs import Run
+from course_utils.student.checks.cell_runs import CellRun
 from course_utils.student.checks.verdict import Outcome, Verdict
 
 BLANK = Verdict("gap", Outcome.BLANK, "Replace the dots.")
@@ -18,4 +18,4 @@ BLANK = Verdict("gap", Outcome.BLANK, "Replace the dots.")
     ],
 )
 def test_an_attempt_that_seems_blank_is_told_why(source, advice):
-    assert Run(source).if_attempted(BLANK, ["gap"]).message.startswith(advice)
+    assert CellRun(source).if_attempted(BLANK, ["gap"]).message.startswith(advice)

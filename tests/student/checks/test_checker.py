@@ -10,10 +10,10 @@ from IPython.core.events import EventManager, available_events
 
 from course_utils.student.checks import cell_errors as first_aid
 from course_utils.student.checks import checker as checker_module
-from course_utils.student.checks.cards import Card
 from course_utils.student.checks.checker import Checker
 from course_utils.student.checks.forms import Label, Number
 from course_utils.student.checks.questions import Part, Question
+from course_utils.student.checks.verdict import Card
 from tests.student.checks.parts import function_part, value_part
 
 SCRIPT = "<img src=x onerror=alert(1)>"

@@ -12,12 +12,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from course_utils.student.checks.cards import verdict_card
 from course_utils.student.checks.forms import Label, Labels, Model, Number, Numbers, Several, Table
 from course_utils.student.checks.judge import points_earned
 from course_utils.student.checks.questions import Part, Question, Rival
 from course_utils.student.checks.targets import Readable, seal
-from course_utils.student.checks.verdict import Outcome, Verdict
+from course_utils.student.checks.verdict import Outcome, Verdict, verdict_card
 from tests.student.checks.parts import function_part, verdict
 
 RIGHT = [

@@ -5,8 +5,7 @@ import numpy as np
 
 from ...widgets import markup
 from ...widgets.chart import RING_KEY, STAR_KEY, Chart, colour
-from ...widgets.controls import slider
-from ...widgets.panel import Panel
+from ...widgets.panel import Panel, slider
 from ...words import counted
 from .data import TREE_AXES, made_up_trees, true_height
 from .strokes import INK, dashed, line_key, solid

@@ -7,8 +7,7 @@ from scipy.spatial.distance import cdist
 
 from ...widgets import markup
 from ...widgets.chart import Chart, colour
-from ...widgets.controls import Player, slider
-from ...widgets.panel import Panel
+from ...widgets.panel import Panel, Player, slider
 from .data import FIELD, FIELD_AXES, PLANTS, meadow, true_border
 from .strokes import INK, dashed, line_key, solid
 

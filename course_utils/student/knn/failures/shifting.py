@@ -4,8 +4,7 @@ import ipywidgets as widgets
 import numpy as np
 
 from ...widgets import markup
-from ...widgets.controls import checkbox, slider
-from ...widgets.panel import Panel
+from ...widgets.panel import Panel, checkbox, slider
 from ...words import counted
 from .data import MARGIN, digits
 

@@ -6,8 +6,7 @@ from scipy.spatial.distance import cdist
 
 from ...widgets import markup
 from ...widgets.chart import DASH_KEY, STAR_KEY, Chart, class_key, colour
-from ...widgets.controls import checkbox
-from ...widgets.panel import Panel
+from ...widgets.panel import Panel, checkbox
 from ...words import listed
 from .data import STREET_AXES, houses
 from .strokes import solid

@@ -9,8 +9,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from ...tables.kinds import as_ticks, is_tick_box
-from ...tables.messages import TableProblem, literal, quoted, rows
-from ...tables.names import column_named, name_key
+from ...tables.messages import TableProblem, column_named, literal, name_key, quoted, rows
 from ...words import counted
 from .advice import MIN_CLASS_ROWS, is_measurement
 

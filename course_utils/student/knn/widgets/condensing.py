@@ -7,8 +7,7 @@ import numpy as np
 
 from ...widgets import markup
 from ...widgets.chart import DASH_KEY, RING_KEY, Chart, icon
-from ...widgets.controls import Player, slider
-from ...widgets.panel import Panel
+from ...widgets.panel import Panel, Player, slider
 from ...words import counted, listed
 from .neighbours import poll
 from .regions import nearest_cells

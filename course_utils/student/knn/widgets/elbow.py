@@ -10,8 +10,7 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from ...widgets import markup
 from ...widgets.chart import Chart, colour, icon
-from ...widgets.controls import Player, slider
-from ...widgets.panel import Panel
+from ...widgets.panel import Panel, Player, slider
 from ...words import counted, listed
 from .neighbours import poll
 from .votes import DISTANCE_TIE

@@ -8,8 +8,7 @@ import numpy as np
 
 from ...widgets import markup
 from ...widgets.chart import DASH_KEY, RING_KEY, STAR_KEY, Chart, class_key
-from ...widgets.controls import Player, checkbox, follow_drags, slider
-from ...widgets.panel import Panel
+from ...widgets.panel import Panel, Player, checkbox, follow_drags, slider
 from ...words import counted
 from ..flowers import all_flowers, nine_flowers
 from .neighbours import Poll, poll

@@ -7,8 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 from ...widgets import markup
 from ...widgets.chart import DASH_KEY, RING_KEY, STAR_KEY, Chart, class_key
-from ...widgets.controls import checkbox, slider
-from ...widgets.panel import Panel
+from ...widgets.panel import Panel, checkbox, slider
 from ...words import listed
 from .neighbours import Poll, poll
 from .votes import VOTES_CSS, vote_tie

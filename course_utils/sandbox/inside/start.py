@@ -1,18 +1,21 @@
-"""The warm parent: imports the libraries once, then forks a child for each socket that it is handed.
+"""Start a process for notebooks: a warm parent that forks one for each, or a Python that serves just one.
 
-It reads no master, key or submission, so a child inherits none. A child gets its job after the fork.
+The parent reads no master, key or submission, so a child inherits none. A child gets its job after the fork.
 """
 
 import contextlib
+import gc
 import mimetypes
 import os
 import shutil
 import signal
 import socket
 import sys
+import warnings
+from collections.abc import Iterable
+from importlib import import_module
 
 from .confine import obstacle
-from .libraries import import_libraries
 from .runner import Runner, new_runner
 
 # What notebooks use whatever they teach. A key names the rest.
@@ -22,7 +25,7 @@ LIBRARIES = (
 )
 
 
-def main(control_descriptor: int) -> None:
+def serve_forks(control_descriptor: int) -> None:
     control = socket.socket(fileno=control_descriptor)
     runner = _warm_up()
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # to nowhere: the log is for start-up errors alone
@@ -57,3 +60,25 @@ def _warm_up() -> Runner:
     obstacle()  # builds the system call filter
     import_libraries(LIBRARIES.split(), for_many=True)
     return runner
+
+
+def serve_one(port: int, libraries: list[str]) -> None:
+    runner = new_runner()
+    import_libraries(libraries, for_many=False)
+    os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # to nowhere: the log is for start-up errors alone
+    with socket.create_connection(("127.0.0.1", port)) as channel:
+        channel.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        channel.sendall(f"{os.environ.pop('COURSE_TOKEN')} {os.getpid()}".encode())
+        runner.serve(channel, forked=False)
+
+
+def import_libraries(names: Iterable[str], for_many: bool) -> None:
+    """A process that serves `for_many` notebooks also calls each module's `warm_up()`, if it has one."""
+    gc.disable()  # imports make no garbage, and looking for it would add a fifth to their time
+    for name in names:
+        # A notebook that needs a library which fails here meets the error itself.
+        with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
+            if (warm_up := vars(import_module(name)).get("warm_up")) and for_many:
+                warm_up()
+    gc.freeze()  # or a fork's first collection would copy every page
+    gc.enable()

@@ -1,19 +1,18 @@
-"""Add up the clues, and gather the students whose work is alike."""
+"""Add up the clues, gather the students whose work is alike, and say who they are."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, islice
 from math import fsum
 
-from ..standing import Item, Standing
-from .cell_ids import cell_id_clues
-from .clues import ENOUGH, Clue
-from .code import code_clues
-from .essays import essay_clues
-from .fits import fit_clues
-from .handed_out import HandedOut
-from .linked import linked
-from .wrong_answers import wrong_answer_clues
+from ..gradebook.standing import Item, Standing
+from ..student.words import counted
+from .clues import ENOUGH, Clue, cell_id_clues, code_clues, fit_clues, wrong_answer_clues
+from .essays import essay_clues, linked
+from .phrases import HandedOut
+
+MAX_NAMED = 20  # or a group of 600 would take 600 ids in each of 600 rows
 
 
 @dataclass(frozen=True)
@@ -80,3 +79,29 @@ def _clues(work: dict[str, Standing], ours: HandedOut) -> Iterator[Clue]:
     yield from code_clues(work, ours)
     yield from fit_clues(work)
     yield from cell_id_clues(work)
+
+
+def similar_to(groups: list[Group]) -> dict[str, list[str]]:
+    """By student id. Those with whom they were paired come first, and teammates are left out."""
+    named = {}
+    for group in groups:
+        partners = defaultdict(list)
+        for pair in group.pairs:
+            partners[pair.one.student_id].append(pair.other)
+            partners[pair.other.student_id].append(pair.one)
+        for member in group.members:
+            others = (
+                other.student_id
+                for other in chain(partners[member.student_id], group.members)
+                if other is not member and not (member.team and other.team == member.team)
+            )
+            named[member.student_id] = list(dict.fromkeys(islice(others, 2 * MAX_NAMED)))[:MAX_NAMED]
+    return named
+
+
+def notice_of(groups: list[Group], assignment: str) -> list[str]:
+    if not groups:
+        return []
+    students = counted(sum(len(group.members) for group in groups), "student")
+    where = "The class report, which `course feedback` writes, shows it side by side."
+    return [f"{assignment}: the work of {students} is unusually alike. {where}"]

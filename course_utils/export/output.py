@@ -1,16 +1,43 @@
-"""The file that an export writes: never one of the instructor's own, and safe to open in a spreadsheet."""
+"""What an export produces: a file that is safe to open and overwrites nothing of theirs, and a summary."""
 
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..course.errors import CourseError
 from ..course.storage import write_whole
 
+FEW = 5
+MOODLE_ORDER = (
+    "In Moodle, upload the grades before the feedback files. Otherwise download the worksheet afresh after "
+    "them: Moodle skips each grade whose record has changed since."
+)
 TOTAL_HEADING = "total_of_100"
 _OWN_HEADINGS = (b"so_far", TOTAL_HEADING.encode())
+
+
+@dataclass
+class Summary:
+    written: int = 0  # grades or pages
+    lines: list[str] = field(default_factory=list)  # what was filled, and how
+    _omitted: dict[tuple[str, str], list[str]] = field(default_factory=dict)
+
+    def leave_out(self, title: str, who: str, why: str) -> None:
+        self._omitted.setdefault((title, why), []).append(who)
+
+    @property
+    def left_out(self) -> list[str]:
+        """Everyone who was, with the reason. Many with one reason share a line, so the others stand out."""
+        lines = []
+        for (title, why), whom in sorted(self._omitted.items(), key=lambda entry: len(entry[1]) > FEW):
+            if len(whom) > FEW:
+                lines.append([title, f"these {len(whom)}", why, "; ".join(whom)])
+            else:
+                lines += [[title, who, why] for who in whom]
+        return [": ".join(filter(None, line)) for line in lines]
 
 
 def check_output(output: Path, *inputs: Path, suffix: str = "") -> None:

@@ -1,16 +1,12 @@
 """Written answers that are much more like each other than like the rest, even after light rewording."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from math import fsum, sqrt
 
-from ..standing import Item
-from .clues import ENOUGH, Clue, Kind, few, rarity
-from .handed_out import HandedOut
-from .likely_pairs import likely_pairs
-from .linked import linked
-from .near_copies import Texts, distinct, near_copy_pairs
-from .phrases import Phrase, compared_text, plain, prose_phrases
+from ..gradebook.standing import Item
+from .clues import ENOUGH, Clue, ClueKind, few, rarity
+from .phrases import HandedOut, Phrase, compared_text, likely_pairs, plain, prose_phrases
 
 # benchmarks/copying.py measures these on real essays. A word starts three phrases.
 MIN_LEAD = 0.25  # in likeness, from 0 to 1, over what is usual for the two essays
@@ -18,6 +14,11 @@ USUAL_RANK = 3  # an essay's likeness to its third closest is what is usual for 
 MIN_WEIGHT = 12  # about six words in a row that nobody else has
 MIN_EXCLUSIVE = 0.12  # of the shared phrases are in no other essay; two who recite a slide have none
 DAMPING = 8  # added to each essay's weight, as short ones are alike by chance
+MIN_SHARE = 0.45  # of the longer essay's phrases
+MIN_PHRASES = 50  # about twenty words
+ROUNDS = 3
+
+Texts = Mapping[str, frozenset[Phrase]]
 
 
 def essay_clues(answers: Mapping[str, Item], ours: HandedOut) -> Iterator[Clue]:
@@ -46,7 +47,7 @@ def essay_clues(answers: Mapping[str, Item], ours: HandedOut) -> Iterator[Clue]:
     in_crowds = {pair for pair in near if pair[0] in crowd}
     for one, other in sorted(in_crowds):
         shared = texts[one] & texts[other]
-        yield Clue(Kind.ESSAY, (one, other), ENOUGH, answers[one].id, shared, others=crowd[one] - 2)
+        yield Clue(ClueKind.ESSAY, (one, other), ENOUGH, answers[one].id, shared, others=crowd[one] - 2)
 
     exclusive = rarity(2, len(texts))
     for one, other in sorted({*pairs, *near} - in_crowds):
@@ -54,7 +55,7 @@ def essay_clues(answers: Mapping[str, Item], ours: HandedOut) -> Iterator[Clue]:
             shared = texts[one] & texts[other]
             theirs_alone = sum(weights[phrase] >= exclusive for phrase in shared)
             if weight(shared) >= MIN_WEIGHT and theirs_alone >= MIN_EXCLUSIVE * len(shared):
-                yield Clue(Kind.ESSAY, (one, other), ENOUGH + lead, answers[one].id, shared)
+                yield Clue(ClueKind.ESSAY, (one, other), ENOUGH + lead, answers[one].id, shared)
 
 
 def _weights(texts: Texts, near_copies: list[list[str]]) -> dict[Phrase, float]:
@@ -80,3 +81,41 @@ def _usual_likeness(
     # The closest may be the source, unless that is already among its near copies.
     usual = {student: sorted(scores[student])[(student in first_of) - USUAL_RANK] for student in strangers}
     return {student: usual[first_of.get(student, student)] for student in texts}
+
+
+def near_copy_pairs(texts: Texts, likely: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Hundreds of copies first gather in several groups, so one from each is compared again."""
+    pairs: list[tuple[str, str]] = []
+    for _ in range(ROUNDS):
+        if not (new := [(one, other) for one, other in likely if _are_near(texts[one], texts[other])]):
+            break
+        pairs += new
+        likely = likely_pairs(distinct(texts, linked(pairs)))
+    return pairs
+
+
+def distinct(texts: Texts, groups: list[list[str]]) -> Texts:
+    """With only the first of each group."""
+    repeats = {student for group in groups for student in group[1:]}
+    return {student: text for student, text in texts.items() if student not in repeats}
+
+
+def _are_near(one: frozenset[Phrase], other: frozenset[Phrase]) -> bool:
+    return len(one & other) >= max(MIN_SHARE * len(one), MIN_SHARE * len(other), MIN_PHRASES)
+
+
+def linked(pairs: Iterable[tuple[str, str]]) -> list[list[str]]:
+    """`ab`, `cd` and `be` give `abe` and `cd`, in the order of their first pairs."""
+    # SciPy's connected_components would take longer to import than the whole search takes.
+    partners = defaultdict(list)
+    for one, other in pairs:
+        partners[one].append(other)
+        partners[other].append(one)
+    groups = []
+    while partners:
+        group, waiting = set(), [next(iter(partners))]
+        while waiting:
+            group.add(member := waiting.pop())
+            waiting += partners.pop(member, [])
+        groups.append(sorted(group))
+    return groups
