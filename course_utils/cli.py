@@ -31,8 +31,10 @@ SAME_TERM = click.option(
 
 
 class _Commands(click.Group):
+    """Lists the commands in the order of the week, and shows an expected error as one line."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)  # in the order of the week
+        return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -98,7 +100,7 @@ def new(name: str) -> None:
 )
 def upgrade(new_masters: bool) -> None:
     """Bring a folder from an earlier release up to date. Your edits and all grades are kept."""
-    from .gradebook.upgrade import upgrade
+    from .formats.upgrade import upgrade
 
     done = upgrade(Path.cwd(), new_masters)
     _say("This folder was up to date." if done.was_current else "Upgraded this folder.")
@@ -123,9 +125,12 @@ def release(assignment: str | None, to: Path | None, new_numbers: bool) -> None:
     course = _course()
     names = [course.assignment(assignment)] if assignment else course.assignments
     for done in release(course, names, to=to, new_numbers=new_numbers, progress=bar):
-        note = f", none for {', '.join(done.unpaid)}" if done.unpaid else ""
-        note = f", {counted(done.practice, 'practice exercise')}" * bool(done.practice) + note
-        _say(f"Released {_near(done.notebook)} ({counted(done.points, 'point')}{note})")
+        facts = [counted(done.points, "point")]
+        if done.practice:
+            facts.append(counted(done.practice, "practice exercise"))
+        if done.unpaid:
+            facts.append(f"none for {', '.join(done.unpaid)}")
+        _say(f"Released {_near(done.notebook)} ({', '.join(facts)})")
         for name in done.kept_back:
             _say(f"  Kept back {name}: only a solution or a hidden test names it.")
 
@@ -340,25 +345,32 @@ def archive(name: str) -> None:
     """Close a term: move its students, work and marks to archive/NAME. The masters stay."""
     from .gradebook.archive import archive_term
 
-    for line in archive_term(Path.cwd(), name):
+    for line in archive_term(_course(to_archive=name).root, name):
         _say(line)
 
 
 def _report(summary: "Summary", done: str, left_out: str) -> None:
-    for line in [done, *summary.lines, *([left_out] if summary.left_out else [])]:
+    """Print what was `done`, and under the heading `left_out` who was left out."""
+    for line in [done, *summary.lines]:
         _say(line)
+    if summary.left_out:
+        _say(left_out)
     for line in summary.left_out:
         _say(f"  {line}")
 
 
-def _course() -> "Course":
+def _course(to_archive: str = "") -> "Course":
+    """Open the course folder that we are in, unless it needs an upgrade."""
     from .course.folder import Course
+    from .formats.versions import require_current
 
-    return Course(Path.cwd())
+    course = Course(Path.cwd(), to_archive=to_archive)
+    require_current(course)
+    return course
 
 
 def _course_with_class(same_term: bool = False) -> "Course":
-    """For the commands that use the roster."""
+    """Open the course folder for a command that uses the roster, which must be this term's."""
     from .people.known_class import accept_roster, require_same_roster
     from .people.roster import how_roster_was_read
 
@@ -382,11 +394,12 @@ def _collect(course: "Course", assignment: str, path: Path, same_term: bool) -> 
 
 
 def _near(path: Path) -> Path:
+    """Return the path relative to the current folder, if it is inside it."""
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _one_line(text: str) -> str:
-    """File names come from students, and must not steer the terminal."""
+    """Replace control characters. File names come from students, and must not steer the terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
 
 

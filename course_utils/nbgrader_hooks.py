@@ -17,9 +17,12 @@ from traitlets.config import Config
 from .course.errors import CourseError
 from .course.folder import Course, load_config
 from .course.paths import CONFIG
+from .formats.versions import require_current
 
 
 class _TakeOver(NotebookExporter):
+    """An exporter that replaces its converter's loop by one call of `convert` for each assignment."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self._converter: Any = options["parent"]
@@ -43,6 +46,7 @@ class _TakeOver(NotebookExporter):
             raise NbGraderException(str(error)) from error
 
     def convert(self, course: Course, assignment: str, students: set[str]) -> str:
+        """Do the command's work, and return a line for nbgrader's log."""
         raise NotImplementedError
 
 
@@ -57,16 +61,20 @@ BaseConverter.init_notebooks = _look_for_notebooks
 
 
 def _course_now(caller: Any, root: Path) -> Course:
-    """Formgrader never forgets a setting that it has once read, so ours are read afresh, as `course` does."""
-    if not (root / CONFIG).is_file():
-        return Course(root, caller.config)
-    config = load_config(root)
-    config.merge(Config(CourseDirectory=caller.config.CourseDirectory))
-    config.merge(getattr(caller.parent, "cli_config", Config()))
-    return Course(root, config)
+    """Open the course with its settings read afresh, as Formgrader never forgets one that it has read."""
+    config = caller.config
+    if (root / CONFIG).is_file():
+        config = load_config(root)
+        config.merge(Config(CourseDirectory=caller.config.CourseDirectory))
+        config.merge(getattr(caller.parent, "cli_config", Config()))
+    course = Course(root, config)
+    require_current(course)
+    return course
 
 
 class Release(_TakeOver):
+    """Puts `course release` behind `nbgrader generate_assignment`."""
+
     def convert(self, course: Course, assignment: str, students: set[str]) -> str:
         from .release.pipeline import release
 
@@ -74,6 +82,8 @@ class Release(_TakeOver):
 
 
 class Grade(_TakeOver):
+    """Puts `course grade` behind `nbgrader autograde`."""
+
     def convert(self, course: Course, assignment: str, students: set[str]) -> str:
         from .gradebook.final_standings import final_standings
         from .gradebook.standing import Status
@@ -87,6 +97,8 @@ class Grade(_TakeOver):
 
 
 class Feedback(_TakeOver):
+    """Puts `course feedback` behind `nbgrader generate_feedback`."""
+
     def convert(self, course: Course, assignment: str, students: set[str]) -> str:
         from .gradebook.standing import not_graded_yet
         from .reports.write import write_feedback
@@ -101,7 +113,7 @@ class Feedback(_TakeOver):
 
 
 class Export(ExportPlugin):
-    """nbgrader's own export writes 0 for work that is unmarked or could not be graded."""
+    """Puts `course export` behind `nbgrader export`, which would write 0 for unmarked or ungraded work."""
 
     def export(self, gradebook: Any) -> None:
         from .export.grades import export_plain

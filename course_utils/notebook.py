@@ -21,7 +21,7 @@ make_importable(course_above(Path.cwd()))  # now, since the set-up cell's next l
 
 
 def connect(assignment: str) -> tuple[Callable[..., Any], ...]:
-    """`check`, `hint`, `progress` and `grade`. Run it again after editing the master or the key."""
+    """Return `check`, `hint`, `progress` and `grade`. Run it again after editing the master or the key."""
     key = _keys[assignment] = Key(read_master(master_folder_above(Path.cwd(), assignment)))
     prepare(key.master.answer_names, key.lesson.error_notes)
     if shell := get_ipython():
@@ -31,7 +31,7 @@ def connect(assignment: str) -> tuple[Callable[..., Any], ...]:
     _checkers[:] = [checker]
 
     def grade(exercise: str, *answers: Any) -> float:
-        """The points earned, which stock nbgrader takes as the cell's score."""
+        """Return the points earned, which stock nbgrader takes as the cell's score."""
         question = key.question(exercise, hidden=True)
         pairs = zip(question.parts, answers, strict=True)
         seen = {at: observe(answer, part.calls, part.from_scratch) for at, (part, answer) in enumerate(pairs)}
@@ -41,8 +41,10 @@ def connect(assignment: str) -> tuple[Callable[..., Any], ...]:
 
 
 def own_numbers(exercise: str) -> Any:
+    """Return the numbers of an exercise for the ID in the notebook, and show them."""
     return _checkers[0].own_numbers(exercise)
 
 
 def shipped(assignment: str, name: str) -> Any:
+    """Return plain data that the key lists in `SHIPPED`."""
     return _keys[assignment].shipped[name]

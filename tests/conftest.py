@@ -75,16 +75,6 @@ def one_warm_parent(offline):
         yield
 
 
-@pytest.fixture(scope="session", autouse=True)
-def one_look_at_alembic():
-    """For each new gradebook, nbgrader would start another Python to ask for the same schema version."""
-    from nbgrader import api
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(api, "get_alembic_version", cache(api.get_alembic_version))
-        yield
-
-
 @pytest.fixture(scope="session")
 def sandbox():
     from course_utils.sandbox.inside.confine import obstacle

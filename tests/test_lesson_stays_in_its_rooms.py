@@ -7,7 +7,7 @@ import pytest
 from course_utils.course.paths import PACKAGE
 from course_utils.course.settings import Policy
 
-LESSONS_ROOMS = ("student/knn/", "demo/", "course/version_1.py")
+LESSONS_ROOMS = ("student/knn/", "demo/", "formats/version_1.py")
 SHARED_BY_ITS_KEYS = [
     f"exercises/{name}.py"
     for name in ("knn_week", "shared", "known_mistakes", "fitting", "workflow", "by_hand", "wrong_tools")

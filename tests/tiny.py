@@ -20,8 +20,8 @@ from course_utils.course.folder import Course
 from course_utils.course.master import Role
 from course_utils.course.numbering import without_numbers
 from course_utils.course.released_text import solved_source
+from course_utils.course.storage import record_version
 from course_utils.course.supporting_files import OWN_PACKAGES
-from course_utils.course.version import record_version
 from course_utils.exercises.key import Key
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.writing import open_gradebook

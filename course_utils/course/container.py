@@ -6,21 +6,24 @@ import os
 import tarfile
 from pathlib import Path
 
-from .paths import CONFIG, PACKAGE, TEMPLATE, is_clone, manual_files
+from .paths import CONFIG, PACKAGE, TEMPLATE, manual_files
 from .storage import write_if_changed
 
 IN_IMAGE = "COURSE_IN_CONTAINER"  # the Dockerfile sets it
 IMAGE = "knn-course"
 FILES = ("Dockerfile", ".dockerignore", ".devcontainer/devcontainer.json")
-# This package is on no public index, so a folder that is not a clone carries its source.
+# This package is on no public index, so a folder that lacks its source carries an archive of it.
 TOOLS = ".devcontainer/course-tools.tar.gz"
 _BESIDE_THE_PACKAGE = ("pyproject.toml", "README.md", "LICENSE", CONFIG, *FILES)
 
 
+def holds_the_tools(folder: Path) -> bool:
+    """Whether the folder has this package's source in it, and so its container and manual too."""
+    return (folder / PACKAGE.name).is_dir()
+
+
 def add_container(folder: Path) -> None:
-    """The tools become those that are running. The other files may have been edited, and are kept."""
-    if is_clone(folder):
-        return
+    """Give the folder an archive of the running tools, and any of the container's files that it lacks."""
     for name in FILES:
         if not (folder / name).exists():
             text = (TEMPLATE / name).read_bytes()
@@ -31,7 +34,7 @@ def add_container(folder: Path) -> None:
 
 def is_current(folder: Path) -> bool:
     """Whether the folder's image would hold the tools that are running."""
-    if is_clone(folder):
+    if holds_the_tools(folder):
         return True
     try:  # unpacked, since two systems compress the same bytes differently
         carried = gzip.decompress((folder / TOOLS).read_bytes())
@@ -41,12 +44,12 @@ def is_current(folder: Path) -> bool:
 
 
 def tools_in(folder: Path) -> str:
-    """What to give `pip install`, in that folder."""
-    return "." if is_clone(folder) else TOOLS
+    """Return what to give `pip install` in that folder, to install the tools."""
+    return "." if holds_the_tools(folder) else TOOLS
 
 
 def command(inside: str) -> str:
-    """For a shell in the course folder. The user is named so that what is written belongs to them."""
+    """Return a shell command that builds the image and runs `inside` in it, as the files' owner."""
     user = f" --user {os.getuid()}:{os.getgid()}" if hasattr(os, "getuid") else ""
     # Git Bash turns /course into a Windows path in any --volume, and after "source=.", but not after "./".
     mount = '--mount "type=bind,source=./,target=/course"'
@@ -55,7 +58,7 @@ def command(inside: str) -> str:
 
 
 def _source_archive() -> bytes:
-    """Laid out as a clone is, and with no dates, so that the same tools always give the same bytes."""
+    """Return the tools' source as a tar file. It has no dates, so the same tools give the same bytes."""
     code = [path for path in PACKAGE.rglob("*") if not path.is_relative_to(PACKAGE / "template")]
     beside = [
         *TEMPLATE.glob("source/*/*"),

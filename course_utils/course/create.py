@@ -3,13 +3,12 @@
 import re
 from pathlib import Path
 
-from .container import add_container
+from .container import add_container, holds_the_tools
 from .drawn_numbers import FILE as DRAWN
 from .errors import CourseError
 from .folder import Course
-from .paths import CONFIG, PACKAGE, TEMPLATE, is_clone, manual_files
-from .storage import write_if_changed, write_whole
-from .version import record_version
+from .paths import CONFIG, PACKAGE, TEMPLATE, manual_files
+from .storage import record_version, write_if_changed, write_whole
 
 MANUAL = "course-manual"
 GITIGNORE = """\
@@ -26,7 +25,6 @@ GITIGNORE = """\
 gradebook.db*
 .course.lock
 .*.part*
-.course-version
 /backups/
 /archive/
 *.zip
@@ -39,6 +37,7 @@ __pycache__/
 
 
 def init_course(folder: Path) -> None:
+    """Make a course folder with the packaged masters, their keys and the settings."""
     taken = [name for name in (CONFIG, "source", "exercises") if (folder / name).exists()]
     if taken:
         raise CourseError(f"{folder} already has {taken[0]}. Choose a new folder; nothing was changed.")
@@ -46,28 +45,29 @@ def init_course(folder: Path) -> None:
     for name, original in {**packaged_lesson(), CONFIG: TEMPLATE / CONFIG}.items():
         write_whole(folder / name, original.read_bytes())
     take_drawn_numbers(folder)
-    ignore_in_git(folder)
-    add_container(folder)
-    add_manual(folder)
+    add_what_comes_with_the_tools(folder)
     record_version(folder)
 
 
-def add_manual(folder: Path) -> None:
-    """That of the tools that are running. A clone has its own, in docs/."""
-    if not is_clone(folder):
-        for place, path in manual_files().items():
-            write_if_changed(folder / MANUAL / place, path.read_bytes())
+def add_what_comes_with_the_tools(folder: Path) -> None:
+    """Add or renew the container, the manual and the lines of `.gitignore`."""
+    if holds_the_tools(folder):
+        return
+    _ignore_in_git(folder)
+    add_container(folder)
+    for place, path in manual_files().items():
+        write_if_changed(folder / MANUAL / place, path.read_bytes())
 
 
 def take_drawn_numbers(folder: Path) -> None:
-    """The package's are vetted already, which takes a while. Numbers that a class has seen stay."""
+    """Copy the packaged own numbers where the folder has none, as drawing and vetting them is slow."""
     for drawn in TEMPLATE.glob(f"source/*/{DRAWN}"):
         if not (path := folder / drawn.relative_to(TEMPLATE)).exists():
             write_whole(path, drawn.read_bytes())
 
 
 def packaged_lesson() -> dict[str, Path]:
-    """The masters and keys that come with the package, by their places in a course folder."""
+    """Return the masters and keys that come with the package, by their paths in a course folder."""
     files = {}
     for key in sorted(TEMPLATE.glob("exercises/[0-9]*.py")):
         for master in TEMPLATE.glob(f"source/{key.stem}/*.ipynb"):
@@ -76,7 +76,7 @@ def packaged_lesson() -> dict[str, Path]:
     return files
 
 
-def ignore_in_git(folder: Path) -> None:
+def _ignore_in_git(folder: Path) -> None:
     """Add the lines that `.gitignore` lacks."""
     path = folder / ".gitignore"
     present = path.read_bytes() if path.is_file() else b""

@@ -11,7 +11,6 @@ from filelock import FileLock
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
-from . import version
 from .errors import CourseError
 from .master import Master, read_master
 from .paths import CONFIG
@@ -19,12 +18,13 @@ from .settings import Limits, Policy, read_section
 
 GRADEBOOK = "gradebook.db"
 UNFINISHED = ".unfinished"  # ends the name of an archive until all of its term is in it
+_PRIVATE = ("source", "submitted", "autograded", "feedback", "originals", "reports", "backups", "archive")
 
 
 class Course:
-    def __init__(
-        self, root: Path, config: Config | None = None, *, to_upgrade: bool = False, to_archive: str = ""
-    ) -> None:
+    """A course folder with its settings read. A half-archived one opens only `to_archive` that term."""
+
+    def __init__(self, root: Path, config: Config | None = None, *, to_archive: str = "") -> None:
         self.root = root.resolve()
         config = load_config(self.root) if config is None else config
         self.policy = read_section(Policy, "Course", dict(config.get("Course", {})))
@@ -37,56 +37,42 @@ class Course:
         self.timezone = _timezone(self.policy.timezone)
         if self.policy.late_penalty_per_day > 1:
             raise CourseError(f"{CONFIG}: c.Course.late_penalty_per_day is a share; for 10% write 0.1.")
-        for stopped in (self.root, *self.folder("archive").glob(f"*{UNFINISHED}")):
-            if (
-                stopped.suffix == UNFINISHED
-                and stopped.parent.name == "archive"
-                and stopped.stem != to_archive
-            ):
-                raise CourseError(
-                    f'A term is partly put aside. Run `course archive "{stopped.stem}"` in the course '
-                    "folder to finish it."
-                )
-        has_gradebook = "db_url" in self._nbgrader or (self.root / GRADEBOOK).exists()
-        self.version = version.version_of(self.root, has_gradebook and self.folder("submitted").exists())
-        if self.version > version.VERSION:
-            raise CourseError("This folder belongs to a newer release of the course tools. Install that one.")
-        if self.version < version.VERSION and not to_upgrade:
+        if self.unfinished_archive not in ("", to_archive):
             raise CourseError(
-                "This folder is from an earlier release. Run `course upgrade`; grades are kept."
+                f'A term is partly put aside. Run `course archive "{self.unfinished_archive}"` in the course '
+                "folder to finish it."
             )
 
+    @property
+    def unfinished_archive(self) -> str:
+        """Return the name of a term whose archiving was stopped, if this folder holds it or is it."""
+        for folder in (self.root, *self.folder("archive").glob(f"*{UNFINISHED}")):
+            if folder.suffix == UNFINISHED and folder.parent.name == "archive":
+                return folder.stem
+        return ""
+
     def folder(self, step: str, *below: str) -> Path:
-        """`step` is one of nbgrader's folders, such as source, or originals, reports, backups or archive."""
+        """Return a path under one of the course's folders, such as `source`, wherever the settings put it."""
         return self.root.joinpath(self._nbgrader.get(f"{step}_directory", step), *below)
 
     @property
     def private_folders(self) -> list[Path]:
-        """What students' code must never read, wherever the settings have put it."""
-        steps = (
-            "source",
-            "submitted",
-            "autograded",
-            "feedback",
-            "originals",
-            "reports",
-            "backups",
-            "archive",
-        )
-        return [self.root, *map(self.folder, steps)]
+        """Return the folders that students' code must never read."""
+        return [self.root, *map(self.folder, _PRIVATE)]
 
     @property
     def relocations(self) -> list[str]:
-        """Those of nbgrader's settings that put something in another place than the usual one."""
+        """Return the names of nbgrader's settings that move something from its usual place."""
         return [name for name in self._nbgrader if name.endswith("_directory") or name in ("db_url", "root")]
 
     @property
     def assignments(self) -> list[str]:
+        """Return the names of the folders under `source/` that hold a notebook."""
         found = {path.parent.name for path in self.folder("source").glob("*/*.ipynb")}
         return sorted(name for name in found if not name.startswith("."))
 
     def assignment(self, prefix: str) -> str:
-        """The assignment of this name, or the only one that starts so."""
+        """Return the assignment of this name, or the only one whose name starts so."""
         names = self.assignments
         prefix = Path(prefix).name.removesuffix(".ipynb")
         found = [prefix] if prefix in names else [name for name in names if name.startswith(prefix)]
@@ -97,12 +83,13 @@ class Course:
         return found[0]
 
     def master(self, assignment: str) -> Master:
+        """Return the assignment's master, which is read only once."""
         if assignment not in self._masters:
             self._masters[assignment] = read_master(self.folder("source", assignment))
         return self._masters[assignment]
 
     def readable_masters(self) -> list[Master]:
-        """A master that is half written must not stop the grading of another."""
+        """Return the masters that can be read. A half-written one must not stop another's grading."""
         masters = []
         for assignment in self.assignments:
             with suppress(CourseError):
@@ -110,10 +97,11 @@ class Course:
         return masters
 
     def students(self, assignment: str) -> list[str]:
-        """The ids of all who have a folder for the assignment under `submitted/`."""
+        """Return the ids of all who have a folder for the assignment under `submitted/`."""
         return sorted(path.parent.name for path in self.folder("submitted").glob(f"*/{assignment}/"))
 
     def handed_in_assignments(self) -> list[str]:
+        """Return the assignments that have submissions, or stop if none has."""
         if not (names := [name for name in self.assignments if self.students(name)]):
             raise CourseError(
                 "Nothing has been handed in yet. Start with `course grade ASSIGNMENT DOWNLOAD`."
@@ -121,12 +109,13 @@ class Course:
         return names
 
     def is_team_work(self, assignment: str) -> bool:
+        """Whether the settings name the assignment as one that teams hand in."""
         default = Policy().team_assignments  # it names an assignment that this course may lack
         names = [name if name in default else self.assignment(name) for name in self.policy.team_assignments]
         return assignment in names
 
     def moment(self, text: str) -> datetime:
-        """A time from the settings, in UTC. A date alone means the end of that day."""
+        """Read a time from the settings, and return it in UTC. A date alone means the end of that day."""
         try:
             time = datetime.fromisoformat(text if len(text) > len("2000-01-31") else f"{text} 23:59:59")
         except (ValueError, TypeError):
@@ -135,10 +124,8 @@ class Course:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Commands that write take turns. The lock goes with its process, so a kill leaves none behind."""
+        """Wait until no other command is writing. A killed process leaves no lock behind."""
         with self._lock:
-            if self.version == version.VERSION and not (self.root / version.FILE).exists():
-                version.record_version(self.root)
             yield
 
 
@@ -150,6 +137,7 @@ def _timezone(name: str) -> ZoneInfo:
 
 
 def load_config(root: Path) -> Config:
+    """Run the folder's `nbgrader_config.py`, and return its settings."""
     if not (root / CONFIG).is_file():
         if above := next((folder for folder in root.parents if (folder / CONFIG).is_file()), None):
             raise CourseError(f"Run this in the course folder itself: {above}")

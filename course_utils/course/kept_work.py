@@ -1,6 +1,5 @@
 """Slow work on a master, kept until anything that it could depend on changes. Deleting it loses nothing."""
 
-import hashlib
 import os
 import platform
 import sys
@@ -9,39 +8,42 @@ from pathlib import Path
 
 from .folder import Course
 from .paths import PACKAGE
-from .storage import write_whole
+from .storage import digest_of_all, write_whole
+from .supporting_files import OWN_PACKAGES
 
 FOLDER = ".course-cache"
 
 
 class KeptWork:
-    """What `job` made of an assignment. Make it before the work, so that an edit meanwhile outdates it."""
+    """The stored result of one job on an assignment.
+
+    Make it before doing the job, so that an edit during the job outdates the result.
+    """
 
     def __init__(self, course: Course, assignment: str, job: str, *settings: str) -> None:
         self._path = course.root / FOLDER / f"{assignment}.{job}"
-        folders = [course.folder("source", assignment), course.root / "exercises", course.root / "helpers"]
-        self._state = hashlib.sha256(repr((_machine(), course.limits, settings)).encode())
-        for folder in (*folders, PACKAGE):
+        own_code = [course.root / name for name in OWN_PACKAGES]
+        inputs: list[bytes | str] = [repr((_machine(), course.limits, settings))]
+        for folder in (course.folder("source", assignment), *own_code, PACKAGE):
             for path in _files_in(folder):
-                self._state.update(os.fsencode(path) + hashlib.sha256(path.read_bytes()).digest())
+                inputs += [os.fsencode(path), path.read_bytes()]
+        self._inputs = digest_of_all(inputs)
 
     def read(self) -> bytes:
-        """Empty if there is none, or it is out of date."""
+        """Return the stored result, or no bytes if there is none or it is out of date."""
         with suppress(OSError):
-            stored = self._path.read_bytes()
-            seal, content = stored[: self._state.digest_size], stored[self._state.digest_size :]
+            seal, _, content = self._path.read_bytes().partition(b"\n")
             if seal == self._seal(content):
                 return content
         return b""
 
     def write(self, content: bytes) -> None:
+        """Store the result, under a digest of it and of all that it was made from."""
         write_whole(self._path.with_name(".gitignore"), "*\n")  # it holds answers
-        write_whole(self._path, self._seal(content) + content)
+        write_whole(self._path, self._seal(content) + b"\n" + content)
 
     def _seal(self, content: bytes) -> bytes:
-        seal = self._state.copy()
-        seal.update(content)
-        return seal.digest()
+        return digest_of_all([self._inputs, content]).encode()
 
 
 def _files_in(folder: Path) -> list[Path]:
@@ -53,6 +55,6 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _machine() -> list[str]:
-    """An installed library's name and version are in the name of its `.dist-info` folder."""
+    """Describe this machine, its Python, and each library's version as its `.dist-info` folder names it."""
     libraries = [path.name for place in sys.path for path in Path(place).glob("*.dist-info")]
     return [platform.node(), platform.release(), sys.executable, sys.version, *sorted(libraries)]

@@ -17,40 +17,30 @@ from .errors import CourseError
 
 _IN_PROSE = re.compile(r"\{\{ *([A-Za-z_][^{}\n]*?) *\}\}")
 _IN_CODE = re.compile(r"""\bNUMBERS\[["']\w+["']\](?:\[-?\d+\])*""")
-_SPELT: tuple[str, ...] = (
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-)
-_SPELT += ("eleven", "twelve", "thirteen", "fourteen", "fifteen")
+_SPELT = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen", "fourteen", "fifteen",
+)  # fmt: skip
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
 def row(values: Iterable[Any]) -> str:
-    """The cells of a table's row: `9 | 12 | 15`."""
+    """Return the cells of a Markdown table's row: `9 | 12 | 15`."""
     return " | ".join(map(_as_words, values))
 
 
 def each(prefix: str, values: Iterable[Any]) -> str:
-    """`each("K = ", [1, 3])` is `K = 1 and K = 3`."""
+    """List the values, each after the prefix: `each("K = ", [1, 3])` is `K = 1 and K = 3`."""
     return listed([prefix + _as_words(value) for value in values])
 
 
 def spelt(number: int) -> str:
-    """`four`, but `27`."""
+    """Write a small number as a word: `four`, but `27`."""
     return _SPELT[number] if 0 <= number < len(_SPELT) else str(number)
 
 
 def ordinal(number: int) -> str:
-    """`fourth`, but `27th`."""
+    """Write a number as a place in an order: `fourth`, but `27th`."""
     if 1 <= number <= len(_ORDINALS):
         return _ORDINALS[number - 1]
     ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
@@ -58,7 +48,7 @@ def ordinal(number: int) -> str:
 
 
 def read_numbers(key: Path) -> dict[str, Any]:
-    """Without running the key, which takes seconds."""
+    """Return the key's `NUMBERS`. The key is not run, as that takes seconds."""
     text = key.read_text("utf-8", "replace") if key.is_file() else ""
     if not (found := re.search(r"(?m)^NUMBERS(?::.*)? = (\{.*\}[^{}\n]*$|\{(?s:.*?)^\})", text)):
         return {}
@@ -71,6 +61,7 @@ def read_numbers(key: Path) -> dict[str, Any]:
 
 
 def filled_in(source: str, is_code: bool, numbers: dict[str, Any], where: str) -> str:
+    """Return a cell's text with the numbers written in. Messages call the cell `where`."""
     helpers = {"row": row, "each": each, "spelt": spelt, "ordinal": ordinal}
 
     def value(expression: str) -> Any:

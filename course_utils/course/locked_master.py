@@ -12,7 +12,7 @@ from .master import KERNEL, Master
 
 
 def locked_master(master: Master) -> NotebookNode:
-    """The master without outputs or editor state, with stable cell ids, as nbgrader locks it."""
+    """Return the master as nbgrader locks it, with stable cell ids and no outputs or editor state."""
     notebook = nbformat.read(master.path, as_version=4)
     colab = _colab_switches(notebook.metadata.get("colab"))
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL, "language_info": {"name": "python"}})
@@ -33,7 +33,7 @@ def locked_master(master: Master) -> NotebookNode:
 
 
 def _colab_switches(settings: object) -> dict[str, bool]:
-    """Such as `generative_ai_disabled`. What tells of the author, their Drive or the file's past is text."""
+    """Return Colab's on/off settings, such as `generative_ai_disabled`. Others tell of the author."""
     if not isinstance(settings, dict):
         return {}
     return {name: value for name, value in settings.items() if isinstance(value, bool)}

@@ -1,7 +1,6 @@
 """A master notebook, read as cells with roles."""
 
 import ast
-import hashlib
 import json
 import math
 import re
@@ -14,13 +13,15 @@ from typing import Any
 from . import numbering
 from .errors import CourseError
 from .key_numbers import filled_in, read_numbers
-from .paths import key_beside
+from .storage import digest
 
 SETUP_SIGN = "from course_utils.notebook import"
 IDENTITY = "identity"
 
 
 class Role(StrEnum):
+    """What a cell of a master is for."""
+
     TEXT = "text"
     SETUP = "set-up"
     GIVEN = "given"  # code that always runs
@@ -38,6 +39,8 @@ GRADED = (Role.TEST, Role.WRITTEN, Role.TASK)
 
 @dataclass(frozen=True, eq=False)
 class Cell:
+    """One cell of a master."""
+
     id: str  # the grade id if there is one; the release uses it as the cell id
     role: Role
     cell_type: str
@@ -50,7 +53,7 @@ class Cell:
 
     @cached_property
     def graded_call(self) -> tuple[str, list[str]] | None:
-        """The exercise and the answer names in a test cell's `grade(...)`. None for plain asserts."""
+        """Return the exercise and the answer names in a test cell's `grade(...)`, if it has one."""
         found = re.search(r"^grade\(.*?\)", self.source, re.MULTILINE | re.DOTALL)
         if self.role is not Role.TEST or not found:
             return None
@@ -62,13 +65,15 @@ class Cell:
 
     @property
     def usual_check(self) -> str:
-        """The call of `check` that a release has for it, as `ast.unparse` writes it."""
+        """Return the call of `check` that a release has in this cell, as `ast.unparse` writes it."""
         exercise, names = self.graded_call or ("", [])
         return f"check({', '.join([repr(exercise), *names])})"
 
 
 @dataclass(frozen=True, eq=False)
 class Master:
+    """An assignment's notebook, with its solutions and hidden tests."""
+
     assignment: str
     path: Path
     cells: tuple[Cell, ...]  # with the key's numbers, and the exercises' numbers and points, filled in
@@ -90,19 +95,21 @@ class Master:
 
     @cached_property
     def has_key(self) -> bool:
+        """Whether it has our set-up cell, and so declares its exercises in a key."""
         return any(cell.role is Role.SETUP for cell in self.cells)
 
     @cached_property
     def tests(self) -> dict[str, Cell]:
-        """The test cell of each declared exercise."""
+        """Return the test cell of each declared exercise."""
         return {cell.graded_call[0]: cell for cell in self.cells if self.has_key and cell.graded_call}
 
     @cached_property
     def answer_names(self) -> list[str]:
+        """Return the names that students set as their answers, in the notebook's order."""
         return [name for cell in self.tests.values() if cell.graded_call for name in cell.graded_call[1]]
 
     def answers_for(self, graded: Cell) -> list[Cell]:
-        """The cells in which a student answers what `graded` gives points for."""
+        """Return the cells in which a student answers what the cell `graded` gives points for."""
         if graded.role is not Role.TEST:
             return [graded] if graded.role is Role.WRITTEN else []
         answers: list[Cell] = []
@@ -114,11 +121,11 @@ class Master:
         return answers
 
     def with_numbers(self, text: str) -> str:
-        """`exercise #one_step` becomes `exercise 3`."""
+        """Number the references in a text: `exercise #one_step` becomes `exercise 3`."""
         return numbering.with_numbers(text, self.headings)
 
     def files_named_in(self, text: str) -> list[Path]:
-        """Files beside the master that `text` uses. Any other may be a note or a solution, and stays home."""
+        """Return the files beside the master that `text` names. Any other may be a solution."""
         folder = self.path.parent
 
         def is_named(path: Path) -> bool:
@@ -140,37 +147,37 @@ class Master:
 
 
 def key_file(master: Master) -> Path:
-    return key_beside(master.path)
+    """Return the path of a master's key, which is in the course folder's `exercises/`."""
+    return _key_beside(master.path)
+
+
+def _key_beside(notebook: Path) -> Path:
+    return notebook.parents[2] / "exercises" / f"{notebook.parent.name}.py"
 
 
 def text_id(source: str) -> str:
-    """The id of a released cell that has no grade id. It shows whether the cell has been edited since."""
-    return "c" + hashlib.sha256("".join(source.split()).encode(errors="replace")).hexdigest()[:11]
+    """Return the id of a released cell that has no grade id. It shows whether the text was edited."""
+    return "c" + digest("".join(source.split()), 11)
 
 
 def read_master(folder: Path) -> Master:
+    """Read the one notebook in an assignment's folder, with its key's numbers filled in."""
     notebooks = sorted(folder.glob("*.ipynb"))
     if len(notebooks) != 1:
         raise CourseError(f"{folder} holds {len(notebooks)} notebooks; give each assignment exactly one.")
-    return parse_master(notebooks[0], notebooks[0].read_bytes())
-
-
-def parse_master(path: Path, content: bytes) -> Master:
+    [path] = notebooks
     try:
-        notebook = json.loads(content)
+        notebook = json.loads(path.read_bytes())
         written = _with_ids(path, [_cell(raw) for raw in notebook["cells"]])
         writes = list(notebook.get("metadata", {}).get("course", {}).get("writes", []))
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise CourseError(f"{path} is not a readable notebook ({error}).") from error
-    numbers = read_numbers(key_beside(path))
+    numbers = read_numbers(_key_beside(path))
     filled = [
         replace(c, source=filled_in(c.source, c.cell_type == "code", numbers, path.name)) for c in written
     ]
-    headings = [
-        heading
-        for at, cell in enumerate(filled)
-        for heading in (numbering.headings_in(at, cell.source) if cell.role is Role.TEXT else ())
-    ]
+    prose = {at: cell.source for at, cell in enumerate(filled) if cell.role is Role.TEXT}
+    headings = [heading for at, text in prose.items() for heading in numbering.headings_in(at, text)]
     as_written = _under_headings(written, headings)
     for cell in as_written:
         _require_id_and_points(path, cell)
@@ -179,7 +186,8 @@ def parse_master(path: Path, content: bytes) -> Master:
 
 
 def _cell(raw: dict[str, Any]) -> Cell:
-    source, marks = "".join(raw["source"]), raw["metadata"].get("nbgrader", {})
+    source = "".join(raw["source"])
+    marks = raw["metadata"].get("nbgrader", {})
     role = _role(raw, source, marks)
     try:
         points = float(marks.get("points", 0)) if role in GRADED else 0.0
@@ -190,6 +198,7 @@ def _cell(raw: dict[str, Any]) -> Cell:
 
 
 def _with_ids(path: Path, cells: list[Cell]) -> list[Cell]:
+    """Give each cell its grade id, or else a unique id from its text."""
     named: dict[str, Cell] = {}
     for cell in cells:
         name = cell.grade_id or text_id(cell.source)
@@ -214,6 +223,7 @@ def _require_id_and_points(path: Path, cell: Cell) -> None:
 
 
 def _numbered(cells: list[Cell], headings: list[numbering.Heading]) -> list[Cell]:
+    """Write each exercise's number and points into its heading, and into references to it."""
     numbering.number(headings)
     for at, cell in enumerate(cells):
         if cell.grade_id and (question := numbering.question_above(headings, at)):
@@ -232,7 +242,10 @@ def _numbered(cells: list[Cell], headings: list[numbering.Heading]) -> list[Cell
 
 
 def _under_headings(cells: list[Cell], headings: list[numbering.Heading]) -> tuple[Cell, ...]:
-    placed, waiting, section, title = [], headings[::-1], "", ""
+    """Give each cell the section and the title that it stands under."""
+    placed = []
+    waiting = headings[::-1]
+    section = title = ""
     for at, cell in enumerate(cells):
         while waiting and waiting[-1].cell == at:
             heading = waiting.pop()

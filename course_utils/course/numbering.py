@@ -23,6 +23,8 @@ _BY_NUMBER = re.compile(r"^#+ .*|\b[Ee]xercises? (\d+)\b(?![.]\d| of | in )", re
 
 @dataclass
 class Heading:
+    """A Markdown heading in a master."""
+
     cell: int
     span: tuple[int, int]  # of its words, in the cell's text
     level: int
@@ -34,27 +36,33 @@ class Heading:
 
     @property
     def is_question(self) -> bool:
+        """Whether it heads an exercise or a written answer."""
         return bool(self.number) or self.words.startswith("Written answer")
 
     @property
     def title(self) -> str:
+        """Return its words with the exercise's number, and without points."""
         words = self.words if self.points is None else re.sub(_POINTS, "", self.words)
-        return words.replace("Exercise", f"Exercise {self.number}", bool(self.number) and not self.is_typed)
+        if self.number and not self.is_typed:
+            return words.replace("Exercise", f"Exercise {self.number}", 1)
+        return words
 
     @property
     def released(self) -> str:
+        """Return its words as students see them, with the number and the points."""
         if self.points is None:
             return self.title
         return f"{self.title} ({counted(self.points, 'point') if self.points else 'practice, no points'})"
 
 
 def headings_in(cell: int, text: str) -> list[Heading]:
+    """Return the headings in the text of the cell at this position, outside code blocks."""
     found = (match for match in _HEADING.finditer(text) if match[1])
     return [Heading(cell, match.span(2), len(match[1]), match[2].strip()) for match in found]
 
 
 def number(headings: list[Heading]) -> None:
-    """A typed number stays, and the count goes on from it."""
+    """Number the exercises' headings. A typed number stays, and the count goes on from it."""
     last = 0
     for heading in headings:
         if found := _EXERCISE.match(heading.words):
@@ -63,7 +71,7 @@ def number(headings: list[Heading]) -> None:
 
 
 def question_above(headings: list[Heading], cell: int) -> Heading | None:
-    """The exercise or written answer that a cell stands under, deeper headings apart."""
+    """Return the heading of the exercise or written answer that a cell stands under."""
     level = 7
     for heading in reversed(headings):
         if heading.cell < cell and heading.level < level:
@@ -74,16 +82,18 @@ def question_above(headings: list[Heading], cell: int) -> Heading | None:
 
 
 def with_numbers(text: str, headings: Iterable[Heading]) -> str:
+    """Replace each `#id` in a reference to exercises by that exercise's number."""
     numbers = {f"#{name}": heading.number for heading in headings if heading.number for name in heading.ids}
     return _BY_ID.sub(lambda found: re.sub(r"#[\w-]+", lambda i: numbers.get(i[0], i[0]), found[0]), text)
 
 
 def without_numbers(text: str) -> str:
-    """`### Exercise 3: one step (2 points)` gives `### Exercise: one step`."""
+    """Drop numbers and points: `Exercise 3: one step (2 points)` gives `Exercise: one step`."""
     return CHANGEABLE.sub("", text)
 
 
 def reference_problems(headings: list[Heading], texts: Iterable[str]) -> Iterator[str]:
+    """Yield a message for each repeated number, and each reference that is or will go wrong."""
     exercises = [heading for heading in headings if heading.number]
     numbers = Counter(heading.number for heading in exercises)
     counted_for_them = {heading.number for heading in exercises if not heading.is_typed}

@@ -8,10 +8,12 @@ Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 
 def silent(items: Iterable[Any], total: int, label: str) -> Iterable[Any]:
+    """Show no progress."""
     return items
 
 
 def bar(items: Iterable[Any], total: int, label: str) -> Iterable[Any]:
+    """Show a progress bar while the items are used, if there is a terminal."""
     from rich.console import Console
     from rich.progress import track
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from ..student.checks.cell_runs import answer_line
 from .folder import Course
 from .master import Cell, Master, Role, text_id
+from .statements import read_code
 from .storage import write_if_changed
 
 PACKED_SIGN = "_PACKED = "  # starts the line of a set-up cell that holds the packed code
@@ -18,7 +19,7 @@ HISTORY_FILE = ".cells-released"  # beside the released notebook: a digest of ea
 
 
 def released_source(master: Master, cell: Cell) -> str:
-    """The text that a student gets in this cell; the set-up cell is packed afterwards."""
+    """Return the text that a student gets in this cell. The set-up cell is packed afterwards."""
     if cell.role not in (Role.ANSWER, Role.WRITTEN):
         return without_secrets(cell)
     line = answer_line(cell.id, cell.cell_type)
@@ -29,35 +30,40 @@ def released_source(master: Master, cell: Cell) -> str:
 
 
 def without_secrets(cell: Cell) -> str:
+    """Return the cell's text without hidden tests or a mark scheme."""
     return _SECRET.sub("", cell.source).rstrip("\n")
 
 
 def solved_source(cell: Cell) -> str:
-    """The cell as a student with the right answer would have it."""
+    """Return the cell's text as a student with the right answer would have it."""
     return _SOLUTION.sub(lambda region: region[2].rstrip("\n"), cell.source)
 
 
 def solutions_of(cell: Cell) -> list[str]:
+    """Return the pieces of the cell that students must not get."""
     if cell.role not in (Role.ANSWER, Role.WRITTEN):
         return [region[0] for region in _SECRET.finditer(cell.source)]
     return [region[2] for region in _SOLUTION.finditer(cell.source)] or [cell.source]
 
 
 def _code_stub(master: Master, region: re.Match[str]) -> str:
+    """Return what stands in a solution's place: dots that run, so that "Run all" goes on."""
     indent, solution = region[1], textwrap.dedent(region[2])
     if not master.has_key:
         lines = ["# YOUR CODE HERE", "raise NotImplementedError()"]
     elif indent and re.search(r"^return\b", solution, re.MULTILINE):
         lines = ["return ..."]
     else:
-        targets = " ".join(re.findall(r"^(?:def )?([\w, ]+?) *(?:=|(?<=\w)\(.*:$)", solution, re.MULTILINE))
-        names = [name for name in master.answer_names if re.search(rf"\b{name}\b", targets)]
+        bound = {name for each in read_code(solution).statements for name in each.binds - each.changes}
+        names = [name for name in master.answer_names if name in bound]
         lines = [f"{name} = ..." for name in names] or ["..."]
     return "\n".join(indent + line for line in lines)
 
 
 def released_cells(course: Course, assignment: str) -> set[str]:
-    folder, ids = course.folder("release", assignment), set()
+    """Return the text id of each cell ever released, so that our earlier words never pass for a student's."""
+    folder = course.folder("release", assignment)
+    ids: set[str] = set()
     with suppress(OSError, ValueError):
         ids |= set((folder / HISTORY_FILE).read_text("ascii").split())
     with suppress(OSError, ValueError, KeyError, TypeError):
@@ -67,6 +73,6 @@ def released_cells(course: Course, assignment: str) -> set[str]:
 
 
 def remember_release(course: Course, assignment: str) -> None:
-    """Call it before a release replaces the one that is there, and after."""
+    """Add the released notebook's cells to the record. Call it before replacing the notebook, and after."""
     lines = "".join(f"{name}\n" for name in sorted(released_cells(course, assignment)))
     write_if_changed(course.folder("release", assignment, HISTORY_FILE), lines.encode())

@@ -1,4 +1,4 @@
-"""The word in which a rubric is declared, and what a rubric of plain strings comes to."""
+"""A rubric as a key declares it: criteria, or plain strings such as `1 point: says why`."""
 
 import re
 from collections.abc import Sequence
@@ -20,14 +20,14 @@ class Criterion:
             raise TypeError('write it as Criterion(1, "what to look for", has="...", lacks="...")')
 
     def __str__(self) -> str:
-        return f"{self.points:g} point{'s' * (self.points != 1)}: {self.looks_for}"
+        return f"{self.points:g} {'point' if self.points == 1 else 'points'}: {self.looks_for}"
 
 
 Rubric = Sequence[Criterion | str]
 
 
 def criterion_in(line: Criterion | str) -> Criterion | None:
-    """`"1 point: says why"` is a criterion with no words for students. Any other string is only a note."""
+    """Return a line as a criterion. A string that does not start with its points is only a note."""
     if isinstance(line, Criterion):
         return line
     found = re.fullmatch(r"(\d*\.?\d+) points?\b[:,.]?\s*(.*)", line, re.DOTALL)
@@ -35,13 +35,13 @@ def criterion_in(line: Criterion | str) -> Criterion | None:
 
 
 def are_levels(rubric: Rubric, points: float) -> bool:
-    """Plain lines of `2 points: ...` and `1 point: ...` for a cell of 2 points: one of them applies."""
+    """Whether just one line applies, as with `2 points: ...` and `1 point: ...` for a cell of 2 points."""
     worth = [found.points for found in map(criterion_in, rubric) if found]
     plain = all(isinstance(line, str) for line in rubric)
     return plain and 1 < len(set(worth)) == len(worth) and points == max(worth)
 
 
 def texts_of(rubric: Rubric) -> list[str]:
-    """All its words, for the marker and for students."""
+    """Return all of a rubric's words, both the marker's and the students'."""
     parts = ([line] if isinstance(line, str) else [line.looks_for, line.has, line.lacks] for line in rubric)
     return [text for part in parts for text in part]

@@ -22,10 +22,9 @@ class Policy:
     due: dict[str, str] = field(default_factory=dict)
     extensions: dict[str, dict[str, str]] = field(default_factory=dict)  # assignment, student, new due date
     late_penalty_per_day: NonNegativeFloat = 0  # the share of the total that each started day costs
-    weights: dict[str, Worth] = field(
-        default_factory=dict
-    )  # in the total; if empty, each counts by its points
-    extra_credit: dict[str, Worth] = field(  # what full marks add to a total of 100
+    weights: dict[str, Worth] = field(default_factory=dict)  # in the total; if empty, each counts by points
+    # What full marks add to a total of 100.
+    extra_credit: dict[str, Worth] = field(
         default_factory=lambda: {"05_knn_from_scratch": 5, "07_when_knn_fails": 5}
     )
     workers: NonNegativeInt = 0  # submissions graded at once; 0 is one more than there are cores
@@ -49,7 +48,7 @@ class Limits:
 
 
 def read_section(kind: type[T], section: str, values: dict[str, Any]) -> T:
-    """A mistyped setting is an error: ignoring it could mean a wrong grade."""
+    """Check one section's settings, and return them. A mistyped one is refused: it could change a grade."""
     types: dict[str, Any] = {item.name: item.type for item in fields(kind)}
     for name, value in values.items():
         where = f"nbgrader_config.py: c.{section}.{name}"

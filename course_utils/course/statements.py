@@ -5,6 +5,7 @@ import re
 import sys
 import threading
 import warnings
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -26,6 +27,8 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 @dataclass(frozen=True)
 class Statement:
+    """One top-level statement of a cell, and what it does to the notebook's names."""
+
     text: str  # without comments or layout
     binds: frozenset[str]  # or changes in place
     changes: frozenset[str]  # only in place
@@ -39,11 +42,14 @@ class Statement:
 
     @property
     def may_need_anything(self) -> bool:
+        """Whether it can read a name without naming it, as `globals()` and `Out[3]` do."""
         return any(map(_READS_ANY_NAME.fullmatch, self.needs | self.needs_later))
 
 
 @dataclass(frozen=True)
 class Code:
+    """A cell as plain Python and as statements, or else why it cannot be read."""
+
     python: str = ""
     statements: tuple[Statement, ...] = ()
     error: str = ""  # why it cannot run at all
@@ -51,18 +57,42 @@ class Code:
 
 
 def read_code(source: str) -> Code:
+    """Read a cell into its statements."""
     if len(source) > MAX_CELL_CHARACTERS:
         return Code(error=f"The cell is longer than {MAX_CELL_CHARACTERS:,} characters.", beyond_grader=True)
     return _read_short(source) if len(source) < 5000 else _read(source)
 
 
+def syntax_tree(source: str) -> ast.Module | None:
+    """Parse a cell or a module, which may hold IPython's magics. Return None if Python cannot read it."""
+    try:
+        return _parse_cell(source)[1]
+    except (SyntaxError, ValueError):
+        return None
+
+
+def imports_in(tree: ast.AST, package: Sequence[str] = ()) -> Iterator[tuple[list[str], str]]:
+    """Yield what each import brings and the name that it binds: `from a import b as c` gives `[a, b], c`.
+
+    `package` is where a relative import starts from.
+    """
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name.split("."), _bound_by(alias)) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            above = list(package[: len(package) - node.level + 1]) if node.level else []
+            module = above + (node.module.split(".") if node.module else [])
+            yield from (([*module, alias.name], _bound_by(alias)) for alias in node.names)
+
+
+def _bound_by(alias: ast.alias) -> str:
+    return (alias.asname or alias.name).partition(".")[0]
+
+
 def _read(source: str) -> Code:
     try:
-        try:
-            tree = _parse(source)
-        except SyntaxError:
-            tree = _parse(source := _without_magics(source))
-        return Code(source, tuple(map(_statement, tree.body)))
+        python, tree = _parse_cell(source)
+        return Code(python, tuple(map(_statement, tree.body)))
     except SyntaxError as error:
         # Colab's Python reads f-strings that 3.11 cannot.
         newer = (sys.version_info < (3, 12) and "f-string" in error.msg) or _has_too_many_magics(source)
@@ -75,13 +105,22 @@ _read_short = lru_cache(maxsize=2048)(_read)  # most cells are the same in every
 warnings.filterwarnings("ignore", module="<student cell>")
 
 
+def _parse_cell(source: str) -> tuple[str, ast.Module]:
+    """Return the cell as plain Python, and its syntax tree."""
+    try:
+        return source, _parse(source)
+    except SyntaxError:
+        python = _without_magics(source)
+        return python, _parse(python)
+
+
 def _parse(source: str) -> ast.Module:
     with _PARSING:
         return ast.parse(source, "<student cell>")
 
 
 def _without_magics(source: str) -> str:
-    """`%time x = 1` gives `x = 1`, and `!pip install x` gives `pass`. IPython turns the rest into calls."""
+    """Turn IPython's syntax into Python: `%time x = 1` gives `x = 1`, and `!pip install x` gives `pass`."""
     from IPython.core.inputtransformer2 import TransformerManager
 
     first = r"\A((?:\s*#.*\n)*\s*)"
@@ -130,6 +169,7 @@ def _statement(node: ast.stmt) -> Statement:
 
 
 def _exercise_checked(node: ast.AST) -> str:
+    """Return the exercise that the node names, if it is a call of `check` or `grade`."""
     match node:
         case ast.Call(func=ast.Name("check" | "grade"), args=[ast.Constant(str(exercise)), *_]):
             return exercise
@@ -160,6 +200,7 @@ class _Names(ast.NodeVisitor):
                     self.visit(child)
 
     def _nested(self, node: ast.AST) -> None:
+        """Visit a function, class or comprehension, whose own names are not the notebook's."""
         inner = _Names()
         inner._children(node)
         is_function = isinstance(node, _SCOPES) and not isinstance(node, ast.ClassDef)
@@ -169,6 +210,7 @@ class _Names(ast.NodeVisitor):
             self.bound.add(name)
 
     def _change(self, node: ast.AST) -> None:
+        """Note the name whose value is changed in place, as `a` is by `a.b[0] = 1`."""
         while isinstance(node, (ast.Attribute, ast.Subscript)):
             node = node.value
         if isinstance(node, ast.Name):
@@ -193,7 +235,7 @@ class _Names(ast.NodeVisitor):
         self._children(node)
 
     def visit_alias(self, node: ast.alias) -> None:
-        self.bound.add((node.asname or node.name).partition(".")[0])
+        self.bound.add(_bound_by(node))
 
     def visit_Global(self, node: ast.Global) -> None:
         self.needs.update(node.names)

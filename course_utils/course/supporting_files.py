@@ -3,7 +3,6 @@
 What is in `helpers/` goes to students with any notebook that imports it. What is in `exercises/` never does.
 """
 
-import ast
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -15,17 +14,21 @@ from pathlib import Path
 from .master import Master, Role
 from .paths import PACKAGE
 from .released_text import released_source
+from .statements import imports_in, syntax_tree
 
 OWN_PACKAGES = ("helpers", "exercises")
 
 
 def for_students(master: Master) -> dict[str, Path]:
-    """Only what their own notebook names. The set-up cell brings the helpers."""
+    """Return the files that the students' own notebook names. The set-up cell brings the helpers."""
     return _beside(master, (released_source(master, cell) for cell in master.cells))
 
 
 def for_grading(master: Master) -> dict[str, Path]:
-    """Also what hidden tests use, and data that a solution reads; but no module that only it imports."""
+    """Return the students' files, what hidden tests use, and the data that a solution reads.
+
+    A module that only a solution imports is left out.
+    """
     answers = (Role.ANSWER, Role.WRITTEN)
     texts = [released_source(master, cell) if cell.role in answers else cell.source for cell in master.cells]
     data = {name: path for name, path in beside_master(master).items() if path.suffix != ".py"}
@@ -33,10 +36,12 @@ def for_grading(master: Master) -> dict[str, Path]:
 
 
 def for_solutions(master: Master) -> dict[str, Path]:
+    """Return all the files that the master needs to run with its solutions."""
     return beside_master(master) | _helpers(master, _all(master))
 
 
 def beside_master(master: Master) -> dict[str, Path]:
+    """Return the files in the master's folder that any of its cells names."""
     return _beside(master, _all(master))
 
 
@@ -62,7 +67,10 @@ def _helpers(master: Master, texts: list[str]) -> dict[str, Path]:
 
 
 def make_importable(root: Path) -> None:
-    """Afresh each time, so that an edit is seen. The rest of the course folder stays off Python's path."""
+    """Make the course's `helpers` and `exercises` importable, afresh so that an edit is seen.
+
+    The rest of the course folder stays off Python's path.
+    """
     for name in OWN_PACKAGES:
         if not (folder := root / name).is_dir():
             continue
@@ -70,7 +78,8 @@ def make_importable(root: Path) -> None:
             del sys.modules[loaded]
         sys.path_importer_cache.pop(str(folder), None)
         start = folder / "__init__.py"
-        spec = (start.is_file() and spec_from_file_location(name, start)) or ModuleSpec(name, None)
+        spec = spec_from_file_location(name, start) if start.is_file() else None
+        spec = spec or ModuleSpec(name, None)
         spec.submodule_search_locations = [str(folder)]
         sys.modules[name] = module_from_spec(spec)
         if spec.loader:
@@ -78,9 +87,9 @@ def make_importable(root: Path) -> None:
 
 
 def files_needed(sources: Iterable[str], root: Path, follow: Callable[[str], bool]) -> dict[str, Path]:
-    """The modules of ours or the course's that `sources` import, and the files that those name in quotes.
+    """Return our and the course's modules that `sources` import, and the files that those name.
 
-    They are listed as `helpers/plots.py`. The needs of those that `follow` accepts are listed too.
+    The keys are like `helpers/plots.py`. A module's own needs are added if `follow` accepts its key.
     """
     found: dict[str, Path] = {}
     wanted = [module for source in sources for module in _imports(source, ())]
@@ -89,7 +98,8 @@ def files_needed(sources: Iterable[str], root: Path, follow: Callable[[str], boo
             if name not in found:
                 found[name] = path
                 if follow(name):
-                    text, folder = path.read_text("utf-8", errors="replace"), tuple(name.split("/")[:-1])
+                    text = path.read_text("utf-8", errors="replace")
+                    folder = tuple(name.split("/")[:-1])
                     wanted += _imports(text, folder)
                     found |= {"/".join([*folder, file.name]): file for file in _named_beside(path, text)}
     return dict(sorted(found.items()))
@@ -97,33 +107,22 @@ def files_needed(sources: Iterable[str], root: Path, follow: Callable[[str], boo
 
 @lru_cache(maxsize=512)
 def _imports(source: str, package: tuple[str, ...]) -> list[list[str]]:
-    """`from a.b import c` gives `["a", "b", "c"]`, whether `c` is a module or a name in one."""
-    try:
-        tree = ast.parse(re.sub(r"(?m)^([ \t]*)(?:\w+ *= *)?[%!](?!=| ).*", r"\1pass", source))
-    except (SyntaxError, ValueError):  # running it will say what is wrong
-        return []
-    found: list[list[str]] = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            found += (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            above = list(package[: len(package) - node.level + 1]) if node.level else []
-            module = above + (node.module.split(".") if node.module else [])
-            found += ([*module, alias.name] for alias in node.names)
-    return found
+    """Return what the code imports: `["a", "b", "c"]`, whether `c` is a module or a name in one."""
+    tree = syntax_tree(source)  # if it cannot be read, running it will say why
+    return [module for module, _ in imports_in(tree, package)] if tree else []
 
 
 def _files_of(module: list[str], root: Path) -> Iterator[tuple[str, Path]]:
-    """A module's file, and those of the packages above it."""
+    """Yield a module's file, and those of the packages above it."""
     home = {PACKAGE.name: PACKAGE.parent, **dict.fromkeys(OWN_PACKAGES, root)}.get(module[0])
-    for depth in range(1, len(module) + 1):
-        for ending in ("/__init__.py", ".py")[: min(depth, 2)]:
-            name = "/".join(module[:depth]) + ending
-            if home and (home / name).is_file():
-                yield name, home / name
+    if home is None:
+        return
+    places = ["/".join(module[:depth]) for depth in range(1, len(module) + 1)]
+    names = [f"{place}/__init__.py" for place in places] + [f"{place}.py" for place in places[1:]]
+    yield from ((name, home / name) for name in names if (home / name).is_file())
 
 
 def _named_beside(module: Path, text: str) -> list[Path]:
-    """`asset("style.css")` needs `style.css`, if that lies beside the module."""
+    """Return the files beside a module that it names in quotes, as in `asset("style.css")`."""
     names = re.findall(r"""["']([\w-]+\.\w{1,8})["']""", text)
     return [path for name in names if (path := module.with_name(name)).suffix != ".py" and path.is_file()]

@@ -12,6 +12,7 @@ SIGN = ".made-by-course-demo"
 
 
 def fresh_course(folder: Path) -> Course:
+    """Make a course for the demo in `folder`, replacing an earlier demo's."""
     folder.mkdir(parents=True, exist_ok=True)
     _require_disposable(folder)
     (folder / SIGN).write_text("The next `course demo` replaces everything in this folder.\n")

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from ..course.folder import Course
 from ..course.storage import read_record, write_record
-from ..student.words import plain_id
 from .grader_record import Scored
 from .standing import Standing
-from .typed_ids import id_claims
 
 TOO_LATE = "too late"  # in place of the digest of an answer that itself came after the working
 
 
 @dataclass(frozen=True)
 class Shown:
+    """Which working has gone out for one assignment."""
+
     # By student and cell, a digest of their answer when they first got the working.
     answers: dict[str, dict[str, str]] = field(default_factory=dict)
     cells: dict[str, list[str]] = field(default_factory=dict)  # by ID, those whose working went to anyone
@@ -23,18 +23,18 @@ class Shown:
     def came_before(self, student: str, item: Scored) -> bool:
         """Whether the working went out, to this student or for their ID, before they gave this answer."""
         if then := self.answers.get(student, {}).get(item.id):
-            return then not in (item.values, item.work)  # version 2 kept a digest of the text
+            return then not in (item.values, item.work)  # a digest of its value, or else of its text
         return item.id in self.cells.get(item.numbers_id, [])
 
 
 def answers_shown(course: Course, assignment: str) -> Shown:
-    """The record so far. Version 2 kept no IDs, so there the ones that those students typed stand in."""
-    shown = read_record(Shown, _path(course, assignment))
-    if shown.answers and not shown.cells:
-        for student, claim in id_claims(course, assignment).items():
-            if claim.typed and student in shown.answers:
-                shown.cells[plain_id(claim.typed)] = list(shown.answers[student])
-    return shown
+    """Return the record of whose working has gone out."""
+    return read_record(Shown, _path(course, assignment))
+
+
+def write_shown(course: Course, assignment: str, shown: Shown) -> None:
+    """Replace the record."""
+    write_record(_path(course, assignment), shown)
 
 
 def record_shown(course: Course, assignment: str, standings: Iterable[Standing]) -> None:
@@ -53,7 +53,7 @@ def record_shown(course: Course, assignment: str, standings: Iterable[Standing])
         if item.numbers_id:
             shown.cells[item.numbers_id] = sorted({*shown.cells.get(item.numbers_id, []), item.id})
     if going_out:
-        write_record(_path(course, assignment), shown)
+        write_shown(course, assignment, shown)
 
 
 def _path(course: Course, assignment: str) -> Path:

@@ -16,9 +16,8 @@ from ..course.drawn_numbers import read_drawn, start_new_term
 from ..course.errors import CourseError
 from ..course.folder import GRADEBOOK, UNFINISHED, Course
 from ..course.paths import CONFIG
-from ..course.storage import from_json, write_record, write_whole
+from ..course.storage import from_json, record_version, write_record, write_whole
 from ..course.supporting_files import OWN_PACKAGES
-from ..course.version import record_version
 from ..intake.ledger import read_ledger
 from ..people.known_class import roster_as_exported, roster_is_of_another_class
 from ..people.roster import roster_path
@@ -43,7 +42,7 @@ class _Plan:
 
 
 def archive_term(root: Path, name: str) -> list[str]:
-    """Returns what to tell the instructor."""
+    """Move the term to `archive/<name>`, or finish doing so. Return what to tell the instructor."""
     course = Course(root, to_archive=name)
     if not (re.fullmatch(r"\w[\w -]{0,63}", name) and is_valid_filename(name)):
         raise CourseError(f"{name!r} cannot be a name. Use letters, digits, _ and -, as in 2027-spring.")
@@ -65,27 +64,19 @@ def archive_term(root: Path, name: str) -> list[str]:
 
 
 def _draft(course: Course, draft: Path) -> Path:
+    """Fill the folder `draft` with copies of the lesson and the settings, and a plan of what is to move."""
     if not any(course.folder("submitted").glob("*/*/")):
         raise CourseError("Nothing has been handed in, so there is no term to put aside.")
     seals, notes = _scores(course)
     moves = _moves(course)
-    write_whole(draft.parent / ".gitignore", "*\n")  # an older course's own file lacks the line
+    write_whole(draft.parent / ".gitignore", "*\n")  # whatever the course's own file says
     for path in moves.values():
         if path.lstat().st_dev != draft.parent.stat().st_dev:
             raise CourseError(f"{path} is on another disk than {draft.parent}, so nothing was moved.")
     if draft.exists():
         shutil.rmtree(draft)
     _copy_lesson(course, draft)
-    roster = roster_path(course)
-    if roster_is_of_another_class(course):
-        notes.append(f"{roster.name} is the new class's, so it stays.")
-        roster = roster_as_exported(course)
-    elif roster.is_file() and (roster.is_symlink() or not roster.resolve().is_relative_to(course.root)):
-        notes.append(f"{roster} is kept elsewhere, so it was only copied. Replace it.")
-    elif roster.is_file():
-        moves[ROSTER] = roster
-    if roster.is_file() and ROSTER not in moves:
-        shutil.copyfile(roster, draft / ROSTER)
+    notes += _take_roster(course, draft, moves)
     # Wherever the settings kept things, the archive has them in the usual places.
     resets = "".join(f'c.CourseDirectory.pop("{setting}", None)\n' for setting in course.relocations)
     added = f'\n# Added by `course archive`: this term\'s files are all here.\nc.Course.roster = ""\n{resets}'
@@ -98,8 +89,23 @@ def _draft(course: Course, draft: Path) -> Path:
     return draft
 
 
+def _take_roster(course: Course, draft: Path, moves: dict[str, Path]) -> list[str]:
+    """Add the term's roster to `moves`, or else copy it. Return what to tell the instructor."""
+    roster, notes = roster_path(course), []
+    if roster_is_of_another_class(course):
+        notes.append(f"{roster.name} is the new class's, so it stays.")
+        roster = roster_as_exported(course)
+    elif roster.is_file() and (roster.is_symlink() or not roster.resolve().is_relative_to(course.root)):
+        notes.append(f"{roster} is kept elsewhere, so it was only copied. Replace it.")
+    elif roster.is_file():
+        moves[ROSTER] = roster
+    if roster.is_file() and ROSTER not in moves:
+        shutil.copyfile(roster, draft / ROSTER)
+    return notes
+
+
 def _scores(course: Course) -> tuple[ArchivedScores, list[str]]:
-    """The seals on those that are current, and a word on what is not final."""
+    """Return a seal for each current score, and a note on whatever is not final."""
     seals, readable = {}, [master.assignment for master in course.readable_masters()]
     notes = [
         f"The master of {name} cannot be read, so it was copied as it is and keeps any own numbers."
@@ -120,6 +126,7 @@ def _scores(course: Course) -> tuple[ArchivedScores, list[str]]:
 
 
 def _moves(course: Course) -> dict[str, Path]:
+    """Return the students' files and the gradebook, by the path that each will have in the archive."""
     if not (gradebook := gradebook_file(course)):
         raise CourseError("The gradebook is on a database server, which `course archive` cannot put aside.")
     gradebook = gradebook.resolve()
@@ -143,7 +150,7 @@ def _copy_lesson(course: Course, draft: Path) -> None:
 
 
 def _carry_out(course: Course, plan: _Plan, archive: Path) -> None:
-    """Each step can be repeated."""
+    """Move the term's files and draw new numbers. It can be run again after a kill."""
     for place, source in plan.moves.items():
         if not (archive / place).exists() and (course.root / source).exists():
             (archive / place).parent.mkdir(exist_ok=True)
@@ -154,12 +161,13 @@ def _carry_out(course: Course, plan: _Plan, archive: Path) -> None:
 
 
 def _last_terms_settings(course: Course) -> list[str]:
+    """Return advice on each setting that still holds something of last term's."""
     policy = course.policy
-    advice = {
-        "due": policy.due and f"has last term's dates, for {', '.join(policy.due)}. Change them",
-        "extensions": policy.extensions and "names last term's students. Delete it",
-        "roster": policy.roster
-        and not roster_path(course).exists()
-        and f"names {policy.roster}. Put the new class's there",
-    }
-    return [f"In {CONFIG}, c.Course.{setting} {text}." for setting, text in advice.items() if text]
+    advice = []
+    if policy.due:
+        advice.append(f"due has last term's dates, for {', '.join(policy.due)}. Change them")
+    if policy.extensions:
+        advice.append("extensions names last term's students. Delete it")
+    if policy.roster and not roster_path(course).exists():
+        advice.append(f"roster names {policy.roster}. Put the new class's there")
+    return [f"In {CONFIG}, c.Course.{text}." for text in advice]

@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, create_engine, select, text, update
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import Connection, select, text, update
 
 from ..course.errors import CourseError
 from ..course.folder import Course
@@ -18,13 +17,11 @@ from .database import (
     MARKING,
     RESULTS,
     SCHEMES,
-    TABLES,
-    gradebook_file,
+    add_our_tables,
+    connected,
     is_new,
     put_row,
     row_of,
-    unusable,
-    url_of,
 )
 from .grader_record import Record, Scored, from_gradebook
 from .reading import OF_CELLS, SUBMISSIONS, AssignmentRows
@@ -35,22 +32,17 @@ from .ticks import IncomingMark, Mark, Marking, Ticked
 
 @contextmanager
 def open_marks(course: Course, assignment: str) -> Iterator["Marks"]:
-    """One transaction: all of it is saved, or none."""
+    """Open an assignment's marks for one transaction: all that is written is saved, or none."""
     if is_new(course):
         raise CourseError(f"Nothing has been graded yet. Start with `course grade {assignment} DOWNLOAD`.")
-    file = gradebook_file(course)
-    engine = create_engine(url_of(file) if file else course.db_url)
-    try:
-        TABLES.create_all(engine)
-        with engine.begin() as connection:
-            yield Marks(connection, assignment)
-    except DatabaseError as error:
-        raise unusable(error) from error
-    finally:
-        engine.dispose()
+    with connected(course) as db:
+        add_our_tables(db)
+        yield Marks(db, assignment)
 
 
 class Marks:
+    """Reads and writes one assignment's marks and rubrics."""
+
     def __init__(self, connection: Connection, assignment: str) -> None:
         self.db, self.assignment = connection, assignment
         # Writing first takes the lock, so nothing changes between our reading a mark and replacing it.
@@ -60,32 +52,34 @@ class Marks:
         self.scheme = AssignmentRows(connection, assignment).scheme()
 
     def put_scheme(self, scheme: Scheme) -> None:
+        """Replace the stored rubrics."""
         self.db.execute(SCHEMES.delete().where(SCHEMES.c.assignment == self.assignment))
         self.db.execute(SCHEMES.insert(), {"assignment": self.assignment, "record": to_json(scheme)})
         self.scheme = scheme
 
     def lines(self, cell: str) -> list[RubricLine]:
+        """Return the lines of a cell's rubric."""
         return self.scheme.rubrics.get(cell, [])
 
     def answer(self, student: str, cell: str) -> Scored | None:
-        """As it was last graded. None if the latest attempt could not be, or the cell has gone."""
+        """Return an answer as last graded. None if the latest attempt could not be, or the cell has gone."""
         record = self._record(RESULTS, Record, student)
         found = next((item for item in record.items if item.id == cell), None)
         return found if not record.problem and self._row("grade", student, cell) else None
 
     def marking(self, student: str) -> Marking:
+        """Return a student's ticks and disputed marks."""
         return self._record(MARKING, Marking, student)
 
     def mark(self, student: str, item: Scored) -> Mark:
-        grade, comment = (
-            self._row("grade", student, item.id),
-            self._row("comment", student, item.commented[0]),
-        )
-        words = comment and comment.manual_comment or ""
+        """Return the mark that an answer has now."""
+        grade = self._row("grade", student, item.id)
+        comment = self._row("comment", student, item.commented[0])
+        words = (comment.manual_comment or "") if comment else ""
         return self.marking(student).mark(item, grade.manual_score, grade.needs_manual_grade, words)
 
     def put(self, student: str, item: Scored, mark: Mark) -> None:
-        """It settles the answer's disputes; taking it back opens them again."""
+        """Save a mark. A finished one settles the answer's disputes, and taking it back opens them again."""
         score = mark.score(self.lines(item.id), item.max_score)
         waiting = not mark.done or (score is None and item.auto_score is None)
         self._set("grade", student, item.id, manual_score=score, needs_manual_grade=waiting)
@@ -99,12 +93,13 @@ class Marks:
         self._put_marking(student, replace(marking, offers=offers))
 
     def keep(self, student: str, offer: IncomingMark) -> None:
+        """Record a mark that came from elsewhere, without applying it."""
         marking = self.marking(student)
         if offer not in marking.offers:
             self._put_marking(student, replace(marking, offers=[*marking.offers, offer]))
 
     def follow_ticks(self, student: str, item: Scored, score: float | None) -> float | None:
-        """What the score in nbgrader's row should be, by the rubric as it is now."""
+        """Return what a ticked score is worth by the rubric as it is now, and update its record."""
         before = self.marking(student)
         after, worth = before.following(item, score, self.lines(item.id))
         if after != before:
@@ -112,7 +107,7 @@ class Marks:
         return worth
 
     def rescore(self, cell: str) -> int:
-        """Returns how many scores moved."""
+        """Work out each ticked score of a cell again, and return how many moved."""
         moved = 0
         for student, marking in AssignmentRows(self.db, self.assignment).markings().items():
             if any(each.cell == cell for each in marking.ticked) and (item := self.answer(student, cell)):
@@ -123,6 +118,7 @@ class Marks:
         return moved
 
     def ticked_lines(self) -> set[str]:
+        """Return the ids of the rubric lines that are ticked on any answer."""
         markings = AssignmentRows(self.db, self.assignment).markings().values()
         return {line for m in markings for each in m.ticked for line, has in each.ticks.items() if has}
 
@@ -150,7 +146,7 @@ class Marks:
 
 
 def changed_rubrics(scheme: Scheme, master: Master) -> dict[str, Rubric] | None:
-    """None if the key is as it was. Running it loads the lesson's libraries, so do this outside a lock."""
+    """Return the key's rubrics if it has changed, else None. That runs the key, so hold no lock."""
     if scheme.key == words_of_key(master):
         return None
     from ..exercises.key import Key
@@ -159,7 +155,7 @@ def changed_rubrics(scheme: Scheme, master: Master) -> dict[str, Rubric] | None:
 
 
 def follow_key(marks: Marks, master: Master, declared: dict[str, Rubric]) -> int:
-    """Returns how many scores moved."""
+    """Bring the stored rubrics in line with the key's, and return how many scores moved."""
     old, ticked = marks.scheme, marks.ticked_lines()
     points = {cell.id: cell.points for cell in master.cells}
     rubrics = old.rubrics | {

@@ -1,28 +1,29 @@
 """Stamps: digests that say whether a stored score is still true of the submission and the tests."""
 
 import ast
-import hashlib
-import re
-import symtable
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
+from sqlalchemy import update
+
 from ..course import supporting_files
 from ..course.drawn_numbers import read_drawn
-from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.master import Master, Role, key_file
 from ..course.paths import PACKAGE
 from ..course.released_text import released_source
-from ..course.storage import from_json
+from ..course.statements import read_code, syntax_tree
+from ..course.storage import digest_of_all, read_record
 from ..course.supporting_files import files_needed
-from ..intake import ledger as receipt
 from ..intake.find_notebook import first_bytes, submitted_files
+from ..intake.ledger import read_receipt
+from .database import RESULTS, connected, row_of
 from .typed_ids import id_claims
 
-_DECLARING = [f"course_utils/exercises/{name}.py" for name in ("__init__", "declare", "rubric")]
+_HOMES_OF_ORACLES = ("exercises/", "helpers/", "course_utils/exercises/")
+_DECLARING = [f"course_utils/exercises/{name}.py" for name in ("__init__", "declare")]
 NO_NOTEBOOK = ":none"  # ends the stamp of a file that could not be read, so has nothing in autograded/
 TRY_AGAIN = ":again"  # ends a stamp that must never pass for unchanged
 # For each declaring word, the arguments that are only ever shown to people: by position and by name.
@@ -34,48 +35,62 @@ _SHOWN: dict[str, set[int | str]] = {
     "AlsoRight": {1, "note"},
     "Lesson": {"objectives", "error_notes", "libraries"},
 }
-_MAGIC = re.compile(r"(?m)^([ \t]*(?:\w+ *= *)?)([%!](?!=| ).*)")
 SEALS_FILE = ".archived-scores.json"
 
 
 class Stamper:
-    """A stamp is `content:tools`. A change of content outdates a score; the rest only calls for a regrade."""
+    """Makes the stamps of one assignment's submissions.
+
+    A stamp is `content:details`. If the content changes, the score is out of date. If only the details do,
+    the score stands, and the next run grades the work again.
+    """
 
     def __init__(self, course: Course, assignment: str, tests: str = "") -> None:
-        """`tests` stands in for the fingerprint of today's master and key."""
+        """If `tests` is given, it takes the place of the digest of the master and the key."""
         self._course, self._assignment = course, assignment
         master = course.master(assignment)
-        key, files = _key_files(master), supporting_files.for_solutions(master).values()
+        key = _key_files(master)
+        files = supporting_files.for_solutions(master).values()
         self._tests = tests or _what_decides_scores(master, key)
-        self._claims = {} if tests else id_claims(course, assignment)
+        self._claims = id_claims(course, assignment)
         texts = [cell.source for cell in master.cells]
-        self._prose = digest([*texts, *(path.read_bytes() for path in (*key, *files))])
+        self._prose = digest_of_all([*texts, *(path.read_bytes() for path in (*key, *files))])
 
     def content(self, student: str) -> str:
+        """Return a digest of all that decides the student's score: the tests, their files and their ID."""
         folder = self._course.folder("submitted", student, self._assignment)
-        files = (digest([first_bytes(path)]) for path in submitted_files(folder))
+        files = (digest_of_all([first_bytes(path)]) for path in submitted_files(folder))
         claim = [repr(self._claims[student])] if student in self._claims else []
-        return digest([self._tests, receipt.read_receipt(folder).problem, *files, *claim])
+        return digest_of_all([self._tests, read_receipt(folder).problem, *files, *claim])
 
     def whole(self, student: str) -> str:
+        """Return the whole stamp. Its details are the tools, the prose, the limits and the receipt."""
         folder = self._course.folder("submitted", student, self._assignment)
         limits = vars(self._course.limits) | {"sandbox": None}
-        details = [_tools(), self._prose, repr(limits), repr(receipt.read_receipt(folder))]
-        return f"{self.content(student)}:{digest(details)}"
+        details = [_tools(), self._prose, repr(limits), repr(read_receipt(folder))]
+        return f"{self.content(student)}:{digest_of_all(details)}"
 
 
 def content_of(stamp: str) -> str:
+    """Return the part of a stamp that decides whether its score is current."""
     return stamp.partition(":")[0]
 
 
+def restamp(course: Course, assignment: str, stamps: dict[str, str]) -> None:
+    """Replace these students' stamps, and leave their scores as they are."""
+    with connected(course) as db:
+        for student, stamp in stamps.items():
+            db.execute(update(RESULTS).where(row_of(RESULTS, assignment, student)).values(stamp=stamp))
+
+
 def words_of_key(master: Master) -> str:
-    """It changes with whatever a rubric can be made from."""
+    """Return a digest of all that a rubric can be made from."""
     cells = (f"{cell.id} {cell.points} {cell.source}" for cell in master.cells)
-    return digest([*cells, *(path.read_bytes() for path in _key_files(master))])
+    return digest_of_all([*cells, *(path.read_bytes() for path in _key_files(master))])
 
 
 def _what_decides_scores(master: Master, key: list[Path]) -> str:
-    """The code and points, the key, and the files that the code uses."""
+    """Return a digest of the code and points, the key, and the files that the code uses."""
     code = "\n".join(cell.source for cell in master.cells if cell.cell_type == "code")
     used = master.files_named_in(code)
     files = [
@@ -84,19 +99,17 @@ def _what_decides_scores(master: Master, key: list[Path]) -> str:
         if path in used or name.startswith("helpers/")
     ]
     contents = (
-        without_prose(path.read_text("utf-8", "replace")) if path.suffix == ".py" else path.read_bytes()
+        _without_prose(path.read_text("utf-8", "replace")) if path.suffix == ".py" else path.read_bytes()
         for path in (*key, *files)
     )
-    return digest([*deciding_cells(master), *contents, str(read_drawn(master).term)])
+    return digest_of_all([*_deciding_cells(master), *contents, str(read_drawn(master).term)])
 
 
 def _key_files(master: Master) -> list[Path]:
-    """The key, and the oracles that it imports."""
+    """Return the key's path, and those of the oracles that it imports."""
 
     def holds_oracles(name: str) -> bool:
-        return (
-            name.startswith(("exercises/", "helpers/", "course_utils/exercises/")) and name not in _DECLARING
-        )
+        return name.startswith(_HOMES_OF_ORACLES) and name not in _DECLARING
 
     key = [path for path in [key_file(master)] if path.is_file()]
     imported = files_needed(
@@ -107,34 +120,29 @@ def _key_files(master: Master) -> list[Path]:
 
 @cache
 def _tools() -> str:
-    return digest(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
+    return digest_of_all(path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
 
 
-def digest(pieces: Iterable[str | bytes]) -> str:
-    encoded = (piece.encode(errors="replace") if isinstance(piece, str) else piece for piece in pieces)
-    return hashlib.sha256(b"".join(hashlib.sha256(piece).digest() for piece in encoded)).hexdigest()[:32]
-
-
-def deciding_cells(master: Master) -> Iterator[str]:
-    """Last first. A solution is not among them: no student's notebook is run with it."""
+def _deciding_cells(master: Master) -> Iterator[str]:
+    """Yield the cells that can decide a score, last first. Solutions and unused demos cannot."""
     needed: set[str] = set()
     for cell in reversed(master.as_written):
         if cell.role is Role.TEXT:
             continue
         code = cell.source if cell.cell_type == "code" else ""
-        defined, read = _names(code)
-        if cell.role in (Role.DEMO, Role.OWN_DATA) and defined.isdisjoint(needed):
+        statements = read_code(code).statements
+        if cell.role in (Role.DEMO, Role.OWN_DATA) and not any(each.binds & needed for each in statements):
             continue
-        needed |= read
+        needed.update(*(each.needs | each.needs_later for each in statements))
         if code and cell.role in (Role.ANSWER, Role.WRITTEN):
             code = released_source(master, cell)
-        yield repr((cell.grade_id, cell.role.value, cell.points, cell.locked, without_prose(code)))
+        yield repr((cell.grade_id, cell.role.value, cell.points, cell.locked, _without_prose(code)))
 
 
 @lru_cache(maxsize=1024)
-def without_prose(code: str) -> str:
-    """`Written("why", 1, ["2 points"])  # new` gives `Written('why')`. What is not Python stays as it is."""
-    if not (tree := _parsed(code)):
+def _without_prose(code: str) -> str:
+    """Drop comments, hints, rubrics and messages: `Written("why", 1, ["ok"])` gives `Written('why')`."""
+    if not (tree := syntax_tree(code)):
         return code
     for node in ast.walk(tree):
         match node:
@@ -149,61 +157,23 @@ def without_prose(code: str) -> str:
     return ast.unparse(tree)
 
 
-def _parsed(code: str) -> ast.Module | None:
-    for python in (code, _MAGIC.sub(lambda line: f"{line[1]}magic({line[2]!r})", code)):
-        try:
-            return ast.parse(python)
-        except (SyntaxError, ValueError):
-            continue
-    return None
-
-
-class _AsGenerators(ast.NodeTransformer):
-    """So that all Pythons agree: from 3.12, `symtable` lists a comprehension's names as the cell's."""
-
-    def visit(self, node: ast.AST) -> ast.AST:
-        match node := self.generic_visit(node):
-            case ast.ListComp() | ast.SetComp():
-                return ast.GeneratorExp(node.elt, node.generators)
-            case ast.DictComp():
-                return ast.GeneratorExp(ast.Tuple([node.key, node.value], ast.Load()), node.generators)
-        return node
-
-
-@lru_cache(maxsize=1024)
-def _names(code: str) -> tuple[frozenset[str], frozenset[str]]:
-    """The notebook's names that a cell sets, and those that it reads."""
-    try:
-        scoped = ast.unparse(_AsGenerators().visit(ast.parse(without_prose(code))))
-        scopes = [symtable.symtable(scoped, "cell", "exec")]
-    except (SyntaxError, ValueError):
-        words = frozenset(re.findall(r"\w+", code))
-        return words, words
-    defined = [s.get_name() for s in scopes[0].get_symbols() if s.is_assigned() or s.is_imported()]
-    for scope in scopes:
-        scopes += scope.get_children()
-    read = [
-        s.get_name() for scope in scopes for s in scope.get_symbols() if s.is_referenced() and s.is_global()
-    ]
-    return frozenset(defined), frozenset(read)
-
-
 @dataclass(frozen=True)
 class ArchivedScores:
+    """Which scores were current when a term was archived.
+
+    They stay so, although a later release may change the shared oracles that the archived keys import.
+    """
+
     seals: dict[str, dict[str, str]] = field(default_factory=dict)  # by assignment and student
 
 
 def seal(course: Course, assignment: str, student: str, stamp: str) -> str:
-    """Broken by other work, and by grading again."""
+    """Return a digest of a score's stamp and the student's files. Other work, or a regrade, changes it."""
     files = submitted_files(course.folder("submitted", student, assignment))
-    return digest([stamp, *map(first_bytes, files)])
+    return digest_of_all([stamp, *map(first_bytes, files)])
 
 
 def read_seals(course: Course, assignment: str) -> dict[str, str]:
-    path = course.root / SEALS_FILE
-    if not path.is_file():
-        return {}
-    try:
-        return from_json(ArchivedScores, path.read_bytes(), path).seals.get(assignment, {})
-    except ValueError:
-        raise CourseError(f"{path} is damaged. Restore it from a backup, or delete it.") from None
+    """Return each student's seal. There are none outside an archive."""
+    if_damaged = "Restore it from a backup, or delete it."
+    return read_record(ArchivedScores, course.root / SEALS_FILE, if_damaged).seals.get(assignment, {})

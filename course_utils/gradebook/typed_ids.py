@@ -11,11 +11,12 @@ from ..course.errors import Unreadable
 from ..course.folder import Course
 from ..intake.find_notebook import first_bytes, pick_notebook, submitted_files
 from ..intake.ledger import Fate, read_ledger, read_receipt
-from ..intake.originals import digest
+from ..course.storage import digest
 from ..intake.submission import identity
-from ..people.names import Directory, id_key, same_name
+from ..people.names import Directory, id_key, id_keys, same_name
 from ..people.roster import read_roster
 from ..people.student_ids import Register
+from ..student.words import plain_id
 from .match_people import candidates
 from .standing import Standing, Status
 
@@ -24,6 +25,7 @@ NEAR = 2  # characters added, dropped, changed or swapped
 
 @dataclass(frozen=True)
 class Claim:
+    """The ID that a submission gives for its own numbers, and whether that can be believed."""
     typed: str = ""
     known: tuple[str, ...] = ()  # tried if none is typed
     doubt: str = ""  # why the typed ID does not count as theirs
@@ -39,7 +41,7 @@ class _Sender:
 
 
 def id_claims(course: Course, assignment: str) -> dict[str, Claim]:
-    """Empty if the assignment has no own numbers."""
+    """Return each student's claim to an ID. There are none if the assignment has no own numbers."""
     if not asks_own_numbers(course.master(assignment)):
         return {}
     roster = read_roster(course)
@@ -55,7 +57,7 @@ def id_claims(course: Course, assignment: str) -> dict[str, Claim]:
         others = [other for other in users[typed] if other != student]
         if roster.with_id(typed):
             return f"The ID that they typed, {sender.typed}, is another student's on the roster."
-        if others and any(_standing(senders[other]) >= _standing(sender) for other in others):
+        if others and any(_strength_of_claim(senders[other]) >= _strength_of_claim(sender) for other in others):
             return f"The ID that they typed, {sender.typed}, is also in the notebook of {others[0]}."
         if sender.official and not any(
             OSA.distance(typed, own) <= NEAR for own in _keys(sender.official + sender.other[:2])
@@ -69,8 +71,8 @@ def id_claims(course: Course, assignment: str) -> dict[str, Claim]:
     }
 
 
-def _standing(sender: _Sender) -> tuple[bool, ...]:
-    """Of two who typed one ID, the better claim: the roster's word, then the LMS's, then the typed name."""
+def _strength_of_claim(sender: _Sender) -> tuple[bool, ...]:
+    """Rank two who typed one ID: by the roster's word, then the LMS's, then the typed name."""
     typed = _key(sender.typed)
     return (
         typed in _keys(sender.official),
@@ -90,10 +92,8 @@ def _senders(course: Course, assignment: str, roster: Directory) -> dict[str, _S
     senders = {}
     for student in course.students(assignment):
         folder = course.folder("submitted", student, assignment)
-        receipt, copies = (
-            read_receipt(folder),
-            [digest(first_bytes(path)) for path in submitted_files(folder)],
-        )
+        receipt = read_receipt(folder)
+        copies = [digest(first_bytes(path)) for path in submitted_files(folder)]
         typed_name, typed = graded.get("".join(copies), ("", ""))
         if not typed:  # the ledger does not know it, as it may have been put there or edited by hand
             with suppress(Unreadable):
@@ -110,13 +110,14 @@ def _senders(course: Course, assignment: str, roster: Directory) -> dict[str, _S
 
 
 def _spellings(sender: _Sender) -> tuple[str, ...]:
+    """Return the IDs that they might have meant, with and without the end of an e-mail address."""
     ids = [*sender.official, *sender.other[::-1]]
     return tuple(dict.fromkeys(filter(None, [*ids, *(text.partition("@")[0] for text in ids)])))
 
 
 def _keys(ids: tuple[str, ...]) -> set[str]:
-    return {_key(spelling) for text in ids for spelling in (text, text.partition("@")[0])} - {""}
+    return id_keys(map(plain_id, ids))
 
 
 def _key(text: str) -> str:
-    return id_key("".join(text.split()))
+    return id_key(plain_id(text))

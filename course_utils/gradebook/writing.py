@@ -1,20 +1,17 @@
 """Write nbgrader's own gradebook, one transaction a submission, keeping what people have marked."""
 
 import json
-import os
 import re
-import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
-from unittest import mock
 
 from nbformat import from_dict
-from nbgrader import api
+from nbgrader import api, dbutil
 from nbgrader.utils import compute_checksum
-from sqlalchemy import select, update
+from sqlalchemy import URL, NullPool, create_engine, select, update
 from sqlalchemy.exc import DatabaseError
 
 from ..course.folder import Course
@@ -23,7 +20,18 @@ from ..course.released_text import released_source
 from ..course.rubric import Rubric
 from ..course.storage import drafted, to_json
 from ..intake.ledger import Receipt
-from .database import RESULTS, SET_ASIDE, TABLES, gradebook_file, is_new, put_row, row_of, unusable, url_of
+from .database import (
+    RESULTS,
+    SET_ASIDE,
+    add_our_tables,
+    gradebook_file,
+    gradebook_url,
+    is_new,
+    put_row,
+    row_of,
+    unusable,
+    url_of,
+)
 from .decisions import Decision, Earlier, carried_to, earlier_marks, set_aside
 from .grader_record import Record, Scored
 from .marks import Marks, follow_key
@@ -39,25 +47,27 @@ _CELL_KINDS = {
 
 @contextmanager
 def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
-    file = gradebook_file(course)
-    # nbgrader runs `alembic` from PATH to start a gradebook, and our environment may not be active.
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    """Open the gradebook through nbgrader, creating it if there is none."""
     try:
-        if file and is_new(course):
-            with drafted(file) as draft, mock.patch.dict(os.environ, PATH=path):
-                api.Gradebook(url_of(draft), course.course_id).close()
-        with api.Gradebook(url_of(file) if file else course.db_url, course.course_id) as gradebook:
-            TABLES.create_all(gradebook.engine)
+        if (file := gradebook_file(course)) and is_new(course):
+            with drafted(file) as draft:
+                _create(url_of(draft), course.course_id)
+        with api.Gradebook(gradebook_url(course), course.course_id) as gradebook:
+            with gradebook.engine.begin() as db:
+                add_our_tables(db)
             yield gradebook
     except DatabaseError as error:
         raise unusable(error) from error
 
 
-def restamp(gradebook: api.Gradebook, assignment: str, stamps: dict[str, str]) -> None:
-    for student, stamp in stamps.items():
-        row = row_of(RESULTS, assignment, student)
-        gradebook.db.execute(update(RESULTS).where(row).values(stamp=stamp))
-    gradebook.db.commit()
+def _create(url: URL, course_id: str) -> None:
+    """Create nbgrader's tables. Their version is stamped first, or nbgrader would need `alembic` on PATH."""
+    from alembic.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    with create_engine(url, poolclass=NullPool).begin() as db:
+        MigrationContext.configure(db).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
+    api.Gradebook(url, course_id).close()
 
 
 def give_mark(
@@ -68,7 +78,7 @@ def give_mark(
     score: float | None,
     comment: str = "",
 ) -> None:
-    """What Formgrader does when a person types a score, and perhaps a comment. None is its Resolve."""
+    """Save a score and a comment as Formgrader does. A score of None is its Resolve button."""
     where = (master.path.stem, master.assignment, student)
     grade = gradebook.find_grade(item.id, *where)
     grade.manual_score, grade.needs_manual_grade = score, score is None and grade.auto_score is None
@@ -78,6 +88,8 @@ def give_mark(
 
 
 class Writer:
+    """Stores the grader's results for one assignment."""
+
     def __init__(self, gradebook: api.Gradebook, master: Master) -> None:
         register(gradebook, master)
         self._gradebook, self._db, self._name = gradebook, gradebook.db, master.assignment
@@ -90,7 +102,7 @@ class Writer:
         }
 
     def follow_key(self, master: Master, rubrics: dict[str, Rubric]) -> None:
-        """Now, while the key is at hand, so that the marking page need not run it."""
+        """Store the key's rubrics while it is loaded, so that the marking page need not run it."""
         marks = Marks(self._db.connection(), self._name)
         if marks.scheme.key != words_of_key(master):
             follow_key(marks, master, rubrics)
@@ -99,13 +111,14 @@ class Writer:
     def write(
         self, student: str, stamp: str, record: Record, receipt: Receipt, time: datetime | None
     ) -> dict[str, list[str]]:
-        """Returns the earlier marks of each cell that now waits for a person."""
+        """Store one submission's results, and return the earlier marks of each cell that now waits."""
         db, name = self._db, self._name
         old = db.execute(select(RESULTS).where(row_of(RESULTS, name, student))).first()
         before = Record.from_json(old.record, f"{student} in {name}") if old else Record()
         kept = replace(record, items=before.items) if record.problem else record
+        stored_stamp = stamp + TRY_AGAIN if record.try_again else stamp
         # Writing first takes the lock, so Formgrader cannot change a mark between our reading and writing it.
-        put_row(db, RESULTS, name, student, stamp=stamp + TRY_AGAIN * record.try_again, record=to_json(kept))
+        put_row(db, RESULTS, name, student, stamp=stored_stamp, record=to_json(kept))
 
         with db.no_autoflush:
             notebook = self._submitted_notebook(student, receipt.name, time)
@@ -116,7 +129,8 @@ class Writer:
         known = {item.id for item in before.items}
         for item in [*before.items, *(replace(i, doubt="") for i in record.items if i.id not in known)]:
             aside = set_aside(aside, entries.take(item.id, item, content_of(old.stamp if old else "")))
-        for item in [] if record.problem else record.items:
+        graded_now = [] if record.problem else record.items
+        for item in graded_now:
             decision, aside = carried_to(item, content_of(stamp), aside)
             if decision.score is not None:  # the rubric may have been edited while the mark was aside
                 score = Marks(db.connection(), name).follow_ticks(student, item, decision.score)
@@ -164,18 +178,18 @@ def _found_or_new(db: Any, kind: Any, **keys: str) -> Any:
 
 @dataclass(frozen=True)
 class Entries:
-    """One submission's rows, by the name of their cell."""
+    """One submission's grade and comment rows, by the name of their cell."""
 
     grades: dict[str, api.Grade]
     comments: dict[str, api.Comment]
 
     def take(self, cell: str, about: Scored | None, stamp: str) -> Decision:
-        """Leaves the cell unmarked and in the queue."""
+        """Return what a person decided about a cell, and leave the cell unmarked and in the queue."""
         typed = {}
         for name in about.commented if about else [cell]:
             if (row := self.comments.get(name)) and row.manual_comment:
                 typed[name], row.manual_comment = row.manual_comment, None
-        about = about and replace(about, verdicts=[])
+        about = replace(about, verdicts=[]) if about else None
         decision = Decision(cell, comments=typed, about=about, stamp=stamp)
         if grade := self.grades.get(cell):
             final = grade.needs_manual_grade is False  # a new row has None
@@ -187,6 +201,7 @@ class Entries:
         return decision
 
     def put(self, item: Scored, decision: Decision) -> None:
+        """Write a cell's automatic score, and the decision that stands for it."""
         grade = self.grades[item.id]
         grade.auto_score, grade.needs_manual_grade = item.auto_score, not decision.final
         grade.manual_score, grade.extra_credit = decision.score, decision.extra_credit
@@ -206,6 +221,15 @@ def register(gradebook: api.Gradebook, master: Master) -> None:
         db.add(api.Notebook(name=master.path.stem, assignment=assignment, kernelspec=json.dumps(KERNEL)))
     notebook = assignment.notebooks[0]
 
+    if leaving := _update_cells(db, notebook, master):
+        _set_marks_aside(gradebook, notebook, {row.name for row in leaving})
+        _delete_cells(db, leaving)
+    _replace_source_cells(db, notebook, master)
+    db.commit()
+
+
+def _update_cells(db: Any, notebook: api.Notebook, master: Master) -> list[api.BaseCell]:
+    """Add or update a row for each cell with points or an answer. Return the rows of cells that have gone."""
     leaving: list[api.BaseCell] = []
     for kind, roles in _CELL_KINDS.items():
         rows = {row.name: row for row in db.query(kind).filter_by(notebook_id=notebook.id)}
@@ -216,26 +240,26 @@ def register(gradebook: api.Gradebook, master: Master) -> None:
                     row.max_score, row.cell_type = cell.points, cell.cell_type
                 db.add(row)
         leaving += rows.values()
-    if leaving:
-        _set_marks_aside(gradebook, notebook, {row.name for row in leaving})
-    for row in leaving:
+    return leaving
+
+
+def _delete_cells(db: Any, rows: list[api.BaseCell]) -> None:
+    for row in rows:
         for table in (api.Grade, api.Comment):
             for entry in db.query(table).filter_by(cell_id=row.id).all():
                 db.delete(entry)
         db.delete(row)
 
-    # Stock `nbgrader autograde` restores locked cells from these.
+
+def _replace_source_cells(db: Any, notebook: api.Notebook, master: Master) -> None:
+    """Store the cells' text, from which stock `nbgrader autograde` restores locked cells."""
     db.query(api.SourceCell).filter_by(notebook_id=notebook.id).delete()
     for cell in master.cells:
         if cell.grade_id and (cell.locked or cell.role in (Role.ANSWER, Role.WRITTEN, Role.TASK)):
             source = cell.source if cell.locked else released_source(master, cell)
-            details = {
-                "cell_type": cell.cell_type,
-                "locked": cell.locked,
-                "checksum": _checksum(cell, source),
-            }
-            db.add(api.SourceCell(name=cell.id, notebook_id=notebook.id, source=source, **details))
-    db.commit()
+            row = api.SourceCell(name=cell.id, notebook_id=notebook.id, source=source)
+            row.cell_type, row.locked, row.checksum = cell.cell_type, cell.locked, _checksum(cell, source)
+            db.add(row)
 
 
 def _checksum(cell: Cell, source: str) -> str:
@@ -251,6 +275,7 @@ def _checksum(cell: Cell, source: str) -> str:
 
 
 def _set_marks_aside(gradebook: api.Gradebook, notebook: api.Notebook, leaving: set[str]) -> None:
+    """Keep everyone's marks on the cells that are `leaving`, in case those come back."""
     db, assignment = gradebook.db, notebook.assignment.name
     rows = AssignmentRows(db.connection(), assignment)
     stamps, records, earlier = rows.stamps(), rows.records(), rows.earlier()

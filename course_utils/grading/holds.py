@@ -3,20 +3,21 @@
 The causes may quote the student's run, so they are for the marker alone.
 """
 
+import ast
 import errno
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 from ..course.master import Master, Role
-from ..course.statements import read_code
+from ..course.statements import imports_in, read_code, syntax_tree
 from ..recovery.match import released_texts
 from ..sandbox.steps import Observed
 from ..sandbox.watch import Cause
+from ..student.checks.observe import LIBRARIES
 from .evidence import Evidence, StatementRun
 
 _RUNAWAY = (Cause.CPU, Cause.MEMORY, Cause.DISK)
-_LIBRARIES = re.compile(r"\b(sklearn|scipy)\b")
 _HIDES_A_CALL = re.compile(r"\b(__import__|import_module|sys\.modules|eval\(|exec\(|ctypes)")
 _BLINDS_THE_WATCH = re.compile(r"setprofile|settrace|monitoring|checks\.observe|checks import|_getframe")
 
@@ -24,7 +25,10 @@ _BLINDS_THE_WATCH = re.compile(r"setprofile|settrace|monitoring|checks\.observe|
 def causes(
     master: Master, evidence: Evidence, needed: list[StatementRun], observed: Observed, public: int
 ) -> Iterator[str]:
-    """`needed` are the lines that an answer came from; `public` is how many of its calls the check makes."""
+    """Yield each reason why the grader, and not the student, may be why an answer failed.
+
+    `needed` are the lines that the answer came from; `public` is how many of its calls the check makes.
+    """
     if observed.lacking:
         errors = [f"{result['error']}: {result['text']}" for result in observed.results if "error" in result]
         yield f"Their function needs something that the grader lacks. {errors[0] if errors else ''}".strip()
@@ -42,10 +46,12 @@ def causes(
 
 
 def unreadable(error: str) -> str:
+    """Return the reason for holding an answer whose cell the grader's Python cannot read."""
     return f"The answer needs a cell that the grader cannot run, though their Python may. {error}"
 
 
 def _trouble(master: Master, line: StatementRun) -> str:
+    """Return what is doubtful about a line, in words that follow "a line that". Empty if nothing is."""
     if line.stopped:
         endless = line.stopped in _RUNAWAY and line.statement.may_never_end and line.block.role is Role.ANSWER
         return "" if endless else f"was stopped, as it {line.stopped}"
@@ -62,23 +68,33 @@ def _trouble(master: Master, line: StatementRun) -> str:
 
 @lru_cache(maxsize=16)
 def _our_statements(master: Master) -> set[str]:
+    """Return the text of every statement in the released notebook."""
     texts = [released_texts(master)[cell.id] for cell in master.cells if cell.cell_type == "code"]
     return {statement.text for text in texts for statement in read_code(text).statements}
 
 
 def ran_out_of_space(evidence: Evidence) -> bool:
+    """Whether any line or call failed because this machine's disk was full."""
     texts = [line.error.text for line in evidence.lines if line.error]
     for sightings in evidence.sightings.values():
         texts += [r.get("text", "") for s in sightings for part in s.parts.values() for r in part.results]
     return any(f"[Errno {number}]" in text for text in texts for number in (errno.ENOSPC, errno.EDQUOT))
 
 
-def handed_over(evidence: Evidence, needed: Iterable[StatementRun]) -> str:
-    """The watch on a from-scratch answer runs in the student's process, so their source is read as well."""
-    lines = list(needed)
-    borrowed = {name for line in lines for name in _imported_from_libraries(line)}
-    theirs = [line for line in lines if line.block.theirs]
-    suspects = [line for line in theirs if _uses(line, borrowed) or _HIDES_A_CALL.search(line.statement.text)]
+def handed_over(evidence: Evidence, needed: list[StatementRun]) -> str:
+    """Return why a from-scratch answer may not be, or nothing.
+
+    `observe` enforces the rule, but in the student's own process, where their code could defeat it.
+    """
+    trees = {line: tree for line in needed if (tree := syntax_tree(line.statement.text))}
+    borrowed = {
+        name for tree in trees.values() for module, name in imports_in(tree) if module[0] in LIBRARIES
+    }
+    suspects = [
+        line
+        for line, tree in trees.items()
+        if line.block.theirs and (_names_in(tree) & borrowed or _HIDES_A_CALL.search(line.statement.text))
+    ]
     suspects += [
         line for line in evidence.lines if line.block.theirs and _BLINDS_THE_WATCH.search(line.statement.text)
     ]
@@ -87,19 +103,8 @@ def handed_over(evidence: Evidence, needed: Iterable[StatementRun]) -> str:
     return f"It should be from scratch, but this line may hand the work to a library: `{_brief(suspects[0])}`"
 
 
-def _imported_from_libraries(line: StatementRun) -> Iterator[str]:
-    """`from scipy import stats as s, linalg` gives `s` and `linalg`, inside a function too."""
-    for found in re.finditer(r"(?m)^\s*(?:from (\S+) )?import (.+)", line.statement.text):
-        for entry in found[2].split(", "):
-            if _LIBRARIES.match(found[1] or entry):
-                yield entry.split()[-1].partition(".")[0]
-
-
-def _uses(line: StatementRun, names: set[str]) -> bool:
-    code = re.sub(
-        r"""(?m)^\s*(from \S+ )?import .+|(?s:\"\"\".*?\"\"\")|'[^'\n]*'""", "", line.statement.text
-    )
-    return not names.isdisjoint(re.findall(r"(?<![\w.])\w+", code))
+def _names_in(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def _brief(line: StatementRun) -> str:

@@ -11,11 +11,15 @@ from ..course.progress_bar import Progress, silent
 from ..gradebook.reading import stored
 from ..gradebook.stamps import NO_NOTEBOOK, Stamper
 from ..intake.collect import finish_collecting
+from ..sandbox.back_ends import launcher_for
 from ..sandbox.launcher import Forks
+from ..sandbox.next_step import with_next_step
 
 
 @dataclass(frozen=True)
 class Summary:
+    """How many submissions were graded, and how many had no need to be."""
+
     graded: int
     unchanged: int
 
@@ -30,6 +34,11 @@ def grade_class(
     progress: Progress = silent,
     started: Forks | None = None,
 ) -> Summary:
+    """Grade the submissions that are new or changed or, with `force`, all of them.
+
+    `students` limits it to some. `trusted` code may run without a sandbox. `started` is a warm parent that is
+    already running.
+    """
     with course.locked():
         finish_collecting(course, assignment)
         everyone = [
@@ -41,14 +50,10 @@ def grade_class(
         stamps = {student: stamper.whole(student) for student in everyone}
         current = set() if force else _up_to_date(course, assignment, stamps)
         if due := {student: stamp for student, stamp in stamps.items() if student not in current}:
-            from ..sandbox.back_ends import launcher_for
-            from ..sandbox.next_step import with_next_step
-
+            command = ["course", "grade", assignment, *(["--force"] if force else [])]
             # The warm parent starts first, so that it imports its libraries while we import ours.
             with (
-                with_next_step(
-                    course.root, shlex.join(["course", "grade", assignment, *["--force"] * force])
-                ),
+                with_next_step(course.root, shlex.join(command)),
                 closing(launcher_for(course.limits, course.private_folders, trusted, started)) as launcher,
             ):
                 from .workers import grade_and_store
@@ -58,6 +63,7 @@ def grade_class(
 
 
 def _up_to_date(course: Course, assignment: str, stamps: dict[str, str]) -> set[str]:
+    """Return the students whose stored result has this stamp, and whose copy for Formgrader is there."""
     with stored(course, assignment) as rows:
         old, submissions = rows.stamps(), rows.submissions()
     name = course.master(assignment).path.name

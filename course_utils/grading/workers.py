@@ -33,6 +33,7 @@ def grade_and_store(
     force: bool,
     progress: Progress,
 ) -> None:
+    """Grade the students in `stamps`, and store each result with its stamp as soon as it is ready."""
     master = course.master(assignment)
     with open_gradebook(course) as gradebook:
         grader = ready_grader(course, assignment, launcher, afresh=force)
@@ -68,13 +69,14 @@ def grade_and_store(
 def _in_parallel(
     grade: Callable[[str], tuple[str, Graded]], students: Iterable[str], workers: int
 ) -> Iterator[tuple[str, Graded]]:
-    """Few results wait at a time, so memory does not grow with the class."""
+    """Yield each result as it is ready. Few wait at a time, so memory does not grow with the class."""
     pool, queue = ThreadPoolExecutor(workers), iter(students)
     running: set[Future[tuple[str, Graded]]] = set()
     try:
-        while running := running | {
-            pool.submit(grade, student) for student in islice(queue, 2 * workers - len(running))
-        }:
+        while True:
+            running |= {pool.submit(grade, student) for student in islice(queue, 2 * workers - len(running))}
+            if not running:
+                return
             done, running = wait(running, return_when=FIRST_COMPLETED)
             yield from (future.result() for future in done)
     finally:

@@ -25,14 +25,14 @@ if TYPE_CHECKING:
 
 
 def head_start() -> AbstractContextManager[Forks | None]:
-    """A warm parent, whose imports are a command's longest wait. It runs nothing until it is given rules."""
+    """Start a warm parent, whose imports are a command's longest wait. It runs nothing until it has rules."""
     return closing(Forks()) if sys.platform == "linux" else nullcontext()
 
 
 def launcher_for(
     limits: "Limits", private: Iterable[Path], trusted: bool, started: Forks | None = None
 ) -> Launcher:
-    """`trusted` code, the instructor's own or simulated, may run where there is no sandbox."""
+    """Return a launcher that keeps `private` from notebooks. Only `trusted` code may run with no sandbox."""
     missing = Obstacle.REAL_KERNEL if limits.real_kernel else obstacle()
     if missing and limits.sandbox and not trusted:
         raise NotConfined(missing)
@@ -49,7 +49,10 @@ def launcher_for(
 
 
 def readable_paths(private: Iterable[Path]) -> tuple[list[str], list[str]]:
-    """What may be read, with all below it; and folders whose names alone imports need."""
+    """Return the paths that notebooks may read, with all below them, and the folders that imports list.
+
+    That is Python and its libraries, less anything private.
+    """
     python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
     python += [*site.getsitepackages(), *([site.getusersitepackages()] if site.ENABLE_USER_SITE else [])]
     libraries = [*python, f"{sys.prefix}/lib", f"{sys.base_prefix}/lib", *SYSTEM_LIBRARIES]
@@ -68,6 +71,7 @@ def readable_paths(private: Iterable[Path]) -> tuple[list[str], list[str]]:
 
 
 def _without(path: Path, secrets: set[Path], above_secrets: set[Path]) -> Iterator[Path]:
+    """Yield the fewest paths that cover all of `path` but the secrets."""
     if path in secrets or not path.exists():
         return
     if path not in above_secrets:

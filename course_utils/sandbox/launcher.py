@@ -24,6 +24,7 @@ Started = tuple[socket.socket, psutil.Process]
 
 
 class Launcher:
+    """What both back ends do. Each process works in a folder of its own, below `folder`."""
     rules: dict[str, list[str]]  # for a process to confine itself by; empty lists where there is no sandbox
     preparing: Future[None] | None = None  # no notebook runs before it ends
 
@@ -32,25 +33,28 @@ class Launcher:
         self.closed = False
 
     def warm(self, libraries: Iterable[str]) -> None:
-        """Have these imported before a notebook runs: once for all, if the back end can."""
+        """Have these libraries imported before a notebook runs: once for all, if the back end can."""
         raise NotImplementedError
 
-    def prepare(self, work: Callable[[], None]) -> None:
-        """It goes on beside the caller's own work."""
-        beside = ThreadPoolExecutor(1)
-        self.preparing = beside.submit(work)
-        beside.shutdown(wait=False)
+    def start_in_background(self, work: Callable[[], None]) -> None:
+        """Start the work in a thread, and return at once. No notebook runs before it ends."""
+        thread = ThreadPoolExecutor(1)
+        self.preparing = thread.submit(work)
+        thread.shutdown(wait=False)
 
     def process(self) -> contextlib.AbstractContextManager[Started]:
+        """Start a process for one notebook, give its socket and its handle, and kill it afterwards."""
         raise NotImplementedError
 
     def close(self) -> None:
+        """Stop, and delete the launcher's folder."""
         self.closed = True
-        wait([self.preparing] if self.preparing else [])  # it writes in the folder
+        if self.preparing:
+            wait([self.preparing])  # it writes in the folder
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _environment(self) -> dict[str, str]:
-        """Nothing of the instructor's but what Python needs to start."""
+        """Return a process's environment: nothing of the instructor's but what Python needs."""
         cache = platformdirs.user_cache_path("knn-course", appauthor=False) / "matplotlib"
         needed = ("SYSTEMROOT", "LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
         return {
@@ -67,26 +71,15 @@ class Launcher:
         }
 
     def _python(self, code: str) -> list[str]:
-        """A command that imports as this process does, though never from the working folder."""
+        """Return a command that runs `code` with this process's import path, less the working folder."""
         path = [entry for entry in sys.path if entry and Path(entry).resolve() != Path.cwd().resolve()]
         # `import_libraries` turns the collector on again.
         prelude = f"import gc, sys; gc.disable(); sys.path[:] = {[*path, str(PACKAGE.parent)]!r}"
         return [sys.executable, "-c", f"{prelude}; {code}"]
 
 
-def last_line(log: Path) -> str:
-    """Of what a process wrote before it was ready."""
-    return "".join(log.read_text(errors="replace").splitlines()[-1:]) if log.exists() else ""
-
-
-def kill(process: psutil.Process, with_children: bool) -> None:
-    with contextlib.suppress(psutil.Error):
-        for member in [process, *(process.children(recursive=True) if with_children else [])]:
-            with contextlib.suppress(psutil.Error):
-                member.kill()
-
-
 class Forks(Launcher):
+    """The Linux back end: each process is a fork of a parent that has imported the libraries."""
     def __init__(self) -> None:
         super().__init__()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -121,12 +114,11 @@ class Forks(Launcher):
                     socket.send_fds(self._control, [b"+"], [theirs.fileno()])
                     child = psutil.Process(int(self._control.recv(32)))
             except (OSError, ValueError, psutil.Error) as error:
-                cause = last_line(self._log) or "run the command again"
-                raise CourseError(f"The process that runs notebooks has stopped: {cause}.") from error
+                raise _start_failure(self._log, "has stopped") from error
             try:
                 yield ours, child
             finally:
-                kill(child, with_children=not self.rules["readable"])
+                _kill(child, with_children=not self.rules["readable"])
 
     def close(self) -> None:
         if self.closed:
@@ -140,13 +132,14 @@ class Forks(Launcher):
 
 
 class FreshPythons(Launcher):
+    """The back end for systems that cannot fork: each process is a new Python, with no confinement."""
     def __init__(self) -> None:
         super().__init__()
         self._libraries: list[str] = []
-        self.prepare(self._list_fonts)
+        self.start_in_background(self._list_fonts)
 
     def _list_fonts(self) -> None:
-        """matplotlib does so once, which can take longer than the statement that first plots is given."""
+        """Have matplotlib list the fonts now. It can take longer than a first plot is allowed."""
         command = self._python("import matplotlib.font_manager")
         subprocess.run(command, env=self._environment(), cwd=self.folder, input=b"", capture_output=True)
 
@@ -169,8 +162,7 @@ class FreshPythons(Launcher):
             )
             try:
                 if not (channel := _accepted(server, started)):
-                    said = last_line(log) or "it said nothing"
-                    raise CourseError(f"The process that runs notebooks did not start: {said}.")
+                    raise _start_failure(log, "did not start")
                 with channel:
                     channel.settimeout(START_SECONDS)
                     sent, _, pid = channel.recv(100).decode(errors="replace").partition(" ")
@@ -179,11 +171,12 @@ class FreshPythons(Launcher):
                     # On Windows a virtual environment's python.exe only starts the real one.
                     yield channel, psutil.Process(int(pid))
             finally:
-                kill(started, with_children=True)
+                _kill(started, with_children=True)
                 started.wait()
 
 
 def _accepted(server: socket.socket, started: psutil.Popen) -> socket.socket | None:
+    """Return the new process's connection, or None if it ends or takes too long."""
     server.settimeout(1)
     for _ in range(START_SECONDS):
         with contextlib.suppress(TimeoutError):
@@ -191,3 +184,19 @@ def _accepted(server: socket.socket, started: psutil.Popen) -> socket.socket | N
         if started.poll() is not None:
             break
     return None
+
+
+def _start_failure(log: Path, what: str) -> CourseError:
+    """Return an error that quotes the last line which a process wrote before it was ready."""
+    lines = log.read_text(errors="replace").splitlines() if log.exists() else []
+    cause = lines[-1] if lines else "run the command again"
+    return CourseError(f"The process that runs notebooks {what}: {cause}.")
+
+
+def _kill(process: psutil.Process, with_children: bool) -> None:
+    with contextlib.suppress(psutil.Error):
+        for member in [process, *(process.children(recursive=True) if with_children else [])]:
+            with contextlib.suppress(psutil.Error):
+                member.kill()
+
+

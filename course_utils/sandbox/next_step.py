@@ -19,7 +19,7 @@ _STILL_PROTECTED = (
 
 @contextmanager
 def with_next_step(folder: Path, grade: str) -> Iterator[None]:
-    """`grade` is the command that would do the refused work."""
+    """Add what to do next to a refusal for want of a sandbox. `grade` is the refused command."""
     try:
         yield
     except NotConfined as refusal:
@@ -33,31 +33,41 @@ def _next_step(obstacle: Obstacle, folder: Path, grade: str) -> str:
             f"Updating Docker may mend that. {_STILL_PROTECTED}. To accept that, run this in the course "
             f"folder, outside the container: `{container.command(unconfined)}`"
         )
+    step = _remedy_here(obstacle) or _remedy_elsewhere(obstacle, folder, grade)
+    return f"{step} Or let students' code run with all your rights: `{unconfined}`"
+
+
+def _remedy_here(obstacle: Obstacle) -> str:
+    """Return how to remove the obstacle from this system, if one command or setting does."""
+    if obstacle is Obstacle.NO_LANDLOCK and "microsoft" in platform.release().lower():
+        return "In Windows, run `wsl --update`, and see that `wsl --list --verbose` shows version 2."
+    if obstacle is Obstacle.NO_SECCOMP:
+        return "Install it: `sudo apt install libseccomp2`, or `sudo dnf install libseccomp`."
+    if obstacle is Obstacle.REAL_KERNEL:
+        return "Take that line out of the settings."
+    return ""
+
+
+def _remedy_elsewhere(obstacle: Obstacle, folder: Path, grade: str) -> str:
+    """Return how to grade in a container, or with another installation of the tools."""
     first = "" if container.is_current(folder) else "`course upgrade`, then "
-    in_container, weaker = (f"{first}`{container.command(each)}`" for each in (grade, unconfined))
+    in_container = f"{first}`{container.command(grade)}`"
     install = f"python3 -m venv {_OWN_DISK} && {_OWN_DISK}/bin/pip install {container.tools_in(folder)}"
     on_own_disk = f"{first}`{install}`, and grade with `{_OWN_DISK}/bin/{grade}`"
     match obstacle:
         case Obstacle.NOT_LINUX if platform.system() == "Windows":
-            step = f"Grade in WSL 2 (`wsl --install`): in the course folder there, run {on_own_disk}."
+            return f"Grade in WSL 2 (`wsl --install`): in the course folder there, run {on_own_disk}."
         case Obstacle.NOT_LINUX:
-            step = f"Start Docker Desktop, and run this in the course folder: {in_container}."
-        case Obstacle.NO_LANDLOCK if "microsoft" in platform.release().lower():
-            step = "In Windows, run `wsl --update`, and see that `wsl --list --verbose` shows version 2."
+            return f"Start Docker Desktop, and run this in the course folder: {in_container}."
         case Obstacle.NO_LANDLOCK:
-            step = (
+            weaker = container.command(f"{grade} --no-sandbox")
+            return (
                 "It takes Linux 5.13 or newer, with landlock in the `lsm=` boot option; gVisor, which some "
-                f"hosted services run on, has none. {_STILL_PROTECTED}. To use one, run {weaker}."
+                f"hosted services run on, has none. {_STILL_PROTECTED}. To use one, run {first}`{weaker}`."
             )
-        case Obstacle.NO_SECCOMP:
-            step = "Install it: `sudo apt install libseccomp2`, or `sudo dnf install libseccomp`."
-        case Obstacle.REAL_KERNEL:
-            step = "Take that line out of the settings."
         case Obstacle.TOO_TIGHT:
-            step = (
+            return (
                 "That happens on a shared drive, such as /mnt/c in WSL 2. Keep the tools and TMPDIR on "
                 f"Linux's own disk; the course folder can stay. Run {on_own_disk}."
             )
-        case Obstacle.BROKEN:
-            step = f"Try the container, from the course folder: {in_container}."
-    return f"{step} Or let students' code run with all your rights: `{unconfined}`"
+    return f"Try the container, from the course folder: {in_container}."

@@ -19,7 +19,7 @@ LIBRARIES = ("json", "numpy", "pandas", "scipy", "matplotlib", "seaborn", "sklea
 
 
 def start_proof(launcher: Launcher, private: Iterable[Path], trusted: bool) -> None:
-    """`trusted` code does without a sandbox that fails it."""
+    """Test the sandbox in the background. If it fails, only `trusted` code may run, unconfined."""
 
     def proof() -> None:
         try:
@@ -29,11 +29,14 @@ def start_proof(launcher: Launcher, private: Iterable[Path], trusted: bool) -> N
                 raise
             launcher.rules = {"readable": [], "listable": []}
 
-    launcher.prepare(proof)
+    launcher.start_in_background(proof)
 
 
 def _prove(launcher: Launcher, private: Iterable[Path]) -> None:
-    """Raises NotConfined. `private` folders are opened, never read; all else that it aims at is its own."""
+    """Raise NotConfined unless a test program can do what notebooks need, and nothing that is forbidden.
+
+    The `private` folders are opened but never read. All else that it aims at is made for the test.
+    """
     with (
         tempfile.TemporaryDirectory(prefix="proof-", dir=launcher.folder) as outside,
         socket.create_server(("127.0.0.1", 0)) as listener,
@@ -66,6 +69,7 @@ def _prove(launcher: Launcher, private: Iterable[Path]) -> None:
 
 
 def _errors_of(launcher: Launcher, lines: list[str]) -> dict[str, str]:
+    """Run each line in the sandbox, and return the errors of those that fail."""
     steps = [Execute(line, statements=line.count(";") + 1) for line in lines]
     try:
         replies = run_without_proof(launcher, Workspace(), Limits(), steps)

@@ -22,7 +22,7 @@ _SEEN_LATE = (Cause.CRASH, Cause.DISK, Cause.THREADS)
 
 
 def run_steps(launcher: Launcher, workspace: Workspace, limits: Limits, steps: Iterable[Step]) -> list[Any]:
-    """An `Executed` for each `Execute`, and an `Observed` for each `Observe`."""
+    """Run steps in the sandbox. Return an `Executed` for each `Execute`, an `Observed` for each `Observe`."""
     if launcher.preparing:
         launcher.preparing.result()
     return run_without_proof(launcher, workspace, limits, steps)
@@ -31,57 +31,73 @@ def run_steps(launcher: Launcher, workspace: Workspace, limits: Limits, steps: I
 def run_without_proof(
     launcher: Launcher, workspace: Workspace, limits: Limits, steps: Iterable[Step]
 ) -> list[Any]:
-    """For the proof itself."""
-    steps = list(steps)
-    replies: dict[int, Any] = {}
-    stops: dict[int, dict[int, Cause]] = defaultdict(dict)
-    retried: set[int] = set()
+    """Run steps as `run_steps` does, but without waiting for the sandbox's proof. The proof uses this."""
+    run = _Run(list(steps), workspace, limits)
     spent = Spent()
-    exact = False  # look at the process after every step, which few notebooks need
-    last = max((at for at, step in enumerate(steps) if not _is_idle(step)), default=0)
     for _ in range(MAX_RESTARTS + 1):
         with _fresh_process(launcher, workspace, limits, spent) as watch:
-            for at, step in enumerate(steps):
-                settle = exact or at == last
-                try:
-                    if isinstance(step, Execute):
-                        executed = _execute(watch, step, workspace, limits, settle)
-                        replies[at] = replace(executed, stops=stops[at])
-                    elif at not in replies:
-                        replies[at] = read_observed(watch.ask(vars(step), settle=settle), step)
-                except Stopped as stop:
-                    if not exact and stop.cause not in (Cause.CPU, Cause.WAIT):
-                        replies = {}  # the fault may be an earlier step's
-                    elif stop.cause in _SEEN_LATE and at not in retried:
-                        retried.add(at)  # also, the machine may have killed it through no fault of theirs
-                        steps[at] = replace(step, careful=True) if isinstance(step, Execute) else step
-                    elif isinstance(step, Execute):
-                        left = [each for each in range(step.statements) if each not in step.skip]
-                        blamed = max([each for each in left if each <= stop.statement], default=left[0])
-                        stops[at][blamed] = stop.cause
-                        steps[at] = replace(step, skip=step.skip | {blamed})
-                    else:
-                        replies[at] = Observed(stopped=stop.cause, reached=stop.statement)
-                    exact = True
-                    break
-            else:
-                return [replies[at] for at in range(len(steps))]
+            if run.attempt(watch):
+                return [run.replies[at] for at in range(len(run.steps))]
     raise Unreadable(f"the notebook broke its Python process more than {MAX_RESTARTS} times")
+
+
+class _Run:
+    """A notebook's steps, and what has been learnt about them from the processes that they broke."""
+
+    def __init__(self, steps: list[Step], workspace: Workspace, limits: Limits) -> None:
+        self.steps, self._workspace, self._limits = steps, workspace, limits
+        self.replies: dict[int, Any] = {}
+        self._stops: dict[int, dict[int, Cause]] = defaultdict(dict)  # by step and statement
+        self._retried: set[int] = set()
+        self._exact = False  # look at the process after every step, which few notebooks need
+        self._last = max((at for at, step in enumerate(steps) if not _is_idle(step)), default=0)
+
+    def attempt(self, watch: Watch) -> bool:
+        """Take the steps in one process, and return whether it lasted to the end."""
+        for at, step in enumerate(self.steps):
+            settle = self._exact or at == self._last
+            try:
+                if isinstance(step, Execute):
+                    self.replies[at] = replace(self._execute(watch, step, settle), stops=self._stops[at])
+                elif at not in self.replies:
+                    self.replies[at] = read_observed(watch.ask(vars(step), settle=settle), step)
+            except Stopped as stop:
+                self._prepare_replay(at, stop)
+                return False
+        return True
+
+    def _execute(self, watch: Watch, step: Execute, settle: bool) -> Executed:
+        if _is_idle(step):
+            return Executed()
+        reply = watch.ask({**vars(step), "skip": sorted(step.skip)}, step.careful, settle)
+        return read_executed(reply, self._workspace.checks, self._limits.output_kb * 1000)
+
+    def _prepare_replay(self, at: int, stop: Stopped) -> None:
+        """Look more closely next time or, once the culprit is certain, leave it out."""
+        step = self.steps[at]
+        if not self._exact and stop.cause not in (Cause.CPU, Cause.WAIT):
+            self.replies = {}  # the fault may be an earlier step's
+        elif stop.cause in _SEEN_LATE and at not in self._retried:
+            self._retried.add(at)  # also, the machine may have killed it through no fault of theirs
+            if isinstance(step, Execute):
+                self.steps[at] = replace(step, careful=True)
+        elif isinstance(step, Execute):
+            left = [each for each in range(step.statements) if each not in step.skip]
+            blamed = max([each for each in left if each <= stop.statement], default=left[0])
+            self._stops[at][blamed] = stop.cause
+            self.steps[at] = replace(step, skip=step.skip | {blamed})
+        else:
+            self.replies[at] = Observed(stopped=stop.cause, reached=stop.statement)
+        self._exact = True
 
 
 def _is_idle(step: Step) -> bool:
     return isinstance(step, Execute) and len(step.skip) >= step.statements
 
 
-def _execute(watch: Watch, step: Execute, workspace: Workspace, limits: Limits, settle: bool) -> Executed:
-    if _is_idle(step):
-        return Executed()
-    reply = watch.ask({**vars(step), "skip": sorted(step.skip)}, step.careful, settle)
-    return read_executed(reply, workspace.checks, limits.output_kb * 1000)
-
-
 @contextlib.contextmanager
 def _fresh_process(launcher: Launcher, workspace: Workspace, limits: Limits, spent: Spent) -> Iterator[Watch]:
+    """Start a confined process, in a new folder with the workspace's files. Remove both afterwards."""
     if launcher.closed:
         raise CourseError("Grading was stopped.")
     scratch = tempfile.mkdtemp(dir=launcher.folder)
@@ -103,7 +119,7 @@ def _fresh_process(launcher: Launcher, workspace: Workspace, limits: Limits, spe
 
 
 def _lay_out(workspace: Workspace, scratch: Path) -> dict[str, Any]:
-    """Write the files. Returns what the process must be told."""
+    """Write the workspace's files, and return what the process must be told."""
     shelf = scratch / ".downloads" if workspace.is_rehearsal else scratch
     downloads = {name: shelf / name for name in workspace.downloads}
     contents = {path: workspace.downloads[name] for name, path in downloads.items()}

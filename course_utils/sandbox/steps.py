@@ -14,7 +14,7 @@ MAX_ENTRIES = 1000
 
 @dataclass(frozen=True)
 class Execute:
-    """Run a cell's statements one by one."""
+    """A request to run a cell's statements one by one."""
 
     code: str
     statements: int
@@ -27,7 +27,7 @@ class Execute:
 
 @dataclass(frozen=True)
 class Observe:
-    """Turn a name into plain data; with `calls`, what it returns for each."""
+    """A request for a name's value as plain data or, with `calls`, for what it returns for each."""
 
     name: str
     calls: list[list[Any]] | None
@@ -39,6 +39,7 @@ Step = Execute | Observe
 
 @dataclass(frozen=True)
 class Workspace:
+    """What a notebook's process is given to work with."""
     files: Mapping[str, Path] = field(default_factory=dict)  # copied into the working folder, by their names
     downloads: Mapping[str, bytes] = field(default_factory=dict)  # found by name, at any path or address
     shipped: Mapping[str, Any] = field(default_factory=dict)  # what the set-up cell's `shipped` gives
@@ -51,7 +52,7 @@ class Workspace:
 
 @dataclass(frozen=True)
 class Error:
-    """The student's process chose these words, so they may carry a hidden input."""
+    """A statement's exception. The student's process chose the words, so they may carry a hidden input."""
 
     statement: int
     name: str
@@ -61,6 +62,7 @@ class Error:
 
 @dataclass(frozen=True)
 class Observed:
+    """The reply to an `Observe`."""
     results: list[dict[str, Any]] = field(default_factory=list)  # one for each call; none if it was stopped
     lacking: bool = False  # a call met a stand-in, or missed a file or a package
     stopped: Cause | None = None
@@ -78,6 +80,7 @@ class Checked:
 
 @dataclass(frozen=True)
 class Executed:
+    """The reply to an `Execute`."""
     text: str = ""
     result: str | None = None
     pictures: list[str] = field(default_factory=list)
@@ -88,6 +91,7 @@ class Executed:
 
 
 def read_executed(raw: Any, checks: Mapping[str, list[Observe]], most_text: int) -> Executed:
+    """Return a cell's reply, cut to size. One of any other shape counts as a crash."""
     match raw:
         case {
             "outputs": {"text": str(text), "result": str() | None as result, "pictures": list(pictures)},
@@ -107,6 +111,7 @@ def read_executed(raw: Any, checks: Mapping[str, list[Observe]], most_text: int)
 
 
 def read_observed(raw: Any, asked: Observe) -> Observed:
+    """Return the reply to `asked`. One of any other shape counts as a crash."""
     match raw:
         case {"results": results, "lacking": bool(lacking)} if _complete(results, len(asked.calls or [[]])):
             return Observed(results, lacking)
@@ -129,6 +134,7 @@ def _checked(raw: Any, checks: Mapping[str, list[Observe]]) -> Checked:
 
 
 def _complete(results: Any, calls: int) -> bool:
+    """Whether there is a well-formed result for each call, or one for a value that was not called."""
     if not isinstance(results, list) or not results or not all(map(_is_result, results)):
         return False
     return len(results) == (1 if "called" in results[0] else calls)
@@ -144,6 +150,7 @@ def _is_result(result: Any) -> bool:
 
 
 def _is_plain(value: Any, depth: int) -> bool:
+    """Whether the value is such as `to_plain` gives, and is nested no deeper than `depth`."""
     match value:
         case None | float() | str() | {"kind": "blank"} | {"kind": "other", "type": str()}:
             return True

@@ -22,6 +22,7 @@ LEAST_SHARE, LONGEST_QUEUE_SECONDS = 0.05, 2
 
 
 class Cause(StrEnum):
+    """Why a process was stopped, in words that can follow "Your code"."""
     CPU = "ran too long"
     WAIT = "waited too long"
     MEMORY = "used too much memory"
@@ -39,16 +40,18 @@ class Stopped(Exception):
 
 @dataclass
 class Spent:
-    """By one submission, over all its processes."""
+    """The seconds that one submission has used, over all its processes."""
 
     cpu: float = 0
     waiting: float = 0
 
     def so_far(self) -> "Spent":
+        """Return a copy, to measure from."""
         return Spent(self.cpu, self.waiting)
 
 
 class Watch:
+    """The grader's end of the socket to one process."""
     def __init__(
         self, channel: socket.socket, process: psutil.Process, scratch: str, limits: Limits, spent: Spent
     ) -> None:
@@ -56,47 +59,56 @@ class Watch:
         self._limits, self._spent = limits, spent
         self._cpu = sum(process.cpu_times()[:2])
         self._may_queue, self._last_look = 0.0, time.monotonic()
+        self._begun = 0  # statements or calls of the present request
         self._memory = process.memory_info().rss
         self._written = _written(process)
         self._disk, self._files = _disk_use(scratch, sys.maxsize)
 
     def ask(self, request: dict[str, Any], careful: bool = False, settle: bool = True) -> Any:
-        """The process sends an empty line as it begins each statement or call, and each has its own time.
+        """Send a request and return the reply. Raise Stopped if the process passes a limit or dies.
 
-        Unless told to `settle` the step's account, a passed limit may be noticed only in a later step.
+        A `careful` request is looked at before each statement. Unless told to `settle`, a passed limit may be
+        noticed only during a later request.
         """
-        received = bytearray()
-        reached = timed = 0
-        start, looked = self._spent.so_far(), time.monotonic()
+        self._begun = 0
         try:
             self._channel.settimeout(self._limits.cell_wait_seconds + POLL_SECONDS)
             self._channel.sendall(json.dumps(request).encode() + b"\n")
-            self._channel.settimeout(POLL_SECONDS)
-            while not received.endswith(b"\n"):
-                chunk = self._receive()
-                if not received and (begun := len(chunk) - len(chunk := chunk.lstrip(b"\n"))):
-                    if careful:
-                        self._look(start, 0)
-                        self._channel.sendall(b"\n")
-                    reached += begun
-                received += chunk
-                if len(received) > MAX_REPLY_BYTES:
-                    raise Stopped(Cause.MEMORY)
-                if timed != reached:
-                    start, timed = self._spent.so_far(), reached
-                if (now := time.monotonic()) - looked >= POLL_SECONDS:
-                    self._look(start, now - looked)
-                    looked = now
-            if settle or time.monotonic() - self._last_look >= POLL_SECONDS:
-                self._look(start, 0)
-            reply = json.loads(received)
+            reply = json.loads(self._await_reply(careful, settle))
             if isinstance(reply, dict) and reply.get("out_of_memory"):
                 raise Stopped(Cause.MEMORY)
             return reply
         except Stopped as stop:
-            raise Stopped(stop.cause, max(reached - 1, 0)) from None
+            raise Stopped(stop.cause, max(self._begun - 1, 0)) from None
         except (OSError, ValueError, RecursionError, psutil.Error):
-            raise Stopped(Cause.CRASH, max(reached - 1, 0)) from None
+            raise Stopped(Cause.CRASH, max(self._begun - 1, 0)) from None
+
+    def _await_reply(self, careful: bool, settle: bool) -> bytearray:
+        """Receive one line, and meanwhile hold the process to its limits.
+
+        It sends an empty line as it begins each statement or call, and each of those has its own time.
+        """
+        self._channel.settimeout(POLL_SECONDS)
+        received = bytearray()
+        start, looked = self._spent.so_far(), time.monotonic()
+        while not received.endswith(b"\n"):
+            chunk = self._receive()
+            if not received and chunk.startswith(b"\n"):
+                if careful:
+                    self._look(start, 0)
+                    self._channel.sendall(b"\n")
+                rest = chunk.lstrip(b"\n")
+                self._begun += len(chunk) - len(rest)
+                chunk, start = rest, self._spent.so_far()
+            received += chunk
+            if len(received) > MAX_REPLY_BYTES:
+                raise Stopped(Cause.MEMORY)
+            if (now := time.monotonic()) - looked >= POLL_SECONDS:
+                self._look(start, now - looked)
+                looked = now
+        if settle or time.monotonic() - self._last_look >= POLL_SECONDS:
+            self._look(start, 0)
+        return received
 
     def _receive(self) -> bytes:
         try:
@@ -108,6 +120,7 @@ class Watch:
         return chunk
 
     def _look(self, start: Spent, elapsed: float) -> None:
+        """Measure the process, and raise if it has passed a limit. Its statement began at `start`."""
         limits, spent, process = self._limits, self._spent, self._process
         self._last_look = time.monotonic()
         with process.oneshot():
@@ -117,9 +130,8 @@ class Watch:
             spent.waiting += self._waited(max(elapsed - used, 0), used)
             grown, threads = process.memory_info().rss - self._memory, process.num_threads()
         disk, files = _disk_use(self._scratch, self._files + limits.files)
-        disk = max(
-            disk - self._disk, _written(process) - self._written
-        )  # a deleted file can still fill a disk
+        # A deleted file can still fill a disk, so what was written counts too.
+        disk = max(disk - self._disk, _written(process) - self._written)
         if spent.cpu > limits.total_cpu_seconds or spent.waiting > limits.total_wait_seconds:
             raise Unreadable("the notebook as a whole took longer than c.Limits allows")
         for cause, over in {
@@ -133,7 +145,7 @@ class Watch:
                 raise Stopped(cause)
 
     def _waited(self, idle: float, used: float) -> float:
-        """Queueing for a busy processor is not waiting."""
+        """Return how much of the idle time was waiting. Queueing for a busy processor is not."""
         if sys.platform == "linux":
             return 0 if self._process.status() == psutil.STATUS_RUNNING else idle
         # macOS and Windows call a sleeping process "running" too.
@@ -143,6 +155,7 @@ class Watch:
 
 
 def _written(process: psutil.Process) -> int:
+    """Return how many bytes the process has written, where the system says."""
     if sys.platform != "linux" or not hasattr(process, "io_counters"):
         return 0
     try:
@@ -153,6 +166,7 @@ def _written(process: psutil.Process) -> int:
 
 
 def _disk_use(folder: str, most_files: int) -> tuple[int, int]:
+    """Return the bytes and the number of files in a folder. Counting stops past `most_files`."""
     size = files = 0
     folders = [folder]
     while folders and files <= most_files:
@@ -161,7 +175,8 @@ def _disk_use(folder: str, most_files: int) -> tuple[int, int]:
                 for entry in entries:
                     files += 1
                     size += entry.stat(follow_symlinks=False).st_size
-                    folders += [entry.path] if entry.is_dir(follow_symlinks=False) else []
+                    if entry.is_dir(follow_symlinks=False):
+                        folders.append(entry.path)
         except FileNotFoundError:
             continue
         except OSError:  # a folder made unreadable, or too deep, could hide anything

@@ -74,8 +74,8 @@ def test_the_carried_tools_build_a_package_that_would_carry_the_same(folder, tmp
 def test_the_images_python_and_ours_agree_on_what_decides_a_score(colab_python):
     """Or work graded in the container would be out of date outside it. Colab's Python is the image's."""
     code = (
-        "from course_utils.gradebook.deciding_code import _names, without_prose; cell = input(); "
-        "print(without_prose(cell), *map(sorted, _names(cell)))"
+        "from course_utils.course.statements import read_code; [line] = read_code(input()).statements; "
+        "print(line.text, sorted(line.binds), sorted(line.needs))"
     )
     cell = """a = [x for x in b], {y for y in c}, {k: v for k, v in d}, f"{e['key']}" """
     ours, theirs = (

@@ -47,6 +47,7 @@ _HARMLESS_CALLS = """
 
 
 class Obstacle(StrEnum):
+    """Why a machine may have no sandbox."""
     NOT_LINUX = "the sandbox needs Linux"
     NO_LANDLOCK = "this Linux kernel has no Landlock"
     NO_SECCOMP = "libseccomp is not installed"
@@ -56,6 +57,7 @@ class Obstacle(StrEnum):
 
 
 class NotConfined(CourseError):
+    """A refusal to run students' code, for want of a sandbox."""
     def __init__(self, obstacle: Obstacle, detail: str = "") -> None:
         self.obstacle = obstacle
         cause = f"{obstacle}: {detail}" if detail else obstacle
@@ -63,7 +65,7 @@ class NotConfined(CourseError):
 
 
 def obstacle() -> Obstacle | None:
-    """Why this machine has no sandbox, or nothing if it has one."""
+    """Return why this machine has no sandbox, or None if it has one."""
     if sys.platform != "linux":
         return Obstacle.NOT_LINUX
     if _landlock_abi() < 1:
@@ -76,6 +78,7 @@ def obstacle() -> Obstacle | None:
 
 
 def limit_resources(memory_mb: int, disk_mb: int) -> None:
+    """Cap this process's memory, file size and open files, and have it die with its parent."""
     import resource
     import signal
 
@@ -93,16 +96,25 @@ def limit_resources(memory_mb: int, disk_mb: int) -> None:
 
 
 def confine(scratch: str, readable: list[str], listable: list[str], memory_mb: int, disk_mb: int) -> None:
-    """There is no way back from this call, and threads started later inherit it."""
+    """Shut this process in the sandbox. There is no way back, and threads started later are inside too."""
+    limit_resources(memory_mb, disk_mb)
+    _remember_listings(listable)
+    _restrict_files(scratch, readable)
+    _drop_capabilities()
+    program = system_call_filter()
+    described = struct.pack("HP", len(program) // _INSTRUCTION_BYTES, ctypes.addressof(program))
+    _checked(_libc().prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, described, 0, 0))
+
+
+def _restrict_files(scratch: str, readable: list[str]) -> None:
+    """With Landlock, allow writing in `scratch` alone, and reading there and in `readable`."""
     import posix  # `os` goes through the stand-ins
 
-    limit_resources(memory_mb, disk_mb)
     libc = _libc()
     known = (1 << _RIGHTS_KNOWN_TO_ABI.get(_landlock_abi(), 16)) - 1
     ruleset = _checked(libc.syscall(_CREATE_RULESET, struct.pack("Q", known), ctypes.c_size_t(8), 0))
     rules = [(scratch, _SCRATCH), (os.devnull, _READ_FILE | _WRITE_FILE | _TRUNCATE)]
     rules += [(path, _READ_FILE | _READ_DIR) for path in readable]
-    _remember_listings(listable)
     for path, rights in rules:
         try:
             handle = posix.open(path, os.O_PATH)
@@ -115,18 +127,19 @@ def confine(scratch: str, readable: list[str], listable: list[str], memory_mb: i
     _checked(libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
     _checked(libc.syscall(_RESTRICT_SELF, ruleset, 0))
     os.close(ruleset)
-    # Root keeps only its right to read files of any owner, within what Landlock allows.
+
+
+def _drop_capabilities() -> None:
+    """Leave root only its right to read files of any owner, within what Landlock allows."""
+    libc = _libc()
     keep = 1 << 2 if os.geteuid() == 0 else 0
     header = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0))
     if libc.capset(header, struct.pack("6I", keep, keep, 0, 0, 0, 0)):
         _checked(libc.capset(header, bytes(24)))
-    program = system_call_filter()
-    described = struct.pack("HP", len(program) // _INSTRUCTION_BYTES, ctypes.addressof(program))
-    _checked(libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, described, 0, 0))
 
 
 def _remember_listings(folders: list[str]) -> None:
-    """Imports list these folders, but Landlock's right to do so would reach the key inside them too."""
+    """List these folders now, for imports. Landlock's right to list them would reach a key too."""
     listings = {folder: os.listdir(folder) for folder in folders if os.path.isdir(folder)}
     real = os.listdir
 
@@ -139,7 +152,7 @@ def _remember_listings(folders: list[str]) -> None:
 
 @cache
 def system_call_filter() -> ctypes.Array[ctypes.c_char]:
-    """Compiled once, as that takes far longer than loading it."""
+    """Return the seccomp program. It is compiled once, as that takes far longer than loading it."""
     import fcntl
     import socket
     import termios
@@ -149,7 +162,7 @@ def system_call_filter() -> ctypes.Array[ctypes.c_char]:
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def allow(call: str, *conditions: tuple[int, int, int]) -> None:
-        """Each condition is an argument's position, a mask and the masked value."""
+        """Allow a call. Each condition is an argument's position, a mask and the masked value."""
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, call) >= 0:
             tests = [seccomp.Arg(at, seccomp.MASKED_EQ, mask, value) for at, mask, value in conditions]
             rules.add_rule(seccomp.ALLOW, call, *tests)
@@ -168,9 +181,8 @@ def system_call_filter() -> ctypes.Array[ctypes.c_char]:
     allow("clone", (0, _CLONE_THREAD, _CLONE_THREAD))
     allow("prlimit64", (0, word, 0), (2, everything, 0))
     allow("socketpair", (0, word, socket.AF_UNIX), (1, 0xF, socket.SOCK_STREAM))  # cannot reach an address
-    rules.add_rule(
-        seccomp.ERRNO(errno.ENOSYS), "clone3"
-    )  # its flags cannot be filtered; libc then uses clone
+    # The flags of clone3 cannot be filtered. Told that it is missing, libc uses clone.
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     reading, writing = os.pipe()  # it holds more than the longest filter that the kernel takes
     with open(writing, "wb") as file:
         rules.export_bpf(file)

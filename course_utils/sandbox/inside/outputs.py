@@ -23,6 +23,7 @@ class _Stream(io.TextIOBase):
 
 
 class Outputs:
+    """Takes the place of a notebook's front end, and gathers what one cell shows."""
     def __init__(self, shell: Any) -> None:
         self.limit = 0
         self.start(shown=False, redirect=False)
@@ -33,7 +34,7 @@ class Outputs:
         vars(pyplot)["show"] = self._draw_figures
 
     def start(self, shown: bool, redirect: bool = True) -> None:
-        """Values and pictures are rendered only for a cell that is `shown` to the marker."""
+        """Begin a cell. Its values and pictures are rendered only if it is `shown` to the marker."""
         self._shown = shown
         self._text: list[str] = []
         self._pictures: list[str] = []
@@ -43,10 +44,12 @@ class Outputs:
             sys.stdout = sys.stderr = _Stream(self)
 
     def finish(self) -> dict[str, Any]:
+        """End the cell, and return what it showed."""
         self._draw_figures()
         return {"text": "".join(self._text), "result": self._result, "pictures": self._pictures}
 
     def text(self, text: str) -> None:
+        """Add printed text, as far as there is room."""
         if self._room > 0 and text:
             self._text.append(text[: self._room])
             self._room -= len(text)
@@ -54,6 +57,7 @@ class Outputs:
                 self._text.append("\n[The rest of the output is left out.]\n")
 
     def result(self, value: Any) -> None:
+        """Keep the value of the cell's last line."""
         if self._shown:
             with contextlib.suppress(Exception):  # a broken repr does not stop a notebook either
                 self._result = repr(value)[: self.limit]
@@ -64,7 +68,8 @@ class Outputs:
     def _draw_figures(self, *_: Any, **__: Any) -> None:
         with contextlib.suppress(Exception):
             try:
-                for number in pyplot.get_fignums()[: (MAX_PICTURES - len(self._pictures)) * self._shown]:
+                room = MAX_PICTURES - len(self._pictures) if self._shown else 0
+                for number in pyplot.get_fignums()[:room]:
                     picture = io.BytesIO()
                     figure = pyplot.figure(number)
                     figure.savefig(picture, format="png", dpi=min(72, 1200 / max(figure.get_size_inches())))

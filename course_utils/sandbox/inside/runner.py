@@ -34,6 +34,7 @@ MAX_CHECKS = 3  # of one exercise in one cell; the latest are kept
 
 
 class Runner:
+    """Runs cells as a kernel would, but statement by statement."""
     def __init__(self, shell: Any) -> None:
         self._namespace = shell.user_ns
         self._outputs = Outputs(shell)
@@ -43,6 +44,7 @@ class Runner:
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT  # and those of any `from __future__`
 
     def serve(self, channel: socket.socket, forked: bool) -> None:
+        """Set the process up by the first request, then answer the others until the socket closes."""
         self._channel, self._requests = channel, channel.makefile("rb")
         try:
             self._begin(json.loads(self._requests.readline()), forked)
@@ -67,7 +69,7 @@ class Runner:
             self._reply({**reply, "outputs": self._outputs.finish()})
 
     def check(self, exercise: Any = None, *answers: Any) -> None:
-        """What a notebook's `check` does here: observe, and leave the judging to the grader."""
+        """Stand in for a notebook's `check`: observe the answers, and leave the judging to the grader."""
         parts = self._parts.get(exercise, []) if isinstance(exercise, str) else []
         if parts and len(parts) == len(answers):
             seen = [self._observe(answer, part) for answer, part in zip(answers, parts, strict=True)]
@@ -75,13 +77,14 @@ class Runner:
             self._checked.setdefault(exercise, deque(maxlen=MAX_CHECKS)).append(entry)
 
     def standing(self, exercise: str) -> tuple[str, Outcome]:
-        """A cell that waits for an exercise to be checked may go on."""
+        """Call any exercise right, so that a cell which waits for its check goes on."""
         return exercise, Outcome.RIGHT
 
     def _reply(self, message: dict[str, Any]) -> None:
         self._channel.sendall(json.dumps(message).encode() + b"\n")
 
     def _begin(self, job: dict[str, Any], forked: bool) -> None:
+        """Move into the job's folder, seed the generators and enter the sandbox."""
         os.chdir(job["scratch"])
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = job["scratch"]
         sys.path.append(job["scratch"])
@@ -96,6 +99,7 @@ class Runner:
             confine.limit_resources(job["memory_mb"], job["disk_mb"])
 
     def _observe(self, answer: Any, asked: dict[str, Any], announce: bool = False) -> dict[str, Any]:
+        """Turn an answer into plain data. With `announce`, tell the grader as each call begins."""
         used_before, self._stand_ins.used = self._stand_ins.used, False
         results, lacking = [], False
 
@@ -111,7 +115,8 @@ class Runner:
 
         if asked["calls"] and callable(answer):
             for call in asked["calls"]:
-                self._channel.sendall(b"\n" * announce)
+                if announce:
+                    self._channel.sendall(b"\n")
                 results += observe(watched, [call], asked["from_scratch"])
         else:
             results = observe(answer, asked["calls"])
@@ -120,9 +125,10 @@ class Runner:
         return {"results": results, "lacking": lacking}
 
     def _run(self, step: dict[str, Any]) -> dict[str, Any]:
+        """Run a cell's statements, and report their errors, stand-ins and checks."""
         statements = ast.parse(step["code"]).body
         skip, errors, stood_in = set(step["skip"]), [], []
-        file_name = _remembered(step["code"])
+        file_name = _register_source(step["code"])
         has_colab = "google.colab" in step["code"]
         shown_at = -1 if _ends_in_semicolon(step["code"], statements[-1]) else len(statements) - 1
         for self._statement, statement in enumerate(statements):
@@ -146,11 +152,13 @@ class Runner:
                 if step["strict"] or isinstance(statement, ast.Raise):
                     break
             finally:
-                stood_in += [at] * self._stand_ins.used
+                if self._stand_ins.used:
+                    stood_in.append(at)
         checks = [entry for latest in self._checked.values() for entry in latest]
         return {"errors": errors, "stood_in": stood_in, "checks": checks}
 
     def _execute(self, statement: ast.stmt, file_name: str, shown_as: int | None) -> None:
+        """Run one statement. With `shown_as`, its value is the cell's result, `Out[shown_as]`."""
         if shown_as is not None and isinstance(statement, ast.Expr):
             code = compile(ast.Expression(statement.value), file_name, "eval", self._flags)
         else:
@@ -164,7 +172,7 @@ class Runner:
             self._outputs.result(value)
 
     def _remember(self, value: Any, number: int | None) -> None:
-        """As IPython does: `_`, `__` and `___` are left alone once the notebook has set one itself."""
+        """Set `_`, `__`, `___` and `Out` as IPython does, which leaves a name that the notebook has set."""
         names, latest = self._namespace, self._latest
         if all(names.get(name, earlier) is earlier for name, earlier in latest.items()):
             latest.update({"___": latest["__"], "__": latest["_"], "_": value})
@@ -173,6 +181,7 @@ class Runner:
 
 
 def new_runner() -> Runner:
+    """Return a runner on a new IPython shell."""
     return Runner(InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}})))
 
 
@@ -189,8 +198,8 @@ def _is_lacking(error: BaseException) -> bool:
     return name in near or not difflib.get_close_matches(name, near, cutoff=0.8)
 
 
-def _remembered(code: str) -> str:
-    """A file name under which `inspect.getsource` finds the cell, as it does in a kernel."""
+def _register_source(code: str) -> str:
+    """Return a file name under which `inspect.getsource` finds the cell, as it does in a kernel."""
     name = f"<cell {hash(code)}>"
     linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
     return name
@@ -202,7 +211,7 @@ def _ends_in_semicolon(code: str, last: ast.stmt) -> bool:
 
 
 def _seed_everything() -> None:
-    """The global generators, and any that is later made without a seed."""
+    """Seed the global random generators, and any that is later made without a seed."""
     import numpy
 
     seeds = random.Random(SEED)

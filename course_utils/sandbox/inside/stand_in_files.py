@@ -23,7 +23,7 @@ _TAKE_PATHS = {
 
 
 def lend_folders(scratch: str) -> None:
-    """Colab's `/content` is the working folder, and `/tmp/x.csv` is kept in a folder inside it."""
+    """Make Colab's `/content` the working folder, and keep `/tmp/x.csv` in a folder inside it."""
     temporary, stat = os.path.join(scratch, ".tmp"), os.stat
     os.mkdir(temporary)
     lent = re.compile(r"(/content|/tmp|/var/tmp)(?:/+([^/]*)(.*))?", re.DOTALL)
@@ -55,7 +55,7 @@ def lend_folders(scratch: str) -> None:
 
 
 class Downloads:
-    """The files that a class was told to fetch, found at any path or address that ends in their name."""
+    """Serves the files that a class was told to fetch, at any path or address that ends in their name."""
 
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.files: dict[str, Path] = {}
@@ -63,7 +63,7 @@ class Downloads:
         self._serve(namespace)
 
     def _download_at(self, address: Any) -> Path | None:
-        """The file that the class was told to fetch, if this is a place where a student may keep it."""
+        """Return the file that this address stands for, if any."""
         address = os.fspath(address) if isinstance(address, os.PathLike) else address
         if not isinstance(address, str) or (self.addresses_only and "://" not in address):
             return None
@@ -72,6 +72,7 @@ class Downloads:
         return next((path for name, path in self.files.items() if _gist(name) == _gist(address)), None)
 
     def _serve(self, namespace: dict[str, Any]) -> None:
+        """Point the usual ways of reading a file or an address at the downloads."""
         def redirected(
             read: Callable[..., Any], keyword: str, place: Callable[[Path], Any]
         ) -> Callable[..., Any]:
@@ -101,6 +102,6 @@ def _open(*arguments: Any, **options: Any) -> Any:
 
 
 def _gist(address: str) -> str:
-    """`https://host/Tree%20Rings?raw=1` and `C:\\Users\\tree_rings (1).csv` both give `treerings`."""
+    """Return a file's bare name: `https://a/Tree%20Rings?raw=1` and `tree_rings (1).csv` give `treerings`."""
     name = re.split(r"[/\\\n\t]", urllib.parse.unquote(address.partition("?")[0]))[-1]
     return re.sub(r"\(\d+\)|(\.csv|\.txt)+$|[ _+-]", "", name.lower())

@@ -23,7 +23,7 @@ MAX_INPUTS = 100
 
 
 class StandIns:
-    """`used` tells the runner that a line was working with made-up values."""
+    """Puts the stand-ins in place. `used` tells the runner that a line was working with made-up values."""
 
     def __init__(self, shell: Any) -> None:
         self.used = False
@@ -34,6 +34,7 @@ class StandIns:
         self._pretend_to_be_colab()
 
     def begin(self, job: dict[str, Any], check: Callable[..., None]) -> None:
+        """Set up what differs between submissions, and what the master's set-up cell imports."""
         self._downloads.files = {name: Path(path) for name, path in job["downloads"].items()}
         self._downloads.addresses_only = job["is_rehearsal"]
         lend_folders(job["scratch"])
@@ -70,7 +71,7 @@ class StandIns:
         return MagicMock()
 
     def _system(self, command: str) -> None:
-        """`!mkdir -p out` makes the folder, as later lines write there. Any other command does nothing."""
+        """Stand in for a shell command. Only `mkdir` does anything, as later lines write there."""
         for found in re.finditer(r"(?:^|&&|;)\s*mkdir\s([^&;|]+)", command):
             for folder in shlex.split(self._shell.var_expand(found[1], depth=1), comments=True):
                 if not folder.startswith("-"):
@@ -99,7 +100,7 @@ class StandIns:
 
 
 class _Pool:
-    """`multiprocessing.Pool`, one job after another. Even its thread pool needs semaphores."""
+    """Stands in for `multiprocessing.Pool`, one job after another. Even a thread pool needs semaphores."""
 
     def __init__(self, processes: Any = None, initializer: Any = None, initargs: Any = (), **_: Any) -> None:
         if initializer:

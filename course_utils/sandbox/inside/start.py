@@ -26,6 +26,7 @@ LIBRARIES = (
 
 
 def serve_forks(control_descriptor: int) -> None:
+    """Be the warm parent: fork a child for each socket that the grader sends, until the grader goes."""
     control = socket.socket(fileno=control_descriptor)
     runner = _warm_up()
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # to nowhere: the log is for start-up errors alone
@@ -41,6 +42,7 @@ def serve_forks(control_descriptor: int) -> None:
 
 
 def _fork(runner: Runner, control: socket.socket, channel: int) -> int:
+    """Start a child that serves the socket `channel`, and return its process id."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     if (pid := os.fork()) == 0:
         try:
@@ -54,6 +56,7 @@ def _fork(runner: Runner, control: socket.socket, channel: int) -> int:
 
 
 def _warm_up() -> Runner:
+    """Do once, before any fork, what every notebook would need done."""
     # First, so that what is imported afterwards finds the stand-ins in place.
     runner = new_runner()
     mimetypes.init()  # it reads /etc, which a child may not
@@ -63,6 +66,7 @@ def _warm_up() -> Runner:
 
 
 def serve_one(port: int, libraries: list[str]) -> None:
+    """Connect to the grader's port, and serve one notebook in this process."""
     runner = new_runner()
     import_libraries(libraries, for_many=False)
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # to nowhere: the log is for start-up errors alone
@@ -73,7 +77,10 @@ def serve_one(port: int, libraries: list[str]) -> None:
 
 
 def import_libraries(names: Iterable[str], for_many: bool) -> None:
-    """A process that serves `for_many` notebooks also calls each module's `warm_up()`, if it has one."""
+    """Import libraries before any notebook runs, so that their time counts against no student.
+
+    A process that serves `for_many` notebooks also calls each module's `warm_up()`, if it has one.
+    """
     gc.disable()  # imports make no garbage, and looking for it would add a fifth to their time
     for name in names:
         # A notebook that needs a library which fails here meets the error itself.

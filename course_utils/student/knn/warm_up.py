@@ -1,4 +1,4 @@
-"""Imported by the grader alone: what makes this lesson's code quick to run for a whole class."""
+"""The grader runs this once before it forks, so that no notebook waits for scikit-learn's first use."""
 
 from io import StringIO
 
@@ -7,7 +7,7 @@ from sklearn import metrics, model_selection, neighbors, pipeline, preprocessing
 
 
 def warm_up() -> None:
-    """Pay once for what is loaded or looked up on first use."""
+    """Take a small table through the lesson's steps, to load whatever they load on first use."""
     from .tumours import load_tumours
 
     table = pd.read_csv(StringIO(load_tumours().head(60).to_csv()), index_col=0)

@@ -4,25 +4,25 @@ import shutil
 import sqlite3
 import tarfile
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.export.grades import export_plain
+from course_utils.formats.upgrade import upgrade
 from course_utils.gradebook.answers_shown import answers_shown
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.grader_record import Record
-from course_utils.gradebook.upgrade import upgrade
 from course_utils.grading.whole_class import grade_class
 from course_utils.intake.ledger import Fate, entries
 from course_utils.release.pipeline import release
+from tests.conftest import ROOT
 from tests.tiny import NAME, Work, hand_in, standing_of
 
 
 def upgraded(stored, tmp_path):
-    root = shutil.copytree(Path(__file__).with_name(stored), tmp_path / "course")
+    root = shutil.copytree(ROOT / "tests" / stored, tmp_path / "course")
     (root / "nbgrader_config.py").write_text("")
     with closing(sqlite3.connect(root / "gradebook.db")) as gradebook:
         gradebook.executescript((root / "gradebook.sql").read_text())
@@ -64,7 +64,7 @@ def stored_week(folder):
 
     It is an archive, so that no search and replace over the repository can reach into it.
     """
-    with tarfile.open(Path(__file__).with_name("stored_week_v2.tar.xz")) as archive:
+    with tarfile.open(ROOT / "tests/stored_week_v2.tar.xz") as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)  # absent before Python 3.11.4
         archive.extractall(folder)
     return folder

@@ -4,9 +4,9 @@ import importlib
 from operator import attrgetter
 
 import pytest
+from course_utils.course.version_1 import upgraded_code, upgraded_key
 
 from course_utils.course import version_1
-from course_utils.course.version_1 import upgraded_code, upgraded_key
 
 
 @pytest.mark.parametrize(
