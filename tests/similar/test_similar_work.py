@@ -12,7 +12,7 @@ from course_utils.gradebook.grader_record import Record
 from course_utils.gradebook.standing import Status
 from course_utils.similar.clues import random_ids
 from course_utils.similar.groups import MAX_NAMED, similar_to, similar_work
-from course_utils.similar.phrases import HandedOut, handed_out
+from course_utils.similar.phrases import HandedOut, handed_out, linked
 from tests.alike import CODE, NOTHING, found, prose, with_others, writer
 from tests.classroom import record_of
 from tests.conftest import REAL_DATA, ROOT, needs
@@ -55,6 +55,11 @@ def test_a_crowd_of_copies_takes_few_comparisons_and_few_ids():
 def test_a_crowd_that_each_reworded_one_text_is_one_group():
     [group] = found(copies(200), 200)
     assert len(group) > 190
+
+
+def test_pairs_are_linked_into_sorted_groups_in_the_order_of_their_first_pairs():
+    assert linked([("z", "y"), ("a", "b"), ("c", "y"), ("b", "a")]) == [["c", "y", "z"], ["a", "b"]]
+    assert linked([]) == []
 
 
 def test_the_order_of_the_class_changes_nothing():
