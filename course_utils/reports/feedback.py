@@ -27,7 +27,7 @@ class Remark:
 
 
 def feedback_page(title: str, standing: Standing, code_cells: Collection[str] = ()) -> str:
-    """A written answer in one of `code_cells` is shown as code, not as Markdown."""
+    """Return a student's page as HTML. A written answer in `code_cells` is shown as code, not Markdown."""
     if not standing.items:
         return render(
             "ungraded.html", title=title, standing=standing, cause=standing.cause or ASK_THE_INSTRUCTOR
@@ -48,37 +48,35 @@ def feedback_page(title: str, standing: Standing, code_cells: Collection[str] = 
 
 
 def _sections_to_reread(items: list[Item]) -> list[tuple[str, list[tuple[int, Item]]]]:
-    """The sections that cost most, with the missed exercises and their places on the page."""
+    """Return the sections that cost most, with the missed exercises and their places on the page."""
     sections: dict[str, list[tuple[int, Item]]] = {}
     for place, item in enumerate(items, start=1):
         if needs_another_look(item):
             sections.setdefault(item.section, []).append((place, item))
-    lost = {
-        section: sum(item.max_score - (item.score or 0) for _, item in missed)
-        for section, missed in sections.items()
-    }
+    lost = {}
+    for section, missed in sections.items():
+        lost[section] = sum(item.max_score - (item.score or 0) for _, item in missed)
     # One slip in a helper can fail every exercise that uses it, so its section gets their losses too.
     blamed = dict(lost)
     for section, missed in sections.items():
         slips = {verdict.part for _, item in missed for verdict in item.verdicts if verdict.credit < 1}
         others = (item for other in sections if other != section for _, item in sections[other])
-        blamed[section] += sum(lost[name] for name in {i.section for i in others if slips & set(i.builds_on)})
+        knocked_on = {item.section for item in others if slips & set(item.builds_on)}
+        blamed[section] += sum(lost[name] for name in knocked_on)
     return sorted(sections.items(), key=lambda entry: -blamed[entry[0]])[:MAX_SECTIONS_TO_REREAD]
 
 
 def _remarks(item: Item) -> list[Remark]:
+    """Return a remark on each part of an answer, or a single remark if every part would get the same."""
     if result_of(item) is Result.RIGHT:
         verdicts = [each for each in item.verdicts if each.outcome is Outcome.RIGHT and each.message]
     else:
         verdicts = item.verdicts
-    remarks = [
-        Remark(
-            result_of_outcome(each.outcome),
-            each.part,
-            NO_ANSWER if each.outcome is Outcome.BLANK else each.message,
-        )
-        for each in verdicts
-    ]
-    if len(verdicts) == len(item.verdicts) and len({(each.result, each.message) for each in remarks}) == 1:
+    remarks = []
+    for each in verdicts:
+        message = NO_ANSWER if each.outcome is Outcome.BLANK else each.message
+        remarks.append(Remark(result_of_outcome(each.outcome), each.part, message))
+    all_alike = len({(each.result, each.message) for each in remarks}) == 1
+    if all_alike and len(verdicts) == len(item.verdicts):
         return [Remark(remarks[0].result, "", remarks[0].message)] if remarks[0].message else []
     return remarks

@@ -21,28 +21,33 @@ MAX_ANSWER_CHARACTERS = 10_000
 
 
 def render(template: str, **values: Any) -> str:
+    """Return the HTML of a template, filled in with `values`."""
     return environment().get_template(template).render(values)
 
 
 def number(value: float) -> str:
+    """Return `value` to at most two decimal places, with no trailing zeros."""
     return f"{round(value, 2) + 0.0:g}"  # adding zero turns -0 into 0
 
 
 def answer_text(answer: str) -> str:
-    """What the student wrote, without our marker line, and cut if it would swamp the page."""
+    """Return what the student wrote, without the `Your answer:` line, and cut if it would swamp the page."""
     text = ANSWER_LINE.sub("", answer).strip("\n").rstrip()
     rest = len(text) - MAX_ANSWER_CHARACTERS
     return f"{text[:MAX_ANSWER_CHARACTERS]}\n[{rest:,} more characters are not shown]" if rest > 0 else text
 
 
 def commands(note: str) -> Markup:
-    """`course grade 02` in backticks is set as code. Nothing else is: a note may quote a file's name."""
+    """Return a note as HTML, with a command in backticks, such as `course grade 02`, set as code.
+
+    Nothing else is set as code: a note may quote a file's name.
+    """
     return Markup(re.sub(r"`(course [^`]+)`", r"<code>\1</code>", str(escape(note))))
 
 
 @cache
 def environment(*more: Path) -> Environment:
-    """Each of `more` is a further folder of templates, with a `style.css` that adds to ours."""
+    """Return the Jinja environment. Each of `more` is a further folder of templates and a `style.css`."""
     folders = [TEMPLATES, *more]
     environment = Environment(
         loader=FileSystemLoader(folders),

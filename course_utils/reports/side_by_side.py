@@ -11,13 +11,18 @@ from ..similar.phrases import Phrase, compared_text, in_code, in_prose
 from ..student.words import counted, listed
 
 # So that the page stays small, whatever the class did.
-GROUPS_WITH_ANSWERS, PAIRS_SHOWN, ANSWERS_SHOWN, CHARACTERS_SHOWN = 30, 3, 4, 3_000
+GROUPS_WITH_ANSWERS = 30
+PAIRS_SHOWN = 3  # of a group
+ANSWERS_SHOWN = 4  # of a pair
+CHARACTERS_SHOWN = 3_000  # of an answer
 
 Passages = list[tuple[str, bool]]  # a text in pieces, each with whether it is shared
 
 
 @dataclass(frozen=True)
-class Answers:
+class PairedAnswers:
+    """Two students' answers to one question."""
+
     title: str
     written: bool
     sides: list[tuple[Standing, Passages]]
@@ -25,63 +30,78 @@ class Answers:
 
 @dataclass(frozen=True)
 class Comparison:
+    """Why two students' work is alike, and the answers that show it."""
+
     students: list[Standing]
     reasons: list[str]
-    answers: list[Answers]
-    more_answers: int
+    answers: list[PairedAnswers]
+    more_answers: int  # how many there was no room for
 
 
 @dataclass(frozen=True)
-class Shown:
+class ComparedGroup:
+    """A group of students with similar work, and the comparisons that are shown of it."""
+
     members: list[Standing]
     comparisons: list[Comparison]
     compared_all: bool  # every member, or their team, is in a comparison
 
 
-def side_by_side(groups: Sequence[Group], names: dict[str, str]) -> list[Shown]:
+def side_by_side(groups: Sequence[Group], names: dict[str, str]) -> list[ComparedGroup]:
+    """Return each group as the report shows it. Only the first groups have their answers quoted."""
     shown = []
     for at, group in enumerate(groups):
-        pairs, left_out = _telling_pairs(group, PAIRS_SHOWN if at < GROUPS_WITH_ANSWERS else 1)
-        room = ANSWERS_SHOWN if at < GROUPS_WITH_ANSWERS else 0
-        shown.append(Shown(group.members, [_comparison(pair, names, room) for pair in pairs], not left_out))
+        max_pairs, max_answers = (PAIRS_SHOWN, ANSWERS_SHOWN) if at < GROUPS_WITH_ANSWERS else (1, 0)
+        pairs = _telling_pairs(group)
+        comparisons = [_comparison(pair, names, max_answers) for pair in pairs[:max_pairs]]
+        shown.append(ComparedGroup(group.members, comparisons, compared_all=len(pairs) <= max_pairs))
     return shown
 
 
-def _telling_pairs(group: Group, room: int) -> tuple[list[Pair], bool]:
-    """The strongest that each bring in someone new, and whether anyone is left out."""
+def _telling_pairs(group: Group) -> list[Pair]:
+    """Return the pairs that each bring in someone new, the strongest first."""
     pairs, seen = [], set[str]()
     for pair in group.pairs:
         if not seen.issuperset(pair.ids):
             pairs.append(pair)
             seen.update(pair.ids)
-    return pairs[:room], len(pairs) > room
+    return pairs
 
 
-def _comparison(pair: Pair, names: dict[str, str], room: int) -> Comparison:
+def _comparison(pair: Pair, names: dict[str, str], max_answers: int) -> Comparison:
+    """Return the reasons why a pair's work is alike, and the answers with the strongest clues."""
     students = [pair.one, pair.other]
     items = {item.id: item for student in students for item in student.items}
     clues = sorted(pair.clues, key=lambda clue: (clue.kind.value, clue.between))
-    reasons = [
-        _reason(list(alike), items, names) for _, alike in groupby(clues, lambda c: (c.kind, c.between))
-    ]
-    given = [{item.id: item.answer for item in each.items if item.answer} for each in students]
-    if len(given[0]) > 1 and given[0] == given[1]:
-        reasons.insert(0, f"All {len(given[0])} of their answers are the same, character for character.")
+    reasons = []
+    given = _given_answers(pair.one)
+    if len(given) > 1 and given == _given_answers(pair.other):
+        reasons.append(f"All {len(given)} of their answers are the same, character for character.")
+    for _, alike in groupby(clues, lambda clue: (clue.kind, clue.between)):
+        reasons.append(_reason(list(alike), items, names))
+    phrases = _shared_phrases(clues)
+    answers = []
+    for cell in list(phrases)[:max_answers]:
+        sides = [(each, _passages(each, cell, phrases[cell])) for each in students]
+        answers.append(PairedAnswers(items[cell].title, items[cell].written, sides))
+    return Comparison(students, reasons, answers, len(phrases) - len(answers))
+
+
+def _given_answers(student: Standing) -> dict[str, str]:
+    return {item.id: item.answer for item in student.items if item.answer}
+
+
+def _shared_phrases(clues: list[Clue]) -> dict[str, frozenset[Phrase]]:
+    """Return the phrases to mark in each answer, by cell id, with the strongest clue's answer first."""
     phrases: dict[str, frozenset[Phrase]] = {}
     for clue in sorted(clues, key=lambda clue: -clue.strength):
         if clue.item:
             phrases[clue.item] = phrases.get(clue.item, frozenset()) | clue.phrases
-    answers = [
-        Answers(
-            items[id].title, items[id].written, [(each, _passages(each, id, shared)) for each in students]
-        )
-        for id, shared in list(phrases.items())[:room]
-    ]
-    return Comparison(students, reasons, answers, len(phrases) - len(answers))
+    return phrases
 
 
 def _reason(clues: list[Clue], items: dict[str, Item], names: dict[str, str]) -> str:
-    """`clues` are all of one kind."""
+    """Return one reason in words for `clues`, which are all of one kind."""
     titles = [f"“{items[clue.item].title}”" for clue in clues if clue.item]
     if len(titles) > 3:
         titles[2:] = [counted(len(titles) - 2, "more answer")]
@@ -111,16 +131,26 @@ def _reason(clues: list[Clue], items: dict[str, Item], names: dict[str, str]) ->
 
 
 def _passages(student: Standing, cell: str, shared: frozenset[Phrase]) -> Passages:
+    """Return a student's answer in `cell`, with the `shared` phrases marked."""
     item = next((item for item in student.items if item.id == cell), None)
     if item is None:
         return []
     text = compared_text(item.answer)
     marks = [False] * len(text)
-    for phrase, start, end in (in_prose if item.written else in_code)(text):
+    phrases = in_prose(text) if item.written else in_code(text)
+    for phrase, start, end in phrases:
         if phrase in shared:
             marks[start:end] = [True] * (end - start)
-    # A long answer is shown from a little before the first shared passage.
+    return _excerpt(text, marks)
+
+
+def _excerpt(text: str, marks: list[bool]) -> Passages:
+    """Return a text cut where `marks` changes. A long one is shown from a little before the first mark."""
     start = max(marks.index(True) - 200, 0) if len(text) > CHARACTERS_SHOWN and any(marks) else 0
-    shown = range(len(text))[start : start + CHARACTERS_SHOWN]
-    pieces = [("".join(text[at] for at in run), mark) for mark, run in groupby(shown, marks.__getitem__)]
-    return [("… ", False)] * bool(start) + pieces + [(" …", False)] * (shown.stop < len(text))
+    end = min(start + CHARACTERS_SHOWN, len(text))
+    passages = [("… ", False)] if start else []
+    for mark, run in groupby(range(start, end), marks.__getitem__):
+        passages.append(("".join(text[at] for at in run), mark))
+    if end < len(text):
+        passages.append((" …", False))
+    return passages

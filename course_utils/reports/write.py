@@ -21,20 +21,22 @@ from .feedback import feedback_page
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenFeedback:
+    """How many feedback pages were written, where the class report is, and what to tell the instructor."""
+
     pages: int
     report: Path
-    stale: list[str] = field(default_factory=list)  # not graded yet, so any page of theirs was left as it was
+    stale: list[str] = field(default_factory=list)  # students not graded yet, whose pages were left alone
     notices: list[str] = field(default_factory=list)  # what to know before sending the pages out
 
 
 def page_path(course: Course, assignment: str, student_id: str) -> Path:
-    """Where nbgrader, and so Formgrader, looks for it."""
+    """Return the path of a student's feedback page: where nbgrader, and so Formgrader, looks for it."""
     return course.folder("feedback", student_id, assignment, f"{course.master(assignment).path.stem}.html")
 
 
-def write_feedback(course: Course, assignment: str, students: Iterable[str] | None = None) -> Written:
-    """A page for each student who handed in, or only for `students`. The report is always of everyone."""
+def write_feedback(course: Course, assignment: str, students: Iterable[str] | None = None) -> WrittenFeedback:
+    """Write a page for each student who handed in, or only for `students`, and a report on everyone."""
     with course.locked():
         standings = final_standings(course, assignment)
         chosen = standings if students is None else _chosen(standings, assignment, set(students))
@@ -56,11 +58,7 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
             write_whole(pages[standing.student_id], feedback_page(title, standing, code_cells))
 
         report = course.folder("reports", f"{assignment}.html")
-        links = {
-            student: quote(Path(os.path.relpath(page, report.parent)).as_posix())
-            for student, page in pages.items()
-            if page.is_file()
-        }
+        links = _links(pages, report)
         similar = similar_work(standings, handed_out(course.master(assignment)))
         write_whole(report, class_report(title, standings, entries(course, assignment), links, similar))
     notices = notice_of(similar, assignment)
@@ -69,18 +67,27 @@ def write_feedback(course: Course, assignment: str, students: Iterable[str] | No
         notices.append(
             f"{pages_show} a provisional total. Finish with `course mark {assignment}`, and run this again."
         )
-    return Written(len(to_write), report, stale, notices)
+    return WrittenFeedback(len(to_write), report, stale, notices)
 
 
 def _chosen(standings: list[Standing], assignment: str, students: set[str]) -> list[Standing]:
-    """Whoever handed in for a team stands for all its members."""
+    """Return the standings of `students`. Whoever handed in for a team stands for all its members."""
     if unknown := sorted(students - {name for each in standings for name in each.ids}):
         raise CourseError(f"No student in {assignment} has the id {', '.join(map(repr, unknown))}.")
     return [each for each in standings if students & each.ids]
 
 
 def _remove_other_pages(course: Course, assignment: str, pages: set[Path]) -> None:
-    """Those of withdrawn work or of a renamed notebook, which would otherwise be sent out as current."""
+    """Delete the pages of withdrawn work or a renamed notebook, which would be sent out as current."""
     for folder in course.folder("feedback").glob("*/"):
         for page in set((folder / assignment).glob("*.html")) - pages:
             page.unlink()
+
+
+def _links(pages: dict[str, Path], report: Path) -> dict[str, str]:
+    """Return the address of each page that exists, relative to the report, by student id."""
+    return {
+        student: quote(Path(os.path.relpath(page, report.parent)).as_posix())
+        for student, page in pages.items()
+        if page.is_file()
+    }

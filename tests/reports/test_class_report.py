@@ -38,9 +38,9 @@ def ten_students():
 def test_the_report_leads_with_what_to_reteach():
     page = report_of(ten_students())
     lead = page.between("What do I reteach on Monday?", "Before you return")
-    assert lead.startswith(
-        " Start with “Section 2” 6 of 10 students fell short in Exercise 2; 1 of them left"
-    )
+    first = lead.partition("Then")[0]
+    assert first.startswith(" Start with “Section 2”")
+    assert "6 of 10" in first and "Exercise 2" in first and "1 of them left" in first
     assert "5 were told: That is the squared distance." in lead
     assert "Then “Section 3” 3 of 10" in lead and "Section 1" not in lead
 

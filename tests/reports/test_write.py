@@ -6,7 +6,7 @@ import pytest
 from course_utils.course.errors import CourseError
 from course_utils.export.feedback_zip import zip_feedback
 from course_utils.gradebook.grader_record import Record
-from course_utils.reports.write import Written, write_feedback
+from course_utils.reports.write import WrittenFeedback, write_feedback
 from tests.classroom import LAB, PROJECT, notebook, project, record_of, store
 from tests.reports.made_up import Page
 
@@ -37,7 +37,7 @@ def pages_in(course, assignment=LAB):
 
 def test_all_who_handed_in_get_a_page_to_which_the_report_links(course, graded):
     written = write_feedback(course, LAB)
-    assert written == Written(3, course.root / "reports" / f"{LAB}.html")
+    assert written == WrittenFeedback(3, course.root / "reports" / f"{LAB}.html")
     assert set(pages_in(course)) == {"sim001", "no #2", "sim003"}
     for student_id in pages_in(course):
         assert f'href="../feedback/{quote(student_id)}/{LAB}/work.html"' in written.report.read_text("utf-8")
