@@ -16,34 +16,40 @@ MINUTES = 10
 
 
 @dataclass(frozen=True)
-class Chosen:
+class QuizChoice:
+    """A question that was chosen for the quiz, with the parts of it that fit."""
+
     key: Key
     own: OwnQuestion
     parts: list[tuple[Value, OnPaper]]
 
 
 @dataclass(frozen=True)
-class Part:
+class QuizPart:
+    """One part of a question in one version of the quiz, with its answer."""
+
     paper: OnPaper
     marks: float
-    boxes: list[str]
+    boxes: list[str]  # a caption, perhaps empty, for each box to write in
     answer: WorkedAnswer
-    follows: bool
+    follows: bool  # it may be marked from the student's own earlier answer
 
 
 @dataclass(frozen=True)
-class Question:
+class QuizQuestion:
+    """A question as one version of the quiz sets it, with the working for the answer key."""
+
     opening: str
     numbers: dict[str, Any]
     tables: dict[str, list[list[str]]]
-    parts: list[Part]
+    parts: list[QuizPart]
     working: list[str]
 
 
-def choose(keys: Iterable[Key]) -> list[Chosen]:
-    """In course order, the first question on each objective, and as many of its parts as still fit."""
-    chosen: dict[str, Chosen] = {}
-    left: float = MINUTES
+def choose(keys: Iterable[Key]) -> list[QuizChoice]:
+    """Return the first question on each objective, in course order, with as many parts as still fit."""
+    chosen: dict[str, QuizChoice] = {}
+    minutes_left: float = MINUTES
     for key in keys:
         for name, own in key.own.items():
             exercise = key.exercises[name]
@@ -52,43 +58,39 @@ def choose(keys: Iterable[Key]) -> list[Chosen]:
                 continue
             parts = []
             for part in own.parts:  # a later part may build on an earlier one, so none is skipped
-                if not part.on_paper or part.on_paper.minutes > left:
+                if not part.on_paper or part.on_paper.minutes > minutes_left:
                     break
                 parts.append((part, part.on_paper))
-                left = round(left - part.on_paper.minutes, 6)
+                minutes_left = round(minutes_left - part.on_paper.minutes, 6)
             if parts:
-                chosen[objective] = Chosen(key, own, parts)
+                chosen[objective] = QuizChoice(key, own, parts)
     return list(chosen.values())
 
 
 def versions_of(
-    chosen: list[Chosen], spare: SpareNumbers, quiz: str, count: int
-) -> dict[str, list[Question]]:
-    """The questions of each version, by its letter."""
-    drawn = [(each, spare.for_quiz(each.own, quiz, count)) for each in chosen]
-    return {
-        letter: [_question(each, numbers[at]) for each, numbers in drawn]
-        for at, letter in enumerate(ascii_uppercase[:count])
-    }
+    chosen: list[QuizChoice], spare: SpareNumbers, quiz: str, count: int
+) -> dict[str, list[QuizQuestion]]:
+    """Return the questions of each version, by its letter."""
+    drawn = [(choice, spare.for_quiz(choice.own, quiz, count)) for choice in chosen]
+    versions = {}
+    for at, letter in enumerate(ascii_uppercase[:count]):
+        versions[letter] = [_question(choice, numbers[at]) for choice, numbers in drawn]
+    return versions
 
 
-def _question(chosen: Chosen, numbers: list[Any]) -> Question:
+def _question(chosen: QuizChoice, numbers: list[Any]) -> QuizQuestion:
+    """Return a question set on the given numbers, with the working of only the parts that are asked."""
     own, declared = chosen.own, chosen.own.declared
     try:
         opening = declared.on_paper(*numbers) if declared.on_paper else ""
         working = list(declared.working(*numbers))
     except Exception as error:
         raise CourseError(f"{own.id}: its words failed with {type(error).__name__}: {error}") from error
-    not_asked = sum(part.on_paper.lines for part in own.parts[len(chosen.parts) :] if part.on_paper)
-    parts = [
-        Part(
-            paper,
-            part.weight,
-            list(paper.boxes) or ["" for _ in leaves(own.result(part, part.oracle, numbers))],
-            on_numbers(chosen.key.master, own, part, numbers),
-            bool(part.follows),
-        )
-        for part, paper in chosen.parts
-    ]
+    parts = []
+    for part, paper in chosen.parts:
+        boxes = list(paper.boxes) or ["" for _ in leaves(own.result(part, part.oracle, numbers))]
+        answer = on_numbers(chosen.key.master, own, part, numbers)
+        parts.append(QuizPart(paper, part.weight, boxes, answer, bool(part.follows)))
     named = dict(zip(own.variants.names, numbers, strict=True))
-    return Question(opening, named, own.variants.tables, parts, working[: len(working) - not_asked])
+    unasked_lines = sum(part.on_paper.lines for part in own.parts[len(parts) :] if part.on_paper)
+    return QuizQuestion(opening, named, own.variants.tables, parts, working[: len(working) - unasked_lines])

@@ -18,17 +18,21 @@ _OPEN_SCHEME = ("a mark scheme that is not closed", "BEGIN MARK SCHEME")  # nbgr
 
 
 @dataclass(frozen=True)
-class Piece:
+class PagePiece:
+    """One cell as the solutions page shows it."""
+
     kind: str  # text, code, numbers, solution or essay
     text: str
 
 
 @dataclass
-class Solved:
+class SolvedExercise:
+    """An exercise on the solutions page. The last three fields are for a question on own numbers."""
+
     section: str
     title: str
     points: float
-    pieces: list[Piece]
+    pieces: list[PagePiece]
     answers: list[WorkedAnswer] = field(default_factory=list)
     numbers: dict[str, Any] = field(default_factory=dict)
     tables: dict[str, list[list[str]]] = field(default_factory=dict)
@@ -36,7 +40,8 @@ class Solved:
 
 
 def solutions_page(key: Key, spare: SpareNumbers, is_team_work: bool) -> str:
-    exercises = [_solved(key, cells, spare) for cells in _exercises(key.master)]
+    """Return a notebook's solutions page as HTML. Refuse a page that would give away a secret."""
+    exercises = [_solved(key, cells, spare) for cells in _cells_by_exercise(key.master)]
     page = render("solutions.html", title=key.master.title, exercises=exercises, is_team_work=is_team_work)
     # Markdown changes a text on its way to the page, so look at both ends.
     texts = [html.unescape(page), *(piece.text for each in exercises for piece in each.pieces)]
@@ -44,8 +49,8 @@ def solutions_page(key: Key, spare: SpareNumbers, is_team_work: bool) -> str:
     return page
 
 
-def _exercises(master: Master) -> Iterator[list[Cell]]:
-    """The cells after one exercise, up to the cell that grades the next or the heading that ends it."""
+def _cells_by_exercise(master: Master) -> Iterator[list[Cell]]:
+    """Yield each exercise's cells, up to the cell that grades it or the heading that ends it."""
     cells: list[Cell] = []
     for cell in master.cells:
         if cell.role is Role.TEXT and headings_in(0, cell.source) and _has_answer(cells):
@@ -64,20 +69,22 @@ def _has_answer(cells: list[Cell]) -> bool:
     return any(cell.role in (*_SOLVED, Role.TASK) and cell.id != IDENTITY for cell in cells)
 
 
-def _solved(key: Key, cells: list[Cell], spare: SpareNumbers) -> Solved:
+def _solved(key: Key, cells: list[Cell], spare: SpareNumbers) -> SolvedExercise:
+    """Return the exercise in `cells`, with its points, its solution and its worked answers."""
     master, last = key.master, cells[-1]
     # A further test of the same answer has no cells of its own, so its points go here.
     further = [c for c in master.cells if c.role is Role.TEST and set(master.answers_for(c)) & set(cells)]
     graded = [cell for cell in master.cells if cell is last or cell in further]
     title, task = _from_its_heading(cells)
-    solved = Solved(
-        last.section, title, sum(cell.points for cell in graded), [*filter(None, map(_piece, task))]
-    )
-    for name in (name for name, test in master.tests.items() if test in graded):
+    pieces = [piece for cell in task if (piece := _piece(cell))]
+    solved = SolvedExercise(last.section, title, sum(cell.points for cell in graded), pieces)
+    names = [name for name, test in master.tests.items() if test in graded]
+    for name in names:
         if own := key.own.get(name):
             numbers = spare.for_solutions(own)
             solved.numbers = dict(zip(own.variants.names, numbers, strict=True))
-            solved.tables, solved.working = own.variants.tables, list(own.declared.working(*numbers))
+            solved.tables = own.variants.tables
+            solved.working = list(own.declared.working(*numbers))
             solved.answers += [on_numbers(master, own, part, numbers) for part in own.parts]
         else:
             solved.answers += [on_public_inputs(master, part) for part in key.exercises[name].parts]
@@ -85,25 +92,26 @@ def _solved(key: Key, cells: list[Cell], spare: SpareNumbers) -> Solved:
 
 
 def _from_its_heading(cells: list[Cell]) -> tuple[str, list[Cell]]:
-    """The teaching before an exercise's heading stays in the notebook."""
-    found: list[tuple[int, Heading]] = [
-        (at, heading)
-        for at, cell in enumerate(cells)
-        for heading in (headings_in(at, without_secrets(cell)) if cell.role is Role.TEXT else ())
-    ]
+    """Return an exercise's title and the cells after it. The teaching before that stays in the notebook."""
+    found: list[tuple[int, Heading]] = []
+    for at, cell in enumerate(cells):
+        if cell.role is Role.TEXT:
+            found += [(at, heading) for heading in headings_in(at, without_secrets(cell))]
     if not found:
         return cells[-1].title, cells
-    at, heading = ([each for each in found if each[1].is_question] or found)[-1]
+    questions = [(at, heading) for at, heading in found if heading.is_question]
+    at, heading = (questions or found)[-1]
     opening = replace(cells[at], source=without_secrets(cells[at])[heading.span[1] :])
     return replace(heading, number="", points=0).title, [opening, *cells[at + 1 :]]
 
 
-def _piece(cell: Cell) -> Piece | None:
+def _piece(cell: Cell) -> PagePiece | None:
+    """Return a cell as the page shows it, or None if the page leaves it out."""
     text = without_secrets(replace(cell, source=solved_source(cell))).strip("\n")
     if cell.role in (Role.SETUP, Role.TEST) or cell.id == IDENTITY or not text.strip():
         return None
     if cell.role in _SOLVED:
-        return Piece("solution" if cell.cell_type == "code" else "essay", text)
+        return PagePiece("solution" if cell.cell_type == "code" else "essay", text)
     if cell.cell_type != "code":
-        return Piece("text", text)
-    return Piece("numbers" if re.search(r"\bown_numbers\(", text) else "code", text)
+        return PagePiece("text", text)
+    return PagePiece("numbers" if re.search(r"\bown_numbers\(", text) else "code", text)

@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from ..exercises.own_numbers import OwnQuestion
 from ..release.publish import HANDOUTS_IGNORE, holds_handouts, published_above
 from ..student.words import counted, listed
 from .answers import SpareNumbers, render
-from .quiz import Chosen, choose, versions_of
+from .quiz import QuizChoice, choose, versions_of
 from .solutions import solutions_page
 
 ANSWER_KEY = "answer-key.html"
@@ -30,35 +30,40 @@ def write_handouts(
     versions: int = 4,
     progress: Progress = silent,
 ) -> list[str]:
-    """Returns what to tell the instructor."""
+    """Write the solutions pages and the quiz under `folder`, and return what to tell the instructor."""
     names = [course.assignment(assignment)] if assignment else course.assignments
     if not names:
         raise CourseError(f"There is no notebook in {course.folder('source')}.")
-    solutions, quiz = folder / "solutions", folder / (f"quiz-{names[0]}" if assignment else "quiz")
+    solutions = folder / "solutions"
+    quiz = folder / (f"quiz-{names[0]}" if assignment else "quiz")
     for place in (solutions, quiz):
-        require_private(course, place)
+        _require_private(course, place)
     with course.locked():
         keys = [_key_as_released(course, name) for name in names]
-        spare = SpareNumbers([*(own for key in keys for own in key.own.values()), *_others(course, names)])
+        questions = [own for key in keys for own in key.own.values()]
+        spare = SpareNumbers(questions + _other_questions(course, names))
         pages = {
             solutions / f"{name}.html": solutions_page(key, spare, course.is_team_work(name))
             for name, key in progress(zip(names, keys, strict=True), len(keys), "Solving")
         }
-        said = [f"Wrote {counted(len(pages), 'solutions page')} to {solutions}, for after the last deadline."]
+        lines = [
+            f"Wrote {counted(len(pages), 'solutions page')} to {solutions}, for after the last deadline."
+        ]
         if chosen := choose(keys):
             title = keys[0].master.title if assignment else "Working by hand"
             pages |= _quiz_pages(quiz, title, chosen, spare, versions)
-            said.append(
+            lines.append(
                 f"Wrote a quiz in {counted(versions, 'version')} to {quiz}, with {ANSWER_KEY}. It asks:"
             )
-            said += map(_described, chosen)
+            lines += map(_described, chosen)
         else:
-            said.append("There is no quiz: it needs a question on own numbers that has words for paper.")
-        save(pages, outdated=[path for path in quiz.glob("version-?.html") if chosen and path not in pages])
-    return said
+            lines.append("There is no quiz: it needs a question on own numbers that has words for paper.")
+        _save(pages, outdated=[path for path in quiz.glob("version-?.html") if chosen and path not in pages])
+    return lines
 
 
 def _key_as_released(course: Course, name: str) -> Key:
+    """Return an assignment's key, after checking that it draws the numbers that students were given."""
     key = Key(course.master(name))
     require_fit(key)
     for own in key.own.values():
@@ -70,7 +75,8 @@ def _key_as_released(course: Course, name: str) -> Key:
     return key
 
 
-def _others(course: Course, names: list[str]) -> list[OwnQuestion]:
+def _other_questions(course: Course, names: list[str]) -> list[OwnQuestion]:
+    """Return the questions on own numbers in every assignment but `names`."""
     questions: list[OwnQuestion] = []
     for master in course.readable_masters():
         if master.assignment not in names and asks_own_numbers(master):
@@ -80,8 +86,9 @@ def _others(course: Course, names: list[str]) -> list[OwnQuestion]:
 
 
 def _quiz_pages(
-    folder: Path, title: str, chosen: list[Chosen], spare: SpareNumbers, count: int
+    folder: Path, title: str, chosen: list[QuizChoice], spare: SpareNumbers, count: int
 ) -> dict[Path, str]:
+    """Return each version's sheet and the answer key, by path."""
     versions = versions_of(chosen, spare, folder.name, count)
     asked = versions["A"]
     parts = [part for question in asked for part in question.parts]
@@ -99,31 +106,30 @@ def _quiz_pages(
     return {**sheets, folder / ANSWER_KEY: render("answer_key.html", versions=versions, **facts)}
 
 
-def _described(chosen: Chosen) -> str:
+def _described(chosen: QuizChoice) -> str:
+    """Return a line that tells the instructor which parts of a question the quiz asks."""
     minutes = counted(sum(paper.minutes for _, paper in chosen.parts), "minute")
     names = listed([part.name for part, _ in chosen.parts])
     return f"  {chosen.own.id} of {chosen.key.master.assignment}: {names} ({minutes})"
 
 
-def require_private(course: Course, folder: Path) -> None:
+def _require_private(course: Course, folder: Path) -> None:
+    """Refuse a folder from which students get files."""
     folder = folder.resolve()
-    steps = (course.folder(step).resolve() for step in ("release", "feedback", "source"))
-    if shared := next(filter(folder.is_relative_to, steps), None) or published_above(course, folder):
+    for_students = [course.folder(name).resolve() for name in ("release", "feedback", "source")]
+    above = [path for path in for_students if folder.is_relative_to(path)]
+    shared = above[0] if above else published_above(course, folder)
+    if shared:
         raise CourseError(
             f"Students get files from {shared}, so solutions and quizzes cannot go there. "
             "Choose a folder outside it; nothing was written."
         )
 
 
-def save(pages: Mapping[Path, str], outdated: list[Path]) -> None:
-    """Each page goes into a folder that is ours. One that somebody has edited stops the whole lot."""
+def _save(pages: Mapping[Path, str], outdated: list[Path]) -> None:
+    """Write the pages, sealed and hidden from git, and delete the `outdated` ones that nobody has edited."""
     folders = {path.parent for path in pages}
-    for folder in folders:
-        if not holds_handouts(folder) and folder.exists() and any(folder.iterdir()):
-            raise CourseError(f"{folder} holds files of yours. Choose another folder; nothing was written.")
-    for path in pages:
-        if path.exists() and not _is_as_written(path):
-            raise CourseError(f"{path} has been edited, or is yours. Move it away; nothing was written.")
+    _require_no_users_files(folders, pages)
     for folder in folders:
         if not holds_handouts(folder):
             write_if_changed(folder / ".gitignore", HANDOUTS_IGNORE)
@@ -133,10 +139,22 @@ def save(pages: Mapping[Path, str], outdated: list[Path]) -> None:
         path.unlink()
 
 
+def _require_no_users_files(folders: Iterable[Path], pages: Iterable[Path]) -> None:
+    """Refuse the whole lot if a folder is the user's own, or somebody has edited one of the pages."""
+    for folder in folders:
+        if not holds_handouts(folder) and folder.exists() and any(folder.iterdir()):
+            raise CourseError(f"{folder} holds files of yours. Choose another folder; nothing was written.")
+    for path in pages:
+        if path.exists() and not _is_as_written(path):
+            raise CourseError(f"{path} has been edited, or is yours. Move it away; nothing was written.")
+
+
 def _sealed(page: bytes) -> bytes:
+    """Return the page with its digest in a closing comment, so that a later edit can be noticed."""
     return page + _SEAL + hashlib.sha256(page).hexdigest()[:16].encode() + b" -->\n"
 
 
 def _is_as_written(path: Path) -> bool:
+    """Whether a page still matches its seal."""
     content = path.read_bytes()
     return content == _sealed(content.rpartition(_SEAL)[0])

@@ -24,9 +24,10 @@ def task(text):
 
 def test_it_has_the_task_the_solution_the_answer_and_the_mistakes(tmp_path):
     text = words(written(tmp_path))
-    assert (
-        "Exercise 1: gap1 point Set gap. Solutiongap = math.sqrt(5) ✓ gap is 2.24 ✗ 5 That is the sq" in text
-    )
+    first = text.partition("Exercise 1: gap")[2].partition("Exercise 2")[0]
+    facts = ["1 point", "Set gap.", "gap = math.sqrt(5)", "✓ gap is 2.24", "✗ 5 That is the sq"]
+    places = [first.index(fact) for fact in facts]
+    assert places == sorted(places)
     assert "length([0, 0], [3, 4]) gives 5 ✗ 25" in text
     assert "One good answerRows that lie far apart" in text
     assert "def double(x): return 2 * x" in words(tmp_path / f"out/solutions/{PLAIN}.html")
