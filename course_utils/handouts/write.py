@@ -1,6 +1,5 @@
 """Make every hand-out, then write them all or none."""
 
-import hashlib
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,7 +9,7 @@ from ..course.drawn_numbers import asks_own_numbers
 from ..course.errors import CourseError
 from ..course.folder import Course
 from ..course.progress_bar import Progress, silent
-from ..course.storage import write_if_changed
+from ..course.storage import digest, write_if_changed
 from ..exercises.key import Key, require_fit
 from ..exercises.own_numbers import OwnQuestion
 from ..release.publish import HANDOUTS_IGNORE, holds_handouts, published_above
@@ -151,7 +150,7 @@ def _require_no_users_files(folders: Iterable[Path], pages: Iterable[Path]) -> N
 
 def _sealed(page: bytes) -> bytes:
     """Return the page with its digest in a closing comment, so that a later edit can be noticed."""
-    return page + _SEAL + hashlib.sha256(page).hexdigest()[:16].encode() + b" -->\n"
+    return page + _SEAL + digest(page, 16).encode() + b" -->\n"
 
 
 def _is_as_written(path: Path) -> bool:
