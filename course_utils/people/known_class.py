@@ -1,4 +1,4 @@
-"""Who was in the class when grades went out, so that next term's class is not mixed into it."""
+"""Remember who was in the class when grades went out, so that next term's class is not mixed into it."""
 
 import re
 from collections.abc import Iterable
@@ -18,38 +18,49 @@ MANY_NEW = 10
 
 @dataclass(frozen=True)
 class _Exported:
+    """The contents of `exported.json`."""
+
     listed: list[list[str]] = field(default_factory=list)  # from every roster so far: name, team and IDs
 
 
 def note_export(course: Course, grades: int) -> None:
+    """Remember the roster, if any grades were exported."""
     if grades:
         with suppress(PermissionError):  # a read-only folder takes in no new class either
             _remember_roster(course)
 
 
 def accept_roster(course: Course) -> None:
+    """Count everyone on the present roster as part of the class whose grades were exported."""
     if _path(course).is_file():
         _remember_roster(course)
 
 
 def roster_as_exported(course: Course) -> Path:
-    """A copy, for the archive: the next term's roster may be saved over it before the term is closed."""
+    """Return the path of the roster's copy from the last export.
+
+    The archive needs it: the next term's roster may be saved over the original before the term is closed.
+    """
     return course.folder("originals", "roster-as-exported.csv")
 
 
 def roster_is_of_another_class(course: Course) -> str:
-    """How it differs; empty if it does not."""
+    """Return `30 of the 32 people` if most of the roster is new since an export, or else nothing."""
     if not _path(course).is_file():
         return ""
     return _mostly_new(course, [[person.name, *person.ids] for person in read_roster(course).people])
 
 
 def require_same_roster(course: Course) -> None:
+    """Raise if most of the roster is new since grades were exported."""
     _stop_if(roster_is_of_another_class(course), roster_path(course).name)
 
 
 def require_same_senders(course: Course, senders: Iterable[list[str]], download: Path) -> None:
-    """`senders` has each one's names and IDs. Call it before the register is saved."""
+    """Raise if most of a download's senders are new since grades were exported.
+
+    `senders` has each one's names and IDs. Call this before the register is saved.
+    """
     if _path(course).is_file():
         # A team's notebook may be signed `Ada King and Bob Wu`.
         pieces = [
@@ -60,6 +71,7 @@ def require_same_senders(course: Course, senders: Iterable[list[str]], download:
 
 
 def _mostly_new(course: Course, people: list[list[str]], also_known: Iterable[Person] = ()) -> str:
+    """Return `30 of the 32 people` if many and most of them are unknown, or else nothing."""
     listed = [*(Person(name, tuple(ids), team) for name, team, *ids in _read(course).listed), *also_known]
     teams = [Person(team, ()) for team in {person.team for person in listed}]
     senders = [Person(each.name, (each.id, each.typed_id)) for each in Register(course).students.values()]
