@@ -1,4 +1,4 @@
-"""Take in a download.
+"""Collect a download: keep its files, record whose they are, and fill `submitted/`.
 
 Originals are written first, then the ledger, and `submitted/` is then made to agree with the ledger.
 So a kill at any moment loses nothing, and the next run finishes the job.
@@ -34,7 +34,7 @@ from .owners import Owners
 
 
 def collect(course: Course, assignment: str, path: Path, same_term: bool = False) -> list[Entry]:
-    """Collect a zip, a folder or one notebook. Returns what became of each of its files."""
+    """Collect a zip, a folder or one notebook. Return what became of each of its files."""
     path = Path(path)
     for step in ("source", "submitted", "originals"):
         if course.folder(step).is_relative_to(path.resolve()):
@@ -46,7 +46,8 @@ def collect(course: Course, assignment: str, path: Path, same_term: bool = False
         write_record(note, Unfinished(str(path.resolve())))
         try:
             ledger = read_ledger(course, assignment)
-            owners, originals = Owners(course, assignment, ledger), Originals(course, assignment, ledger)
+            owners = Owners(course, assignment, ledger)
+            originals = Originals(course, assignment, ledger)
             arrivals = _arrivals(path, assignment, owners, originals)
             if not same_term:
                 _refuse_other_class(course, arrivals, path, originals)
@@ -72,7 +73,7 @@ def collect(course: Course, assignment: str, path: Path, same_term: bool = False
 
 
 def unrecorded_download(course: Course, assignment: str) -> Path | None:
-    """The one whose collection was stopped before the ledger had it."""
+    """Return the download whose collection was stopped before the ledger had it, or None."""
     stopped = read_record(Unfinished, unfinished_path(course, assignment))
     return Path(stopped.download) if stopped.download and not stopped.in_ledger else None
 
@@ -92,14 +93,20 @@ def finish_collecting(course: Course, assignment: str) -> None:
 
 
 def _arrivals(path: Path, assignment: str, owners: Owners, originals: Originals) -> list[Attempt]:
+    """Keep a download's files as originals, and return them sorted into attempts."""
     # A student's own folder, or one from Moodle, may be given by itself.
     around = (path.resolve().name,) if owners.stands_for_somebody(path) else ()
-    found = [(m.parts and around + m.parts, originals.keep(m)) for m in members(path)]
-    _refuse_other_assignment([file for _, file in found], assignment, path)
-    return owners.attempts(found, alone=path.is_file() and [path.name] == [f.name for _, f in found])
+    found = []
+    for member in members(path):
+        parts = around + member.parts if member.parts else ()
+        found.append((parts, originals.keep(member)))
+    files = [file for _, file in found]
+    _refuse_other_assignment(files, assignment, path)
+    return owners.attempts(found, alone=path.is_file() and [file.name for file in files] == [path.name])
 
 
 def _settle(course: Course, assignment: str, ledger: Ledger, originals: Originals, note: Unfinished) -> None:
+    """Decide which attempts count, save the ledger, and make `submitted/` agree with it."""
     for attempt in ledger.attempts:
         originals.set_spares_aside(attempt)
     receipts = decide_what_counts(ledger, assignment, course.is_team_work(assignment))
@@ -110,18 +117,18 @@ def _settle(course: Course, assignment: str, ledger: Ledger, originals: Original
 
 
 def _settle_again(course: Course, assignment: str) -> None:
+    """Finish a stopped collection from the ledger on disk."""
     ledger = read_ledger(course, assignment)
     originals = Originals(course, assignment, ledger)
     ledger.attempts += found_by_hand(course, assignment, ledger, ledger.by_student().keys() - {""}, originals)
-    _settle(
-        course, assignment, ledger, originals, read_record(Unfinished, unfinished_path(course, assignment))
-    )
+    note = read_record(Unfinished, unfinished_path(course, assignment))
+    _settle(course, assignment, ledger, originals, note)
 
 
 def _record(ledger: Ledger, arrivals: list[Attempt]) -> list[Attempt]:
-    """Add what is new to the ledger. Returns the ledger's attempt for each arrival."""
+    """Add the new arrivals to the ledger. Return the ledger's attempt for each arrival."""
     for arrival in arrivals:
-        arrival.files.sort(key=_content)
+        arrival.files.sort(key=_content_id)
     fingerprint = digest(repr(sorted(_signature(a) for a in arrivals if a.student_id)).encode())
     seen_before = fingerprint in ledger.downloads
     known = {_signature(attempt): attempt for attempt in ledger.attempts}
@@ -150,20 +157,24 @@ def _record(ledger: Ledger, arrivals: list[Attempt]) -> list[Attempt]:
     return recorded
 
 
-def _content(file: File) -> str:
+def _content_id(file: File) -> str:
+    """Return a file's digest, or its bare name if it was never read."""
     return file.digest or file.name.rpartition("/")[2]
 
 
 def _signature(attempt: Attempt) -> str:
-    """The same for the same attempt, however it was zipped."""
+    """Return a text that is the same for the same attempt, however the attempt was zipped."""
     where = "" if attempt.student_id else attempt.files[0].name
-    contents = [_content(file) for file in attempt.files]
+    contents = [_content_id(file) for file in attempt.files]
     return repr([attempt.student_id, str(attempt.basis), attempt.order, attempt.late, where, contents])
 
 
 def _refuse_other_class(course: Course, arrivals: list[Attempt], path: Path, originals: Originals) -> None:
+    """Raise, and delete the new originals, if the senders seem to be another term's class."""
     senders: dict[str, list[str]] = {}
-    for attempt in (attempt for attempt in arrivals if attempt.student_id):
+    for attempt in arrivals:
+        if not attempt.student_id:
+            continue
         typed = [text for file in attempt.files for text in (file.typed_name, file.typed_id)]
         senders.setdefault(attempt.student_id, []).extend([attempt.student_id, attempt.name, *typed])
     try:
@@ -174,7 +185,10 @@ def _refuse_other_class(course: Course, arrivals: list[Attempt], path: Path, ori
 
 
 def _refuse_other_assignment(files: list[File], assignment: str, path: Path) -> None:
-    """`collect 02` on 30 notebooks of 03 is a slip, and must not put a whole class's grades in doubt."""
+    """Raise if the download seems to be of something else.
+
+    `collect 02` on 30 notebooks of 03 is a slip, and must not put a whole class's grades in doubt.
+    """
     causes = Counter(file.problem for file in files if file.kind == FileKind.FOREIGN)
     own = sum(file.kind == FileKind.NOTEBOOK for file in files)
     if not causes and not own and not any(file.kind == FileKind.DAMAGED for file in files):

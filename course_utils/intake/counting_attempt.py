@@ -1,4 +1,4 @@
-"""Which attempt of each student counts, and so what becomes of every file. Nothing here touches the disk."""
+"""Decide which attempt of each student counts, and so every file's fate. Nothing here touches the disk."""
 
 from collections import defaultdict
 
@@ -18,7 +18,7 @@ _WORST_FIRST = [
 
 
 def decide_what_counts(ledger: Ledger, assignment: str, team_work: bool) -> dict[str, Receipt]:
-    """Set every file's fate. Returns the receipt of each student who has an attempt that counts."""
+    """Set every file's fate. Return the receipt of each student who has an attempt that counts."""
     chosen = {f.digest: a.student_id for a in ledger.attempts if a.basis == Basis.CHOSEN for f in a.files}
     owned = {f.digest: a.student_id for a in ledger.attempts if a.student_id for f in a.notebooks}
     receipts = {}
@@ -44,10 +44,12 @@ def decide_what_counts(ledger: Ledger, assignment: str, team_work: bool) -> dict
 
 
 def how_to_choose(assignment: str, student_id: str) -> str:
+    """Return the advice on how to make one file count as a student's work."""
     return f"copy it to {student_id}.ipynb and run `course collect {assignment} {student_id}.ipynb`"
 
 
 def _receipt(attempts: list[Attempt], assignment: str) -> Receipt:
+    """Mark the one of a student's attempts that counts, and return its receipt."""
     vouched, claims = _vouched_and_claims(attempts)
     latest = _latest(vouched) if vouched else next((claim for claim in claims if claim.notebooks), claims[0])
     latest.counts = True
@@ -86,7 +88,10 @@ def _receipt(attempts: list[Attempt], assignment: str) -> Receipt:
 
 
 def _vouched_and_claims(attempts: list[Attempt]) -> tuple[list[Attempt], list[Attempt]]:
-    """Attempts that may displace others, and mere claims: a name typed inside, a stray in an LMS's zip."""
+    """Split attempts into those that may displace others, and mere claims.
+
+    A claim rests on a name typed inside the notebook, or is a stray file in an LMS's zip.
+    """
     from_lms = {attempt.download for attempt in attempts if attempt.basis == Basis.LMS}
     vouched: list[Attempt] = []
     claims: list[Attempt] = []
@@ -102,16 +107,23 @@ def _vouched_and_claims(attempts: list[Attempt]) -> tuple[list[Attempt], list[At
 
 
 def _same_file(one: Attempt, other: Attempt) -> bool:
-    """`petals.ipynb` twice is one file sent again; `Untitled.ipynb`, which could be anybody's, is not."""
+    """Whether two attempts are one file, sent again.
+
+    `petals.ipynb` twice is; `Untitled.ipynb`, which could be anybody's, is not.
+    """
     return one is other or bool(one.prefix and one.prefix == other.prefix)
 
 
 def _first_seen(claim: Attempt, attempts: list[Attempt]) -> int:
+    """Return the number of the first download that held a claim's file."""
     return min(attempt.download for attempt in attempts if _same_file(attempt, claim))
 
 
 def _latest(attempts: list[Attempt]) -> Attempt:
-    """The last one collected, unless its LMS says that it is older: of uploads 5, 9 and then 7, it is 9."""
+    """Return the last attempt collected, unless its LMS says that it is older.
+
+    Of uploads 5, 9 and then 7, the latest is 9.
+    """
     latest, highest = attempts[0], defaultdict[str, int](int)
     for attempt in attempts:
         if not attempt.order or attempt.order >= highest[attempt.lms]:
@@ -121,7 +133,7 @@ def _latest(attempts: list[Attempt]) -> Attempt:
 
 
 def _main_file(attempt: Attempt, how: str) -> tuple[File, str]:
-    """The file that stands for the attempt, and why it cannot be graded, if so."""
+    """Set the fates of an attempt's files. Return the main file, and any reason that it cannot be graded."""
     notebooks = attempt.notebooks
     if not notebooks:
         main = min(attempt.files, key=lambda file: _WORST_FIRST.index(file.kind))
@@ -150,6 +162,7 @@ def _main_file(attempt: Attempt, how: str) -> tuple[File, str]:
 
 
 def _without_owner(file: File, owned: dict[str, str], assignment: str) -> None:
+    """Set the fate of a file that is no known student's."""
     if file.digest in owned:
         _set_fate([file], Fate.SUPERSEDED, f"the same file is collected as the work of {owned[file.digest]}")
     elif file.kind == FileKind.NOTEBOOK:
@@ -161,7 +174,7 @@ def _without_owner(file: File, owned: dict[str, str], assignment: str) -> None:
 
 
 def _note_borrowed_names(ledger: Ledger) -> None:
-    """The LMS's word stands, but a notebook that carries a classmate's name or ID is worth a look."""
+    """Flag each graded notebook that carries a classmate's name or ID. The LMS's word still stands."""
     graded = [(a, f) for a in ledger.attempts for f in a.files if f.fate == Fate.GRADED]
     named = {key: attempt.student_id for attempt, _ in graded for key in name_keys(attempt.name)}
     typed = defaultdict(list)
@@ -177,6 +190,7 @@ def _note_borrowed_names(ledger: Ledger) -> None:
 
 
 def _set_fate(files: list[File], fate: Fate, cause: str) -> None:
+    """Give the files a fate and its cause, except that clutter stays clutter."""
     for file in files:
         file.fate, file.cause = (
             (Fate.CLUTTER, file.problem) if file.kind == FileKind.CLUTTER else (fate, cause)

@@ -1,4 +1,4 @@
-"""The files in a zip or a folder, one at a time. Nothing is unpacked under a name that came with it."""
+"""Read the files in a zip or a folder, one at a time. Nothing is unpacked under a name that came with it."""
 
 import contextlib
 import io
@@ -33,6 +33,8 @@ _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, Val
 
 @dataclass(frozen=True)
 class Member:
+    """One file of a download: its content, or why it was not read."""
+
     name: str  # the file's path in the download
     parts: tuple[str, ...]  # as much of the path as can be trusted to say whose it is
     content: bytes | None = None
@@ -43,6 +45,8 @@ class Member:
 
 @dataclass(frozen=True)
 class _Listed:
+    """A file that has been listed but not yet read."""
+
     name: str
     size: int
     read: Callable[[], bytes]
@@ -50,6 +54,7 @@ class _Listed:
 
 
 def members(path: Path) -> Iterator[Member]:
+    """Yield each file in a zip or a folder, or the one file that `path` names."""
     if not path.exists():
         raise CourseError(f"There is no file or folder {path}.")
     if path.is_dir():
@@ -66,6 +71,7 @@ def members(path: Path) -> Iterator[Member]:
 
 
 def _members(listing: list[_Listed], outer: tuple[str, ...] = ()) -> Iterator[Member]:
+    """Yield the listed files by name, reading only the safe ones. `outer` is the path of a student's zip."""
     for listed in sorted(listing, key=lambda listed: listed.name):
         name = "/".join([*outer, listed.name])
         parts = (*outer, *(part for part in listed.name.split("/") if part not in ("", ".")))
@@ -80,6 +86,7 @@ def _members(listing: list[_Listed], outer: tuple[str, ...] = ()) -> Iterator[Me
 
 
 def _opened(listed: _Listed, name: str, parts: tuple[str, ...], nested: bool) -> Iterator[Member]:
+    """Read a file and yield it, with the files inside if it is a student's zip."""
     try:
         content = listed.read()
     except _BAD_ZIP:
@@ -94,6 +101,7 @@ def _opened(listed: _Listed, name: str, parts: tuple[str, ...], nested: bool) ->
 
 
 def _own_zip(name: str, parts: tuple[str, ...], content: bytes) -> Iterator[Member]:
+    """Yield a student's zip and then, unless it is damaged or too large, the files inside."""
     too_big = f"the zip holds more than {MAX_INNER_FILES:,} files or {MAX_INNER_BYTES // MB} MB"
     try:
         # Listing millions of entries would itself take gigabytes, so count their signatures first.
@@ -110,6 +118,7 @@ def _own_zip(name: str, parts: tuple[str, ...], content: bytes) -> Iterator[Memb
 
 
 def _refusal(listed: _Listed) -> str:
+    """Return why a file must not be read, or else nothing."""
     limit = MAX_NOTEBOOK_BYTES if listed.name.lower().endswith(".ipynb") else MAX_FILE_BYTES
     return listed.refusal or (f"the file is larger than {limit // MB} MB" if listed.size > limit else "")
 
@@ -119,6 +128,7 @@ def _bytes_to_read(listing: list[_Listed]) -> int:
 
 
 def _within_limits(path: Path, listing: list[_Listed]) -> list[_Listed]:
+    """Return the listing, or raise if it is empty or too large."""
     if not listing:
         raise CourseError(f"{path} holds no files.")
     if len(listing) > MAX_FILES or _bytes_to_read(listing) > MAX_BYTES:
@@ -172,5 +182,6 @@ def _on_disk(path: Path, name: str) -> _Listed:
 
 
 def _tidy(name: str) -> str:
+    """Return a file's name in NFC, with forward slashes, and with `?` for each unprintable character."""
     name = unicodedata.normalize("NFC", name).replace("\\", "/")
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "?", name)

@@ -1,4 +1,4 @@
-"""The files in a student's folder under `submitted/`, and the notebook among them, whatever it is called."""
+"""Find the notebook in a student's folder under `submitted/`, whatever it is called."""
 
 import re
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 def submitted_files(folder: Path) -> list[Path]:
-    """The student's own, notebooks first. Links are never followed."""
+    """Return the student's own files in a folder, notebooks first. Links are never followed."""
     files = [
         path
         for path in folder.rglob("*")
@@ -33,7 +33,7 @@ def submitted_files(folder: Path) -> list[Path]:
 
 
 def first_bytes(path: Path, limit: int = MAX_NOTEBOOK_BYTES) -> bytes:
-    """The whole file, or enough of it to know that it is too large."""
+    """Return the whole file, or enough of it to know that it is too large."""
     with path.open("rb") as file:
         return file.read(min(path.stat().st_size, limit) + 1)
 
@@ -41,16 +41,18 @@ def first_bytes(path: Path, limit: int = MAX_NOTEBOOK_BYTES) -> bytes:
 def pick_notebook(
     course: Course, assignment: str, student: str
 ) -> tuple[list[SubmittedCell], tuple[str, ...]]:
-    """Its cells, and what had to be repaired to get them."""
+    """Return the cells of a student's notebook, and what had to be repaired to get them."""
     folder = course.folder("submitted", student, assignment)
     if problem := read_receipt(folder).problem:
         raise Unreadable(problem)
-    master, others = course.master(assignment), course.readable_masters()
+    master = course.master(assignment)
+    others = course.readable_masters()
     found, causes = {}, {}
     for path in submitted_files(folder):
         try:
             cells = read_cells(first_bytes(path, MAX_ESCAPED_BYTES))
-            cells = list(map(_without_payload, cells)) if master.has_key else cells
+            if master.has_key:
+                cells = list(map(_without_payload, cells))
             check_assignment(cells, master, others)
             found[path] = cells
         except (Unreadable, OSError) as cause:
@@ -60,7 +62,8 @@ def pick_notebook(
     # Reversed, so that `x.ipynb` stands for its copy `x (1).ipynb`.
     path, *rivals = sorted(without_spares(dict(reversed(found.items())), master))
     if rivals:
-        names, where = listed([each.name for each in (path, *rivals)]), folder.relative_to(course.root)
+        names = listed([each.name for each in (path, *rivals)])
+        where = folder.relative_to(course.root)
         raise Unreadable(f"{names} hold different work; move all but one out of {where}")
     repairs = [] if path.name == master.path.name else [f"The notebook was called {path.name}."]
     repairs += [f"Ignored {cause}." for other, cause in causes.items() if other.suffix == ".ipynb"]
@@ -69,8 +72,37 @@ def pick_notebook(
     return cells, tuple(repairs)
 
 
+def without_spares(notebooks: Mapping[T, list[SubmittedCell]], master: Master) -> list[T]:
+    """Return the first save of each different work: `blank, a, a again, b` gives `a, b`.
+
+    Untouched copies are spare, and so are further saves of one work. If several remain, a person chooses.
+    """
+    if len(notebooks) < 2:
+        return list(notebooks)
+    texts = ["", *(released_source(master, cell) for cell in master.cells)]
+    released = {text_id(ANSWER_LINE.sub("", text)) for text in texts}
+    # Only release knows the text of a packed set-up cell, so lines that all its copies share count as given.
+    setups = [set(_lines(cell)) for cells in notebooks.values() for cell in cells if _is_setup(cell)]
+
+    def own_lines(cell: SubmittedCell, at: int) -> tuple[str, ...]:
+        if _is_setup(cell):
+            return tuple(line for line in _lines(cell) if not all(line in setup for setup in setups))
+        is_badge = at < 3 and cell.cell_type != "code" and "//colab.research.google.com" in cell.source
+        is_given = is_badge or cell.is_as_released or text_id(ANSWER_LINE.sub("", cell.source)) in released
+        return () if is_given else _lines(cell)
+
+    works: dict[tuple[str, ...], T] = {}
+    for name, cells in notebooks.items():
+        work = tuple(line for at, cell in enumerate(cells) for line in own_lines(cell, at))
+        works.setdefault(work, name)
+    return [name for work, name in works.items() if work] or list(works.values())
+
+
 def _without_payload(cell: SubmittedCell) -> SubmittedCell:
-    """The packed code is most of a notebook's text, and the master's set-up cell is run in its place."""
+    """Return a cell without its packed code.
+
+    That code is most of a notebook's text, and the master's set-up cell is run in its place.
+    """
     if PACKED_SIGN not in cell.source:
         return cell
     return replace(cell, source=_PAYLOAD.sub(f'{PACKED_SIGN}""', cell.source))
@@ -78,29 +110,8 @@ def _without_payload(cell: SubmittedCell) -> SubmittedCell:
 
 @lru_cache(maxsize=1)  # once for a class
 def _earlier_cells(course: Course, assignment: str) -> set[str]:
+    """Return the ids of cells that were once released and are no longer in the master."""
     return released_cells(course, assignment) - {cell.id for cell in course.master(assignment).cells}
-
-
-def without_spares(notebooks: Mapping[T, list[SubmittedCell]], master: Master) -> list[T]:
-    """The first save of each work: `blank, a, a again, b` gives `a, b`. A person chooses among several."""
-    if len(notebooks) < 2:
-        return list(notebooks)
-    texts = ["", *(released_source(master, cell) for cell in master.cells)]
-    released = {text_id(ANSWER_LINE.sub("", text)) for text in texts}
-    # Only release knows the text of a packed set-up cell, so what all these copies of it share is ours.
-    setups = [set(_lines(cell)) for cells in notebooks.values() for cell in cells if _is_setup(cell)]
-
-    def own_lines(cell: SubmittedCell, at: int) -> tuple[str, ...]:
-        if _is_setup(cell):
-            return tuple(line for line in _lines(cell) if not all(line in setup for setup in setups))
-        is_badge = at < 3 and cell.cell_type != "code" and "//colab.research.google.com" in cell.source
-        is_ours = is_badge or cell.is_as_released or text_id(ANSWER_LINE.sub("", cell.source)) in released
-        return () if is_ours else _lines(cell)
-
-    works: dict[tuple[str, ...], T] = {}
-    for name, cells in notebooks.items():
-        works.setdefault(tuple(line for at, cell in enumerate(cells) for line in own_lines(cell, at)), name)
-    return [name for work, name in works.items() if work] or list(works.values())
 
 
 def _is_setup(cell: SubmittedCell) -> bool:
@@ -108,6 +119,9 @@ def _is_setup(cell: SubmittedCell) -> bool:
 
 
 def _lines(cell: SubmittedCell) -> tuple[str, ...]:
-    """Editors strip trailing spaces and blank lines, and each release packs other bytes."""
+    """Return the lines by which two saves of a cell are compared.
+
+    Editors strip trailing spaces and blank lines, and each release packs other bytes, so none of these count.
+    """
     lines = cell.source.strip().splitlines()
     return tuple(line.rstrip() for line in lines if line.strip() and not line.startswith(PACKED_SIGN))

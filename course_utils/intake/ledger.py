@@ -22,6 +22,8 @@ class Fate(StrEnum):
 
 @dataclass(frozen=True)
 class Entry:
+    """One line of a report on what became of a download's files."""
+
     file: str  # its path in the download
     fate: Fate
     student_id: str = ""  # empty if it is nobody's, or nobody can tell whose
@@ -29,6 +31,8 @@ class Entry:
 
 
 class FileKind(StrEnum):
+    """What a file turned out to be."""
+
     NOTEBOOK = "notebook"  # of this assignment
     FOREIGN = "foreign"  # a notebook of something else
     DAMAGED = "damaged"  # named as a notebook or a zip, but unreadable
@@ -51,6 +55,8 @@ class Basis(StrEnum):
 
 @dataclass
 class File:
+    """One collected file, as the ledger stores it."""
+
     name: str
     kind: FileKind
     problem: str = ""
@@ -67,6 +73,8 @@ class File:
 
 @dataclass
 class Attempt:
+    """The files that one student handed in at one time."""
+
     files: list[File]
     student_id: str = ""
     basis: Basis = Basis.NOBODY
@@ -82,53 +90,37 @@ class Attempt:
 
     @property
     def notebooks(self) -> list[File]:
-        """Spare copies come last."""
+        """The attempt's notebooks of this assignment, with spare copies last."""
         return sorted((file for file in self.files if file.kind == FileKind.NOTEBOOK), key=lambda f: f.spare)
 
 
 @dataclass
 class Ledger:
+    """Every attempt that has been collected for one assignment."""
+
     attempts: list[Attempt] = field(default_factory=list)  # in the order of collection
     downloads: list[str] = field(default_factory=list)  # a fingerprint of each
 
     def by_student(self) -> dict[str, list[Attempt]]:
+        """Return each student's attempts, oldest first. Those with no owner are under the empty id."""
         found: dict[str, list[Attempt]] = {}
         for attempt in self.attempts:
             found.setdefault(attempt.student_id, []).append(attempt)
         return found
 
 
-def entries(course: Course, assignment: str) -> list[Entry]:
-    """All files collected so far, with their present fates."""
-    return [
-        Entry(file.name, file.fate, attempt.student_id, file.cause)
-        for attempt in read_ledger(course, assignment).attempts
-        for file in attempt.files
-    ]
-
-
-def read_ledger(course: Course, assignment: str) -> Ledger:
-    return read_record(Ledger, ledger_path(course, assignment))
-
-
-def ledger_path(course: Course, assignment: str) -> Path:
-    return course.folder("originals", assignment, "ledger.json")
-
-
 @dataclass(frozen=True)
 class Unfinished:
-    """On disk for as long as a download is being collected, so that it outlasts a kill."""
+    """A note that is on disk for as long as a download is being collected, so that it outlasts a kill."""
 
     download: str = ""
     in_ledger: bool = False
 
 
-def unfinished_path(course: Course, assignment: str) -> Path:
-    return course.folder("originals", assignment, "unfinished.json")
-
-
 @dataclass(frozen=True)
 class Receipt:
+    """What `collect` knows of a submission, kept beside it as `receipt.json`."""
+
     name: str = ""  # the student's, as the LMS or the roster has it
     lms: str = ""
     lms_id: str = ""
@@ -138,8 +130,32 @@ class Receipt:
     problem: str = ""  # why the latest attempt cannot be graded; any notebook beside it is then ignored
 
 
+def entries(course: Course, assignment: str) -> list[Entry]:
+    """Return all the files collected so far, with their present fates."""
+    return [
+        Entry(file.name, file.fate, attempt.student_id, file.cause)
+        for attempt in read_ledger(course, assignment).attempts
+        for file in attempt.files
+    ]
+
+
+def read_ledger(course: Course, assignment: str) -> Ledger:
+    """Return an assignment's ledger, which is empty if nothing has been collected."""
+    return read_record(Ledger, ledger_path(course, assignment))
+
+
+def ledger_path(course: Course, assignment: str) -> Path:
+    """Return where an assignment's ledger is kept."""
+    return course.folder("originals", assignment, "ledger.json")
+
+
+def unfinished_path(course: Course, assignment: str) -> Path:
+    """Return where the note of an unfinished collection is kept."""
+    return course.folder("originals", assignment, "unfinished.json")
+
+
 def read_receipt(folder: Path) -> Receipt:
-    """A folder that was filled by hand, or by nbgrader, has none."""
+    """Return a submission's receipt: an empty one if the folder was filled by hand, or by nbgrader."""
     path = folder / RECEIPT_FILE
     try:
         return from_json(Receipt, path.read_bytes(), path) if path.is_file() else Receipt()

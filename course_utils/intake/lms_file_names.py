@@ -1,4 +1,4 @@
-"""What each LMS says in the names of the files in its download."""
+"""Read who sent each file, and when, from the name that an LMS gave it."""
 
 import os
 import re
@@ -33,6 +33,8 @@ Parts = tuple[str, ...]
 
 @dataclass
 class Origin:
+    """What an LMS's name for a file says about its sender."""
+
     lms: str
     lms_id: str
     name: str
@@ -44,9 +46,10 @@ class Origin:
 
 
 def origins(paths: Sequence[Parts], receipts: Mapping[str, str]) -> list[Origin | None]:
-    """One for each path. `receipts` holds the start of Blackboard's text files, by file name.
+    """Return each path's origin, or None where no LMS named the file.
 
-    A student can name a file as another LMS would, so the LMS that explains the most files decides.
+    `receipts` holds the start of Blackboard's text files, by file name. A student can name a file as another
+    LMS would, so the LMS that explains the most files decides.
     """
     readings = [readings_of(parts) for parts in paths]
     _drop_canvas_lookalikes(paths, readings)
@@ -58,8 +61,12 @@ def origins(paths: Sequence[Parts], receipts: Mapping[str, str]) -> list[Origin 
 
 
 def readings_of(parts: Parts) -> dict[str, Origin]:
-    """The outermost folder or file name that fits each LMS, the most particular pattern first."""
-    found, short = {}, [part for part in parts if len(part) <= MAX_NAME]
+    """Return how each LMS would read a path, the most particular pattern first.
+
+    Each reading is of the outermost folder or file name that fits.
+    """
+    found = {}
+    short = [part for part in parts if len(part) <= MAX_NAME]
     for pattern, read in _READERS.items():
         if match := next(filter(None, map(pattern.match, short)), None):
             origin = read(match, match.string[match.end() :])
@@ -69,7 +76,8 @@ def readings_of(parts: Parts) -> dict[str, Origin]:
 
 def _canvas(found: re.Match[str], rest: str) -> Origin:
     lms_id = f"anon_{found['anon']}" if found["anon"] else found["id"]
-    late, upload = bool(found["late"] or found["late_anon"]), int(found["order"] or 0)
+    late = bool(found["late"] or found["late_anon"])
+    upload = int(found["order"] or 0)
     return Origin(CANVAS, lms_id, found["name"] or "", found[0], rest, None, upload, late)
 
 
@@ -82,7 +90,8 @@ def _blackboard(found: re.Match[str], rest: str) -> Origin:
 
 
 def _brightspace(found: re.Match[str], rest: str) -> Origin:
-    lms_id, time = f"{found['id']}-{found['folder']}", _brightspace_time(found["time"].lower())
+    lms_id = f"{found['id']}-{found['folder']}"
+    time = _brightspace_time(found["time"].lower())
     return Origin(BRIGHTSPACE, lms_id, found["name"], found[0] + (" - " if rest else "/"), rest, time)
 
 
@@ -90,13 +99,20 @@ _READERS = {_MOODLE: _moodle, _BRIGHTSPACE: _brightspace, _BLACKBOARD: _blackboa
 
 
 def _brightspace_time(text: str) -> datetime | None:
-    """`dec 5, 2024 1149 pm` and `5 december 2024 2349` give 23:49. In another language it is unknown."""
+    """Return the time in a Brightspace name, or None if it is in another language than English.
+
+    `dec 5, 2024 1149 pm` and `5 december 2024 2349` both give 23:49.
+    """
     found = re.fullmatch(r"(.*)(20\d\d),?\s+(\d\d?)[:_.]?(\d\d)\s*(?:([ap])\.?m\.?)?\s*", text)
     month = found and re.search("|".join(_MONTHS), found[1])
     day = found and re.search(r"\d\d?", found[1])
     if not (found and month and day):
         return None
-    hour = int(found[3]) % 12 + 12 * (found[5] == "p") if found[5] else int(found[3])
+    hour = int(found[3])
+    if found[5] == "a":
+        hour %= 12
+    elif found[5] == "p":
+        hour = hour % 12 + 12
     return _time(int(found[2]), _MONTHS.index(month[0]) + 1, int(day[0]), hour, int(found[4]), 0)
 
 
@@ -108,7 +124,10 @@ def _time(year: int, month: int, day: int, hour: int, minute: int, second: int) 
 
 
 def _drop_canvas_lookalikes(paths: Sequence[Parts], readings: list[dict[str, Origin]]) -> None:
-    """`ada/lab_2_1_final.ipynb` beside `bob/...` is Ada's own name for it: Canvas uses one folder for all."""
+    """Delete the Canvas reading of names that only look like Canvas's.
+
+    `ada/lab_2_1_final.ipynb` beside `bob/...` is Ada's own name for her file: Canvas uses one folder for all.
+    """
     folders: dict[Parts, list[dict[str, Origin]]] = defaultdict(list)
     for parts, found in zip(paths, readings, strict=True):
         if origin := found.get(CANVAS):
@@ -123,7 +142,10 @@ def _drop_canvas_lookalikes(paths: Sequence[Parts], readings: list[dict[str, Ori
 
 
 def _find_usernames(found: list[Origin], receipts: Mapping[str, str]) -> None:
-    """Blackboard's `Lab_2_a_king` is `a_king` if a receipt says so, or if a classmate's is `Lab_2_bwu`."""
+    """Cut the assignment's title off each Blackboard id, and take any name from the receipt.
+
+    `Lab_2_a_king` is `a_king` if a receipt says so, or if a classmate's is `Lab_2_bwu`.
+    """
     people, titles = {}, set()
     for origin in found:
         said = re.match(r"[^:\n]{1,20}: *(.*) \((.+)\)", receipts.get(f"{origin.prefix}.txt", ""))
@@ -140,8 +162,13 @@ def _find_usernames(found: list[Origin], receipts: Mapping[str, str]) -> None:
 
 
 def _find_brightspace_ids(found: list[Origin]) -> None:
-    """The number that the class shares is the assignment's: `11-77, 12-77` and `77-11, 77-12` give 11, 12."""
-    pairs, names = {tuple(origin.lms_id.split("-")) for origin in found}, {origin.name for origin in found}
-    at = int(len(names) > 1 and len({pair[0] for pair in pairs}) == 1 < len(pairs))
+    """Cut each Brightspace id down to the student's own number.
+
+    The number that the class shares is the assignment's: `11-77, 12-77` and `77-11, 77-12` give 11, 12.
+    """
+    pairs = {tuple(origin.lms_id.split("-")) for origin in found}
+    names = {origin.name for origin in found}
+    first_is_shared = len(names) > 1 and len(pairs) > 1 and len({first for first, _ in pairs}) == 1
     for origin in found:
-        origin.lms_id = origin.lms_id.split("-")[at]
+        first, second = origin.lms_id.split("-")
+        origin.lms_id = second if first_is_shared else first

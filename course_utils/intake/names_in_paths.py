@@ -1,4 +1,4 @@
-"""Without an LMS: the part of a file's path that may name its student."""
+"""Find the part of a file's path that may name its student, when no LMS has named the file."""
 
 import re
 from collections import Counter, defaultdict
@@ -23,20 +23,28 @@ Found = Sequence[tuple[Parts, File]]
 
 @dataclass(frozen=True)
 class PathName:
+    """The name of a folder or a file that may stand for a student."""
+
     whole: str = ""  # the folder's name, or the file's without its extension
     personal: str = ""  # the same without everyday words and the assignment's name
     is_folder: bool = False
 
 
 def everyday_words(assignment: str, all_assignments: Sequence[str]) -> re.Pattern[str]:
-    """Words that name nobody. `01_trees_by_hand` and `02_trees` add `trees`; in 02, `Hand` is a surname."""
+    """Return a pattern for the words that name nobody.
+
+    `01_trees_by_hand` and `02_trees` add `trees` to them; in 02, `Hand` is a surname.
+    """
     uses = Counter(word for name in all_assignments for word in set(words(name)) if not word.isdigit())
     usual = "|".join([_EVERYDAY, *(word for word in uses if uses[word] > 1)])
     return re.compile("|".join([rf"({usual})\d{{0,2}}", *words(assignment)]))
 
 
 def path_names(found: Found, everyday: re.Pattern[str]) -> list[PathName]:
-    """The outermost folder with one student's work, else the file: `Monday/ada/final/x.ipynb` gives `ada`."""
+    """Return each file's PathName: the outermost folder with one student's work, or else the file itself.
+
+    `Monday/ada/final/x.ipynb` gives `ada`.
+    """
     below: dict[Parts, list[tuple[Parts, File]]] = defaultdict(list)
     notebooks = [(parts, file) for parts, file in found if file.kind in (FileKind.NOTEBOOK, FileKind.DAMAGED)]
     for parts, file in notebooks:
@@ -57,7 +65,9 @@ def path_names(found: Found, everyday: re.Pattern[str]) -> list[PathName]:
 
 
 def personal_part(text: str, everyday: re.Pattern[str], is_folder: bool = False) -> str:
-    """A number that may tell two students apart, as in `student_01`, stays.
+    """Return a file's or a folder's name without its everyday words.
+
+    A number that may tell two students apart, as in `student_01`, stays.
 
     >>> personal_part("Copy of 02_trees - Ada v2 week 5 (1)", everyday_words("02_trees", []))
     'Ada'
@@ -66,15 +76,15 @@ def personal_part(text: str, everyday: re.Pattern[str], is_folder: bool = False)
         return text
     kept, is_everyday = [], False
     for piece in re.split(r"[\s_()\[\],-]+", text if is_folder else re.sub(r"\(\d{1,2}\)", "", text)):
-        counts = is_everyday and re.fullmatch(r"\d{1,2}", piece)  # as in "week 5"
+        is_counter = is_everyday and re.fullmatch(r"\d{1,2}", piece)  # as in "week 5"
         is_everyday = all(map(everyday.fullmatch, words(piece)))
-        if not is_everyday and not counts:
+        if not is_everyday and not is_counter:
             kept.append(piece)
     return " ".join(kept)
 
 
 def could_be_work(file: File) -> bool:
-    """`lab.pdf` or `lab.py` may be what a student meant to hand in; `plot.png` or `data.csv` is not."""
+    """Whether a file may be meant as the work: `lab.pdf` or `lab.py`, not `plot.png` or `data.csv`."""
     return file.kind != FileKind.OTHER or bool(_WORK.fullmatch(file.name)) or ".ipynb" in file.name.lower()
 
 
@@ -89,12 +99,12 @@ def _stem(name: str) -> str:
     return re.sub(r"(?i)(\.ipynb)?\.[a-z0-9]{1,5}$", "", name)
 
 
-def _is_shared(held: Found, everything: int, everyday: re.Pattern[str]) -> bool:
+def _is_shared(held: Found, all_notebooks: int, everyday: re.Pattern[str]) -> bool:
     """Whether a folder gathers several students' work, as `Monday/` with `ada.ipynb` and `bob.ipynb` does."""
     people = {id_key(file.typed_id) or squashed(file.typed_name) for _, file in held} - {""}
-    if len(held) < everything:
+    if len(held) < all_notebooks:
         return len(people) > 2
-    inner = (parts[0] if parts[1:] else _stem(parts[0]) for parts, _ in held)
+    inner = (parts[0] if len(parts) > 1 else _stem(parts[0]) for parts, _ in held)
     named = {personal_part(name, everyday) for name in inner} - {""}
     if len(people) > 1 or len(named) > 1:
         return True

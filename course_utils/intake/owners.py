@@ -19,6 +19,8 @@ Sent = list[tuple[Origin, File]]
 
 
 class Owners:
+    """Finds the student behind each file of a download, and adds newcomers to the register."""
+
     def __init__(self, course: Course, assignment: str, ledger: Ledger) -> None:
         self.register = Register(course)
         self._course, self._assignment, self._roster = course, assignment, read_roster(course)
@@ -27,7 +29,10 @@ class Owners:
         self._in_lms = {attempt.student_id for attempt in ledger.attempts if attempt.basis == Basis.LMS}
 
     def attempts(self, found: Found, alone: bool) -> list[Attempt]:
-        """`alone` says that the instructor gave one file, not a zip or a folder."""
+        """Return the files sorted into attempts, each with its student if one can be told.
+
+        `alone` says that the instructor gave one file, not a zip or a folder.
+        """
         receipts = {
             parts[-1]: self._first_line(file)
             for parts, file in found
@@ -55,7 +60,11 @@ class Owners:
         return attempts + [Attempt([file]) for file in nobodys]
 
     def stands_for_somebody(self, path: Path) -> bool:
-        """A known student's `ada/`, or Moodle's `Ada King_77_assignsubmission_file/`; not `Downloads/`."""
+        """Whether a folder is named for one student.
+
+        A known student's `ada/` is, and so is Moodle's `Ada King_77_assignsubmission_file/`; `Downloads/` is
+        not.
+        """
         name = path.resolve().name
         return path.is_dir() and bool(self.register.with_id(name) or readings_of((name,)).keys() - {CANVAS})
 
@@ -64,6 +73,7 @@ class Owners:
             return text.readline(500)
 
     def _from_lms(self, sent: Sent, namesakes: Counter[str]) -> list[Attempt]:
+        """Find or add the student who sent these files through an LMS, and return their attempts."""
         first = sent[-1][0]
         typed = next((file for _, file in sent if file.typed_name or file.typed_id), sent[0][1])
         # What is typed in somebody else's name, or for a whole team, says nothing of the sender.
@@ -83,7 +93,10 @@ class Owners:
         return [self._lms_attempt(student, name, group) for group in _by_attempt(sent)]
 
     def _newcomer(self, origin: Origin, typed_id: str, has_namesake: bool) -> Student:
-        """Moodle's `Ada King_9` is last week's `ada-king`; with a namesake, only if the typed IDs agree."""
+        """Return the student behind an LMS id that is new to the register, adding them if need be.
+
+        Moodle's `Ada King_9` is last week's `ada-king`; with a namesake, only if the typed IDs agree.
+        """
         if origin.lms == BLACKBOARD:
             known = self.register.with_id(origin.lms_id)
             taken = known and any(key.startswith(BLACKBOARD) for key in known.keys)
@@ -116,7 +129,11 @@ class Owners:
 
 
 def _by_attempt(sent: Sent) -> list[Sent]:
-    """One attempt, unless times differ or a file came again: Canvas's `work-1.ipynb` after `work.ipynb`."""
+    """Split one sender's files into attempts.
+
+    They are one attempt unless their times differ or a file came again, as with Canvas's `work-1.ipynb` after
+    `work.ipynb`.
+    """
     own_names = [re.sub(r"-\d+(?=\.\w+$)", "", origin.rest) for origin, _ in sent]
     last_upload = dict(sorted(zip(own_names, (origin.upload for origin, _ in sent), strict=True)))
     groups: dict[object, Sent] = defaultdict(list)

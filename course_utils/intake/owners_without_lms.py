@@ -10,6 +10,8 @@ from .names_in_paths import Found, PathName, agrees, could_be_work, path_names
 
 
 class OwnersWithoutLms:
+    """Finds the student behind each file that no LMS named, and adds newcomers to the register."""
+
     def __init__(self, register: Register, roster: Directory, ledger: Ledger, team_work: bool) -> None:
         self.register, self._roster, self._team_work = register, roster, team_work
         self._teams = {squashed(person.team) for person in roster.people if team_work} - {""}
@@ -23,6 +25,7 @@ class OwnersWithoutLms:
         }
 
     def attempts(self, found: Found, everyday: re.Pattern[str], alone: bool) -> list[Attempt]:
+        """Return the files sorted into attempts. A file with no owner is an attempt by itself."""
         pairs = list(zip(path_names(found, everyday), (file for _, file in found), strict=True))
         # The best evidence first: a PDF or a nameless file can then join a student who is already known.
         pairs.sort(key=lambda p: p[0].is_folder and not (p[1].typed_id or p[1].typed_name))
@@ -47,7 +50,11 @@ class OwnersWithoutLms:
         return works + [Attempt([file]) for file in nobodys]
 
     def _owner(self, path: PathName, file: File, alone: bool) -> tuple[Student, Basis] | None:
-        """`ada/x.ipynb` is Ada's, whatever is typed in it; `petals.ipynb` is the work of whom it names."""
+        """Return a file's student and how that is known, or None.
+
+        `ada/x.ipynb` is Ada's, whatever is typed in it; `petals.ipynb` belongs to the student who is named
+        inside.
+        """
         if self._is_submission_number(path, file) and (student := self._typed(file)):
             return student, Basis.INSIDE
         key = f"label:{squashed(path.personal)}" if path.personal else ""
@@ -73,7 +80,10 @@ class OwnersWithoutLms:
         return student, Basis.INSIDE
 
     def _is_submission_number(self, path: PathName, file: File) -> bool:
-        """`4711/` is one, and no id, if the roster lacks 4711 but has the student named in the notebook."""
+        """Whether a folder's number is a submission's, and no student's id.
+
+        `4711/` is a submission's if the roster lacks 4711 but has the student named in the notebook.
+        """
         known, number = self.register.with_id(path.whole), squashed(path.personal)
         if not path.is_folder or not number.isdigit() or number in self._teams:
             return False
@@ -82,7 +92,7 @@ class OwnersWithoutLms:
         return len(listed) == 1 and not again and not self._roster.with_id(path.personal)
 
     def _named_by(self, path: PathName, file: File, key: str) -> Student | None:
-        """The known student whom the path stands for: `King, Ada.ipynb` gives the roster's `s100`."""
+        """Return the known student whom a path names: `King, Ada.ipynb` gives the roster's `s100`."""
         if student := self.register.with_id(path.whole):
             return student
         if not path.personal:
@@ -103,7 +113,10 @@ class OwnersWithoutLms:
         return known[0] if len(known) == 1 else None
 
     def _typed(self, file: File) -> Student | None:
-        """`Ada King` with `s100`: the roster's; else one known by both, by the ID, or by the name."""
+        """Return the student whose name and ID are typed in a notebook, or None.
+
+        The roster's student comes first; then one who is known by both, by the ID, or by the name.
+        """
         listed = self._roster.find(file.typed_name, typed_id=file.typed_id)
         if len(listed) == 1:
             return self._student_for(listed[0])
@@ -117,6 +130,7 @@ class OwnersWithoutLms:
         return [student for key in keys for student in self.register.with_key(key)]
 
     def _student_for(self, person: Person) -> Student:
+        """Return the register's student for a person on the roster, adding them if need be."""
         known = [student for student in self._with_ids(person.ids) if may_be_same(student.name, person.name)]
         named = self.register.named(person.name)
         if len(self._roster.named(person.name)) > 1 or len(named) > 1:

@@ -1,4 +1,4 @@
-"""A student's notebook, read as untrusted text: its cells, whose it is, and which assignment."""
+"""Read a student's notebook as untrusted text: its cells, whose it is, and which assignment."""
 
 import json
 import re
@@ -19,6 +19,8 @@ MAX_SOURCE_CHARACTERS = 2_000_000
 
 @dataclass(frozen=True)
 class SubmittedCell:
+    """One cell of a notebook that was handed in."""
+
     cell_type: str
     source: str
     labels: tuple[str, ...]  # every id that the cell carries, the most trustworthy first
@@ -26,15 +28,17 @@ class SubmittedCell:
 
     @cached_property
     def text_id(self) -> str:
+        """The id that follows from the cell's text."""
         return text_id(self.source)
 
     @property
     def is_as_released(self) -> bool:
-        """It is one of ours, perhaps from another release, and has not been edited."""
+        """Whether this is a released cell, perhaps from another release, that has not been edited."""
         return self.text_id in self.labels
 
 
 def read_cells(content: bytes) -> list[SubmittedCell]:
+    """Return a notebook's cells, or raise Unreadable with the reason."""
     cells = [_cell(raw) for raw in _parse(content)["cells"] if isinstance(raw, dict)]
     if not cells:
         raise Unreadable("the notebook has no cells")
@@ -44,12 +48,12 @@ def read_cells(content: bytes) -> list[SubmittedCell]:
 
 
 def normalised(content: bytes) -> bytes:
-    """The same notebook as plain ASCII JSON, which any tool can read. Ledgers hold its digest."""
+    """Return the same notebook as plain ASCII JSON, which any tool can read. Ledgers hold its digest."""
     return json.dumps(_parse(content), separators=(",", ":")).encode()
 
 
 def identity(cells: list[SubmittedCell]) -> tuple[str, str]:
-    """The typed name and ID: `student_name = "Ada"` and `student_id = 7` give `Ada` and `7`."""
+    """Return the typed name and ID: `student_name = "Ada"` and `student_id = 7` give `Ada` and `7`."""
     code = "\n".join(cell.source for cell in cells)
 
     def typed(name: str) -> str:
@@ -76,13 +80,21 @@ def check_assignment(cells: list[SubmittedCell], master: Master, others: Iterabl
         raise Unreadable(f"this notebook does not look like {master.assignment}")
 
 
+def as_text(value: Any) -> str:
+    """Return a notebook's text, which is stored as one string or as a list of lines."""
+    lines = value if isinstance(value, list) else [value]
+    return "".join(line for line in lines if isinstance(line, str)).encode(errors="replace").decode()
+
+
 @lru_cache(maxsize=32)
 def _signs(master: Master) -> set[str]:
+    """Return the cell ids, texts' ids and answer names by which a master's notebook is recognised."""
     own = [cell for cell in master.cells if cell.id != IDENTITY and cell.role is not Role.SETUP]
     return {cell.id for cell in own} | {text_id(cell.source) for cell in own} | set(master.answer_names)
 
 
 def _parse(content: bytes) -> dict[str, Any]:
+    """Return a notebook's JSON, or raise Unreadable if it is too large or is no notebook."""
     # An escape such as \u2588 counts as two bytes, so that our ASCII copy is no larger than its original.
     if len(content) - 4 * content.count(b"\\u") > MAX_NOTEBOOK_BYTES or len(content) > MAX_ESCAPED_BYTES:
         raise Unreadable(f"the file is larger than {MAX_NOTEBOOK_BYTES // 1_000_000} MB")
@@ -100,7 +112,7 @@ def _parse(content: bytes) -> dict[str, Any]:
 
 
 def _what_else(content: bytes) -> str:
-    """`%PDF-1.7` gives `the file is a PDF, not a notebook`."""
+    """Say what a file that is not JSON seems to be: `%PDF-1.7` gives `the file is a PDF, not a notebook`."""
     start = content[:1000].lstrip(b"\xef\xbb\xbf \t\r\n")
     causes = {
         b"{": "the notebook is cut short or damaged",
@@ -119,12 +131,6 @@ def _cell(raw: dict[str, Any]) -> SubmittedCell:
     labels = [*ANSWER_LINE.findall(source), *(label for label in ids if isinstance(label, str))]
     outputs = raw["outputs"] if isinstance(raw.get("outputs"), list) else []
     return SubmittedCell(str(raw.get("cell_type")), source, tuple(labels), outputs)
-
-
-def as_text(value: Any) -> str:
-    """A notebook stores text as one string or as a list of lines."""
-    lines = value if isinstance(value, list) else [value]
-    return "".join(line for line in lines if isinstance(line, str)).encode(errors="replace").decode()
 
 
 def _mapping(value: Any) -> dict[str, Any]:
