@@ -17,6 +17,8 @@ from .standing import Standing, Status
 
 
 class AdjustmentKind(StrEnum):
+    """What an adjustment does, in the words that are stored."""
+
     EXCUSED = "excused"
     ZERO = "counted as 0"
     DAYS_LATE = "days late"
@@ -36,6 +38,8 @@ class StudentDetails:
 
 @dataclass(frozen=True)
 class Adjustment:
+    """One excuse, zero, number of days late or period of grace, as stored."""
+
     kind: AdjustmentKind
     reason: str
     date: str
@@ -47,72 +51,24 @@ class Adjustment:
 
     @property
     def what(self) -> str:
+        """The adjustment in a few words, such as `set to 2 days late`."""
         if self.kind is AdjustmentKind.DAYS_LATE:
             return f"set to {counted(self.amount, 'day')} late"
-        return (
-            f"{counted(self.amount, 'minute')} of grace"
-            if self.kind is AdjustmentKind.GRACE
-            else str(self.kind)
-        )
+        if self.kind is AdjustmentKind.GRACE:
+            return f"{counted(self.amount, 'minute')} of grace"
+        return str(self.kind)
 
     @property
     def in_words(self) -> str:
+        """The adjustment with its date, its reason and, if it has ended, why."""
         return f"{self.what} on {self.date}: {self.reason}" + (f" ({self.ended})" if self.ended else "")
 
 
 @dataclass(frozen=True)
 class _AdjustmentsFile:
+    """The contents of `adjustments.json`."""
+
     adjustments: list[Adjustment]
-
-
-def read_adjustments(course: Course, assignment: str) -> list[Adjustment]:
-    """The oldest first."""
-    path = _path(course, assignment)
-    try:
-        return from_json(_AdjustmentsFile, path.read_bytes(), path).adjustments if path.is_file() else []
-    except ValueError:
-        raise CourseError(
-            f"{path} is damaged. Restore it from a backup, or move it away and run `course adjust` again."
-        ) from None
-
-
-def write_adjustments(course: Course, assignment: str, adjustments: list[Adjustment]) -> None:
-    write_record(_path(course, assignment), _AdjustmentsFile(adjustments))
-
-
-def _path(course: Course, assignment: str) -> Path:
-    return course.folder("originals", assignment, "adjustments.json")
-
-
-def with_adjustments(standings: list[Standing], course: Course, assignment: str) -> list[Standing]:
-    """A member's days late and grace are the team's; an excuse or a zero is theirs alone."""
-    if not (adjustments := read_adjustments(course, assignment)):
-        return standings
-    holders = StandingFinder(standings, assignment, course.master(assignment).max_score)
-    teams = defaultdict(list)
-    for standing in standings:
-        teams[standing.team].append(standing)
-    owned = [(each, holders.of(each.whom) if each.whom else None) for each in adjustments]
-    adjusted = dict(holders.by_id)
-    # A student's own grace outweighs the class's, whichever came first.
-    for adjustment, holder in sorted(owned, key=lambda pair: pair[1] is not None):
-        if holder is None:
-            concerned = standings
-        elif holder.team and adjustment.kind in (AdjustmentKind.DAYS_LATE, AdjustmentKind.GRACE):
-            concerned = teams[holder.team]
-        else:
-            concerned = [holder]
-        changed = holder is not None and work_of(holder) != adjustment.work
-        for student in (standing.student_id for standing in concerned):
-            adjusted[student] = _applied(adjusted[student], adjustment, changed)
-    return list(adjusted.values())
-
-
-def work_of(standing: Standing) -> str:
-    """Differs once something else is handed in."""
-    if standing.status is Status.NOT_SUBMITTED:
-        return ""
-    return standing.receipt.original or standing.marked_under or standing.student_id
 
 
 class StandingFinder:
@@ -127,23 +83,79 @@ class StandingFinder:
             "", "", assignment, Status.NOT_SUBMITTED, max_score, reason="nothing was handed in"
         )
 
-    def of(self, whom: StudentDetails) -> Standing:
-        same_id = self.by_id.get(whom.student_id)
+    def of(self, details: StudentDetails) -> Standing:
+        """Return a student's standing, adding a `not submitted` one to `by_id` if they have none."""
+        same_id = self.by_id.get(details.student_id)
         if same_id and same_id.status is not Status.NOT_SUBMITTED and not same_id.person:
             return same_id
-        if listed := self._by_roster_id.get(id_key(next(iter(whom.roster_ids), ""))):
+        roster_id = details.roster_ids[0] if details.roster_ids else ""
+        if listed := self._by_roster_id.get(id_key(roster_id)):
             return listed
         if same_id:
             return same_id
-        receipt = Receipt(whom.name, whom.lms, whom.lms_id)
-        absent = replace(self._absent, student_id=whom.student_id, name=whom.name, receipt=receipt)
+        receipt = Receipt(details.name, details.lms, details.lms_id)
+        absent = replace(self._absent, student_id=details.student_id, name=details.name, receipt=receipt)
         # One who has left the roster must not pass an excuse on to a namesake.
-        if not whom.roster_ids and len(fit := candidates(absent, self._roster)) == 1:
+        if not details.roster_ids and len(fit := candidates(absent, self._roster)) == 1:
             return self._by_person[fit[0]]
-        return self.by_id.setdefault(whom.student_id, absent)
+        return self.by_id.setdefault(details.student_id, absent)
+
+
+def read_adjustments(course: Course, assignment: str) -> list[Adjustment]:
+    """Return an assignment's adjustments, oldest first, including those that have ended."""
+    path = _path(course, assignment)
+    try:
+        return from_json(_AdjustmentsFile, path.read_bytes(), path).adjustments if path.is_file() else []
+    except ValueError:
+        raise CourseError(
+            f"{path} is damaged. Restore it from a backup, or move it away and run `course adjust` again."
+        ) from None
+
+
+def write_adjustments(course: Course, assignment: str, adjustments: list[Adjustment]) -> None:
+    """Replace the record of an assignment's adjustments."""
+    write_record(_path(course, assignment), _AdjustmentsFile(adjustments))
+
+
+def with_adjustments(standings: list[Standing], course: Course, assignment: str) -> list[Standing]:
+    """Return the standings with the instructor's adjustments applied.
+
+    A member's days late and grace are the team's; an excuse or a zero is that member's alone.
+    """
+    if not (adjustments := read_adjustments(course, assignment)):
+        return standings
+    finder = StandingFinder(standings, assignment, course.master(assignment).max_score)
+    teams = defaultdict(list)
+    for standing in standings:
+        teams[standing.team].append(standing)
+    owned = [(each, finder.of(each.whom) if each.whom else None) for each in adjustments]
+    adjusted = dict(finder.by_id)
+    # A student's own grace outweighs the class's, whichever came first.
+    for adjustment, own in sorted(owned, key=lambda pair: pair[1] is not None):
+        if own is None:
+            concerned = standings
+        elif own.team and adjustment.kind in (AdjustmentKind.DAYS_LATE, AdjustmentKind.GRACE):
+            concerned = teams[own.team]
+        else:
+            concerned = [own]
+        changed = own is not None and work_of(own) != adjustment.work
+        for student in (standing.student_id for standing in concerned):
+            adjusted[student] = _applied(adjusted[student], adjustment, changed)
+    return list(adjusted.values())
+
+
+def work_of(standing: Standing) -> str:
+    """Return a text that identifies what was handed in, and so changes with a resubmission.
+
+    It is empty if nothing was handed in.
+    """
+    if standing.status is Status.NOT_SUBMITTED:
+        return ""
+    return standing.receipt.original or standing.marked_under or standing.student_id
 
 
 def _applied(standing: Standing, adjustment: Adjustment, work_changed: bool) -> Standing:
+    """Return a standing with one adjustment noted and, unless that has ended or lapsed, applied."""
     note = adjustment.in_words
     if adjustment.ended:
         pass
@@ -159,3 +171,7 @@ def _applied(standing: Standing, adjustment: Adjustment, work_changed: bool) -> 
     else:
         note += " (lapsed: there is work to go by now)"
     return replace(standing, adjustments=[*standing.adjustments, note])
+
+
+def _path(course: Course, assignment: str) -> Path:
+    return course.folder("originals", assignment, "adjustments.json")

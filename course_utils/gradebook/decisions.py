@@ -12,6 +12,8 @@ from .grader_record import Scored
 
 @dataclass(frozen=True)
 class Decision:
+    """The score, extra credit and comments that a person gave one answer, as stored."""
+
     cell: str
     score: float | None = None
     extra_credit: float | None = None
@@ -23,20 +25,27 @@ class Decision:
 
     @property
     def is_empty(self) -> bool:
+        """Whether there is no score, extra credit, comment or note."""
         return self.score is None and not (self.extra_credit or self.comments or self.note)
 
     def concerns(self, item: Scored) -> bool:
+        """Whether the decision was made on this graded cell, or on a cell that takes its comments."""
         return self.cell in (item.id, *item.commented)
 
     def has_answer_of(self, item: Scored) -> bool:
+        """Whether the decision was about the same answer as `item` has, whatever its points."""
         then = self.about
         return bool(then and (then.digest == item.digest or (then.work and then.work == item.work)))
 
     def fits(self, item: Scored) -> bool:
+        """Whether the decision was about the same answer, for the same points."""
         return bool(self.about and self.has_answer_of(item) and self.about.max_score == item.max_score)
 
     def in_words(self, now: Scored | None = None) -> list[str]:
-        """For the marker alone: `Mark: 0 of 2 points`, `Comment: Copied.`, `The answer was: x = 1`."""
+        """Return the decision as lines for the marker alone.
+
+        For example: `Mark: 0 of 2 points`, `Comment: Copied.`, `The answer was: x = 1`.
+        """
         then, lines = self.about, [self.note] if self.note else []
         if self.score is not None:
             lines.append(
@@ -61,11 +70,15 @@ class Earlier:
 
 
 def earlier_marks(earlier: list[Decision], item: Scored) -> list[str]:
+    """Return, as lines for the marker, the decisions on this cell that were set aside."""
     return [line for decision in earlier if decision.concerns(item) for line in decision.in_words(item)]
 
 
 def set_aside(earlier: list[Decision], decision: Decision) -> list[Decision]:
-    """An empty decision matters only as a person's last word: that the automatic score should stand."""
+    """Return `earlier` with the decision added, if it is worth keeping.
+
+    An empty decision matters only as a person's last word: that the automatic score should stand.
+    """
     own = [each for each in earlier if each.cell in (decision.cell, *_commented(decision))]
     was_held = own or (decision.about and decision.about.doubt)
     if decision.is_empty and not (decision.final and was_held):
@@ -74,7 +87,7 @@ def set_aside(earlier: list[Decision], decision: Decision) -> list[Decision]:
 
 
 def carried_to(item: Scored, stamp: str, earlier: list[Decision]) -> tuple[Decision, list[Decision]]:
-    """What stands for this answer now, and what stays aside."""
+    """Return the decision that stands for a newly graded answer, and the decisions that stay aside."""
     own = [each for each in earlier if each.concerns(item)]
     fitting = [each for each in own if each.fits(item)]
     marked = next((each for each in reversed(fitting) if each.score is not None or each.extra_credit), None)
@@ -101,7 +114,10 @@ def carried_to(item: Scored, stamp: str, earlier: list[Decision]) -> tuple[Decis
 
 
 def _accepted(decision: Decision, item: Scored, stamp: str) -> bool:
-    """A doubt may quote the run, so the same notebook need not give the same words twice."""
+    """Whether a person has already accepted this doubtful score.
+
+    A doubt may quote the run, so the same notebook need not give the same words twice.
+    """
     then = decision.about
     if not (then and then.doubt and then.auto_score == item.auto_score):
         return False

@@ -30,17 +30,19 @@ class Scored:
     builds_on: list[str] = field(default_factory=list)  # if marks were lost, the other answers that it uses
     work: str = ""  # like `digest`, but without the points; empty in what version 1 stored
     numbers: list[str] = field(default_factory=list)  # their own, if the question has them
-    numbers_id: str = ""  # the ID that those follow from
+    numbers_id: str = ""  # the ID that their numbers follow from
     variant: int | None = None  # which of the question's variants they are
     values: str = ""  # a digest of what their answer came to
-    right_for: list[int] = field(default_factory=list)  # if it is wrong on those, the variants that it fits
-    fits: list[str] = field(default_factory=list)  # the classmates who have these; found on reading the class
-    working: list[str] = field(default_factory=list)  # on those
-    others_numbers: bool = False  # those may be a classmate's, or not what they had, so they get no working
+    right_for: list[int] = field(default_factory=list)  # the variants that a wrong answer would fit
+    fits: list[str] = field(default_factory=list)  # classmates with those variants; found on reading
+    working: list[str] = field(default_factory=list)  # the worked solution on their own numbers
+    others_numbers: bool = False  # perhaps a classmate's, or not what they had, so no working is given
 
 
 @dataclass(frozen=True)
 class Record:
+    """All that the grader found in one submission, or the `problem` that stopped it."""
+
     items: list[Scored] = field(default_factory=list)  # with a `problem`, those of the last graded attempt
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
@@ -50,10 +52,12 @@ class Record:
 
     @classmethod
     def from_json(cls, stored: str, whose: str = "a submission") -> "Record":
+        """Return the record that the gradebook stored as this text."""
         return from_gradebook(cls, stored, whose)
 
 
 def from_gradebook(kind: type[T], stored: str, whose: str) -> T:
+    """Return a dataclass that the gradebook stored as JSON, or raise if the text is damaged."""
     name = f"The gradebook's record of {whose}"
     try:
         return from_json(kind, stored, name)

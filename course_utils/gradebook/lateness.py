@@ -10,16 +10,20 @@ from dateutil import parser, tz
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..intake.ledger import Receipt
+from ..intake.ledger import TIMESTAMP, Receipt
 from ..people.names import CANVAS, Directory, Person, squashed
 from ..student.words import counted, listed
 from .standing import Standing, Status
 
 
 def submitted_at(folder: Path, receipt: Receipt) -> datetime | None:
-    """From our receipt, or else from nbgrader's `timestamp.txt`, which may end in the name of a time zone."""
+    """Return when work was handed in, or None if that is unknown.
+
+    The time is the receipt's, or else from nbgrader's `timestamp.txt`, which may end in the name of a time
+    zone.
+    """
     try:
-        text = receipt.submitted_at or (folder / "timestamp.txt").read_text()[:100].strip()
+        text = receipt.submitted_at or (folder / TIMESTAMP).read_text()[:100].strip()
         named = re.fullmatch(r"(.*:.*) (?![AP]M$)([A-Z][\w/+-]*)", text, re.IGNORECASE)
         time = parser.parse(named[1] if named else text)
         zone = time.tzinfo or (tz.gettz(named[2]) if named and named[2] != "Z" else UTC)
@@ -29,14 +33,18 @@ def submitted_at(folder: Path, receipt: Receipt) -> datetime | None:
 
 
 def due_date(course: Course, assignment: str, in_formgrader: datetime | None) -> datetime | None:
-    text = _of(course, assignment, course.policy.due)
+    """Return the class's due date: the one in the settings, or else the one set in Formgrader."""
+    text = _setting_for(course, assignment, course.policy.due)
     return course.moment(str(text)) if text else in_formgrader
 
 
 def with_extensions(
     standings: list[Standing], course: Course, assignment: str, due: datetime | None
 ) -> list[Standing]:
-    """Give each its own due date. A member's extension is the team's, and the longest counts."""
+    """Return the standings, each with its own due date.
+
+    A member's extension is the team's, and the longest counts.
+    """
     extensions = sorted(_extensions(standings, course, assignment).values(), key=lambda pair: pair[1])
     dates = {_party(holder): date for holder, date in extensions if holder}
 
@@ -49,6 +57,7 @@ def with_extensions(
 
 
 def with_penalties(standings: list[Standing], share_a_day: float) -> list[Standing]:
+    """Return the standings, each with the points that its lateness costs."""
     return [
         replace(each, penalty=round(each.earned * min((each.days_late or 0) * share_a_day, 1), 2))
         for each in standings
@@ -56,7 +65,7 @@ def with_penalties(standings: list[Standing], share_a_day: float) -> list[Standi
 
 
 def untimed_work(standings: list[Standing], course: Course, assignment: str) -> list[str]:
-    """What to tell an instructor whose penalty cannot be taken, as the download had no times."""
+    """Return a warning if the late penalty cannot be taken, as the download had no times."""
     untimed = [s for s in standings if s.items and s.days_late is None and (s.due or s.marked_late)]
     late = [each.label for each in untimed if each.marked_late and not each.settled]
     unknown = sum(each.receipt.lms != CANVAS for each in untimed)  # Canvas marks the late ones
@@ -68,18 +77,22 @@ def untimed_work(standings: list[Standing], course: Course, assignment: str) -> 
 
 
 def unused_extensions(standings: list[Standing], course: Course, assignment: str) -> list[str]:
-    """A misspelt id looks like a student who has yet to hand in, so it is pointed out and not refused."""
+    """Return the names and ids that have an extension but fit no standing.
+
+    A misspelt id looks like a student who has yet to hand in, so it is pointed out and not refused.
+    """
     return [who for who, (holder, _) in _extensions(standings, course, assignment).items() if not holder]
 
 
 def _extensions(
     standings: list[Standing], course: Course, assignment: str
 ) -> dict[str, tuple[Standing | None, datetime]]:
-    """Each one's holder and date: `aking`, `s100`, `Ada King` and `Team 1` may all be Ada's standing.
+    """Return the standing and the date of each extension, by the name that the settings give it.
 
-    An ID that a student only typed does not count: it could be a classmate's.
+    `aking`, `s100`, `Ada King` and `Team 1` may all mean Ada's standing. An ID that a student only typed does
+    not count: it could be a classmate's.
     """
-    given = _of(course, assignment, course.policy.extensions) or {}
+    given = _setting_for(course, assignment, course.policy.extensions) or {}
     if not isinstance(given, dict):
         raise CourseError(
             'nbgrader_config.py: write c.Course.extensions as {"02": {"student id": "2027-01-31"}}.'
@@ -91,14 +104,17 @@ def _extensions(
 
     def holder(who: str) -> Standing | None:
         fit = people.with_id(who) or people.named(who)
-        return by_id.get(who) or by_team.get(squashed(who)) or (by_person[fit[0]] if len(fit) == 1 else None)
+        only_fit = by_person[fit[0]] if len(fit) == 1 else None
+        return by_id.get(who) or by_team.get(squashed(who)) or only_fit
 
     return {str(who): (holder(str(who)), course.moment(str(text))) for who, text in given.items()}
 
 
 def _party(standing: Standing) -> tuple[str, str]:
+    """Return who shares a due date: the team, or else the student alone."""
     return ("team", standing.team) if standing.team else ("student", standing.student_id)
 
 
-def _of(course: Course, assignment: str, setting: dict[str, Any]) -> Any:
+def _setting_for(course: Course, assignment: str, setting: dict[str, Any]) -> Any:
+    """Return an assignment's value in a setting whose keys are prefixes such as `02`, or None."""
     return next((value for prefix, value in setting.items() if course.assignment(prefix) == assignment), None)

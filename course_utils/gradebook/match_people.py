@@ -16,7 +16,10 @@ _BLIND = {"participant", "participante", "partecipante", "teilnehmerin", "deelne
 
 
 def with_people(standings: list[Standing], course: Course, assignment: str, ledger: Ledger) -> list[Standing]:
-    """Give each its person and team from the roster, and add those who handed in nothing."""
+    """Return the standings with each one's person and team from the roster.
+
+    Those on the roster who handed in nothing are added.
+    """
     roster, register, history = read_roster(course), Register(course), ledger.by_student()
     standings = [
         replace(s, typed_id=_typed_id(s, history.get(s.student_id, []), register)) for s in standings
@@ -47,7 +50,10 @@ def with_people(standings: list[Standing], course: Course, assignment: str, ledg
 
 
 def candidates(standing: Standing, people: Directory) -> list[Person]:
-    """Canvas's user 1234 gives the row with that ID; Ada King gives her namesakes too, if no ID decides."""
+    """Return the people who could have sent a submission.
+
+    Canvas's user 1234 gives the row with that ID; Ada King gives her namesakes too, if no ID decides.
+    """
     receipt, known = standing.receipt, standing.person
     if receipt.lms_id and people.knows_ids_of(receipt.lms) and not receipt.lms_id.startswith("anon_"):
         found = people.with_id(receipt.lms_id, receipt.lms)
@@ -68,7 +74,7 @@ def candidates(standing: Standing, people: Directory) -> list[Person]:
 
 
 def _typed_id(standing: Standing, attempts: list[Attempt], register: Register) -> str:
-    """In this notebook, unless it is in somebody else's name; else in an earlier one."""
+    """Return the ID typed in this notebook, unless that is in somebody else's name; else an earlier one."""
     typed = [
         f.typed_id for a in attempts if a.counts for f in a.notebooks if may_be_same(f.typed_name, a.name)
     ]
@@ -77,7 +83,10 @@ def _typed_id(standing: Standing, attempts: list[Attempt], register: Register) -
 
 
 def _ids_of_absent(register: Register, roster: Directory, standings: list[Standing]) -> dict[Person, str]:
-    """The id that each has from another assignment (`kingada-1234`), or else one from the roster (`s100`)."""
+    """Return an id for each person on the roster who has no standing.
+
+    It is their id from another assignment (`kingada-1234`), or else one from the roster (`s100`).
+    """
     taken, present = {each.student_id for each in standings}, {each.person for each in standings}
     ids: dict[Person, str] = {}
     for student in register.students.values():

@@ -11,6 +11,8 @@ MIN_LIKENESS = 65  # of 100, between a line and its rewording
 
 @dataclass(frozen=True)
 class RubricLine:
+    """One line of a rubric, which a marker ticks if the answer has what it `looks_for`."""
+
     id: str  # what a tick refers to, whatever becomes of the words or the order
     points: float
     looks_for: str
@@ -33,13 +35,17 @@ class Scheme:
 
 
 def score_of(ticks: dict[str, bool], lines: list[RubricLine], max_score: float) -> float:
+    """Return the points of the ticked lines, kept between 0 and `max_score`."""
     return round(min(max(sum(line.points for line in lines if ticks.get(line.id)), 0), max_score), 4)
 
 
 def following_key(
     lines: list[RubricLine], rubric: Rubric, master: Master, points: float, ticked: set[str]
 ) -> list[RubricLine]:
-    """What the key changed is taken from it, and other edits stay. A line with ticks never goes."""
+    """Return a rubric's lines, brought up to date with the key.
+
+    What the key changed is taken from it, and other edits stay. A line with ticks never goes.
+    """
     declared = [_numbered(found, master) for found in map(criterion_in, rubric) if found]
     matched = _matches([line for line in lines if line.declared], declared)
     level = are_levels(rubric, points)
@@ -49,7 +55,11 @@ def following_key(
 
 
 def _matches(lines: list[RubricLine], declared: list[Criterion]) -> dict[int, RubricLine]:
-    """By their words, the most alike first: a reworded or moved line keeps its ticks, a new one has none."""
+    """Return the stored line that each of the key's criteria continues, by the criterion's position.
+
+    They are paired by their words, the most alike first: a reworded or moved line keeps its ticks, and a new
+    one has none.
+    """
     from rapidfuzz.fuzz import token_set_ratio
 
     def likeness(line: RubricLine, new: Criterion) -> float:
@@ -65,6 +75,7 @@ def _matches(lines: list[RubricLine], declared: list[Criterion]) -> dict[int, Ru
 
 
 def _updated(line: RubricLine | None, new: Criterion) -> RubricLine:
+    """Return a line with the fields that the key has changed, or a new line if there was none."""
     if not (line and line.declared):
         return RubricLine(secrets.token_hex(4), **vars(new), declared=new)
     changed = {name: value for name, value in vars(new).items() if value != getattr(line.declared, name)}
@@ -72,4 +83,5 @@ def _updated(line: RubricLine | None, new: Criterion) -> RubricLine:
 
 
 def _numbered(found: Criterion, master: Master) -> Criterion:
+    """Return a criterion with the master's numbers filled in."""
     return Criterion(found.points, *map(master.with_numbers, (found.looks_for, found.has, found.lacks)))

@@ -14,6 +14,8 @@ from .ticks import RubricRemark
 
 
 class Status(StrEnum):
+    """How far a student's work has got towards a final score."""
+
     GRADED = "graded"
     NEEDS_MARKING = "needs marking"  # a written answer or a doubtful one waits for a person
     NEEDS_ATTENTION = "needs attention"  # could not be graded
@@ -35,11 +37,14 @@ class Item(Scored):
 
     @property
     def outcome(self) -> Outcome | None:
+        """The outcome of all its parts together, or None if the grader gave no verdict."""
         return overall(self.verdicts) if self.verdicts else None
 
 
 @dataclass(frozen=True)
 class Standing:
+    """One student's result in one assignment, with their team, lateness and adjustments."""
+
     student_id: str
     name: str
     assignment: str
@@ -71,25 +76,30 @@ class Standing:
 
     @property
     def label(self) -> str:
+        """The student's name and id, as in `Ada King (aking)`, or the id alone."""
         named = self.name and self.name != self.student_id
         return f"{self.name} ({self.student_id})" if named else self.student_id
 
     @property
     def settled(self) -> str:
         """What the instructor has put in the place of a score, if anything."""
-        return "excused" if self.excused else "counted as 0" if self.counts_as_zero else ""
+        if self.excused:
+            return "excused"
+        return "counted as 0" if self.counts_as_zero else ""
 
     @property
     def awaits_marking(self) -> bool:
+        """Whether the final score waits for a marker."""
         return self.status is Status.NEEDS_MARKING and not self.settled
 
     @property
     def ids(self) -> set[str]:
-        """Their own, and those under which their team handed in."""
+        """The student's own id, and the ids under which their team handed in."""
         return {self.student_id, *self.team_senders}
 
     @property
     def earned(self) -> float:
+        """The sum of the scores so far, before any penalty."""
         return sum(item.score or 0 for item in self.items)
 
     @property
@@ -106,7 +116,7 @@ class Standing:
 
     @property
     def days_late(self) -> int | None:
-        """Each started day counts. None without a due date or a time of handing in."""
+        """The days late, counting each started day. None without a due date or a time of handing in."""
         if self.days_late_given is not None:
             return max(self.days_late_given - self.days_extended, 0)
         if not (self.submitted_at and self.due):
@@ -116,18 +126,22 @@ class Standing:
 
     @property
     def is_late(self) -> bool:
+        """Whether the work was late: by the days if they are known, or else by the LMS's word."""
         return self.marked_late if self.days_late is None else self.days_late > 0
 
     @property
     def lateness(self) -> str:
+        """The lateness in words, such as `2 days late`. Empty if nothing is known and nothing was due."""
         if self.days_late is None and self.marked_late:
-            return "late by an unknown time" + ", perhaps within their extension" * bool(self.days_extended)
+            perhaps = ", perhaps within their extension" if self.days_extended else ""
+            return f"late by an unknown time{perhaps}"
         if self.days_late is None:
             return "time unknown" if self.due else ""
         return f"{counted(self.days_late, 'day')} late" if self.days_late else "on time"
 
 
 def with_items(standing: Standing, items: list[Item]) -> Standing:
+    """Return the standing with these items, and as NEEDS_MARKING if any of them waits for a person."""
     if waiting := sum(item.needs_marking for item in items):
         reason = f"{counted(waiting, 'answer')} to mark with `course mark`"
         standing = replace(standing, status=Status.NEEDS_MARKING, reason=reason)
@@ -135,7 +149,10 @@ def with_items(standing: Standing, items: list[Item]) -> Standing:
 
 
 def not_graded_yet(assignment: str, students: list[str]) -> str:
-    some = ", ".join(students[:5]) + ", ..." * (len(students) > 5)
+    """Return the message that these students' work must be graded first."""
+    some = ", ".join(students[:5])
+    if len(students) > 5:
+        some += ", ..."
     return (
         f"The work of {counted(len(students), 'student')} ({some}) is new, or it or the tests have changed. "
         f"Run `course grade {assignment}` first."
@@ -143,5 +160,7 @@ def not_graded_yet(assignment: str, students: list[str]) -> str:
 
 
 def what_is_next(standings: list[Standing], assignment: str) -> str:
-    unmarked = any(each.awaits_marking for each in standings)
-    return f"Next: {f'`course mark {assignment}`, then ' * unmarked}`course feedback {assignment}`."
+    """Return the message that names the instructor's next commands."""
+    if any(each.awaits_marking for each in standings):
+        return f"Next: `course mark {assignment}`, then `course feedback {assignment}`."
+    return f"Next: `course feedback {assignment}`."

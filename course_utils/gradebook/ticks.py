@@ -21,11 +21,14 @@ class Mark:
     marker: str = ""  # empty for the instructor
 
     def score(self, lines: list[RubricLine], max_score: float) -> float | None:
+        """Return the typed score, or else what the ticks are worth; None if there is neither."""
         return score_of(self.ticks, lines, max_score) if self.ticks and self.typed is None else self.typed
 
 
 @dataclass(frozen=True)
 class Ticked:
+    """The ticks and the marker behind one answer's score, as stored."""
+
     cell: str
     digest: str  # of the answer and its points
     score: float
@@ -46,6 +49,7 @@ class IncomingMark:
     open: bool = False  # the instructor has yet to look
 
     def in_words(self, lines: list[RubricLine], max_score: float) -> list[str]:
+        """Return lines that tell the instructor what was given, and why it was not applied."""
         score, comment = self.mark.score(lines, max_score), self.mark.comment
         given = "kept the automatic score" if score is None else f"gave {score:g}"
         said = f"{self.mark.marker or 'You'} {given}, but {self.dispute}."
@@ -62,34 +66,38 @@ class RubricRemark:
 
 @dataclass(frozen=True)
 class Marking:
-    """One student's, as stored."""
+    """One student's ticks and incoming marks, as stored."""
 
     ticked: list[Ticked] = field(default_factory=list)
     offers: list[IncomingMark] = field(default_factory=list)
 
     def of_answer(self, item: Scored) -> Ticked | None:
+        """Return the ticks that were saved for this very answer, or None."""
         return next(
             (each for each in self.ticked if (each.cell, each.digest) == (item.id, item.digest)), None
         )
 
     def behind(self, item: Scored, score: float | None) -> Ticked | None:
+        """Return the answer's ticks if they were saved with this score, or else None."""
         found = self.of_answer(item)
         return found if found and found.score == score else None
 
     def with_ticks(self, item: Scored, new: Ticked | None) -> "Marking":
+        """Return a copy with the answer's ticks replaced by `new`, or removed if that is None."""
         old = self.of_answer(item)
         return replace(self, ticked=[each for each in [*self.ticked, new] if each and each is not old])
 
     def disputes(self, cell: str) -> list[IncomingMark]:
-        return [offer for offer in self.offers if offer.cell == cell and offer.dispute]
+        """Return the incoming marks on a cell that were not applied, whether settled or not."""
+        return [incoming for incoming in self.offers if incoming.cell == cell and incoming.dispute]
 
     def open_disputes(self, cell: str) -> list[IncomingMark]:
-        """A mark that was sent twice is shown once."""
-        return list({repr((o.mark, o.dispute)): o for o in self.disputes(cell) if o.open}.values())
+        """Return a cell's unsettled disputes. A mark that was sent twice is there once."""
+        return list({repr((m.mark, m.dispute)): m for m in self.disputes(cell) if m.open}.values())
 
     def mark(self, item: Scored, score: float | None, waiting: bool, comment: str) -> Mark:
-        """From what nbgrader's rows hold."""
-        done = not (waiting or any(offer.open for offer in self.disputes(item.id)))
+        """Return an answer's Mark, given the score, the flag and the comment in nbgrader's rows."""
+        done = not (waiting or any(incoming.open for incoming in self.disputes(item.id)))
         if found := self.behind(item, score):
             return Mark(found.ticks, score if found.typed else None, comment, done, found.marker)
         return Mark({}, score, comment, done)
@@ -97,15 +105,18 @@ class Marking:
     def following(
         self, item: Scored, score: float | None, lines: list[RubricLine]
     ) -> tuple["Marking", float | None]:
-        """With the score that its ticks are worth now."""
+        """Return this marking brought in line with the rubric, and what the answer's ticks are then worth."""
         if not (found := self.behind(item, score)):
             return self if score is None else self.with_ticks(item, None), score
         worth = found.score if found.typed else score_of(found.ticks, lines, item.max_score)
         return self if worth == score else self.with_ticks(item, replace(found, score=worth)), worth
 
 
-def told(ticks: dict[str, bool], lines: list[RubricLine]) -> list[RubricRemark]:
-    """Nothing is said of a line that was added after the answer was marked."""
+def rubric_remarks(ticks: dict[str, bool], lines: list[RubricLine]) -> list[RubricRemark]:
+    """Return what a student is told of each line of the rubric.
+
+    Nothing is said of a line that was added after the answer was marked.
+    """
     said = [(line, ticks[line.id]) for line in lines if line.id in ticks]
     words = [RubricRemark(has == (line.points >= 0), line.has if has else line.lacks) for line, has in said]
     return [each for each in words if each.text]
