@@ -1,4 +1,4 @@
-"""What a page or a returned file may say. Both come from outside, so everything is bounded."""
+"""Check what a page or a returned file says. Both come from outside, so everything is bounded."""
 
 from typing import Annotated, Literal, TypeVar
 
@@ -14,13 +14,18 @@ MARKER = r"[^\W_][\w.-]{0,39}"
 
 Code = Annotated[str, Field(pattern=r"^[0-9a-f]{1,32}$")]
 Words = Annotated[str, Field(max_length=20_000)]
+F = TypeVar("F", bound="Form")
 
 
 class Form(BaseModel):
+    """Input that is checked strictly: no conversion of types, no infinity and no NaN."""
+
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
 
 class MarkForm(Form):
+    """A mark, as the page sends it."""
+
     ticks: dict[Code, bool] = Field(max_length=MAX_LINES)
     typed: float | None
     comment: Words
@@ -28,10 +33,13 @@ class MarkForm(Form):
     marker: str = Field(pattern=f"^({MARKER})?$")
 
     def as_mark(self) -> Mark:
+        """Return the mark as the gradebook takes it."""
         return Mark(**self.model_dump())
 
 
 class Change(Form):
+    """A new mark for one answer, with the mark that the page had `seen` there before."""
+
     id: Code
     version: Code
     seen: MarkForm
@@ -39,10 +47,14 @@ class Change(Form):
 
 
 class Changes(Form):
+    """The marks that the page saves in one request."""
+
     changes: list[Change] = Field(max_length=MAX_ANSWERS)
 
 
 class LineForm(Form):
+    """One line of a rubric."""
+
     id: Code
     points: float = Field(ge=-10_000, le=10_000)
     looks_for: Words
@@ -51,12 +63,16 @@ class LineForm(Form):
 
 
 class RubricEdit(Form):
+    """A question's new rubric, with the lines that the page had `seen` before."""
+
     question: Words
     seen: list[LineForm] = Field(max_length=MAX_LINES)
     lines: list[LineForm] = Field(max_length=MAX_LINES)
 
 
 class ReturnedMark(Form):
+    """An assistant's mark for one answer, with the time `at` which it was given."""
+
     id: Code
     version: Code
     at: int = Field(ge=0, le=2**53)
@@ -64,6 +80,8 @@ class ReturnedMark(Form):
 
 
 class Returned(Form):
+    """The file of marks that an assistant sends back."""
+
     format: Literal[1]
     assignment: str = Field(max_length=200)
     course: Code
@@ -71,13 +89,12 @@ class Returned(Form):
     marks: list[ReturnedMark] = Field(max_length=MAX_ANSWERS)
 
 
-F = TypeVar("F", bound=Form)
-
-
 def read_form(kind: type[F], content: bytes, complaint: str) -> F:
+    """Return JSON as a form of this kind, or raise `complaint` with the first fault."""
     try:
         return kind.model_validate_json(content)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))[:80]
-        raise CourseError(f"{complaint} ({where}{': ' * bool(where)}{first['msg']}).") from None
+        fault = f"{where}: {first['msg']}" if where else first["msg"]
+        raise CourseError(f"{complaint} ({fault}).") from None

@@ -1,4 +1,4 @@
-"""The marking page as one file, and the questions and answers that it shows. Any `html` here is inert."""
+"""Build the marking page as one file, and the questions and answers that it shows. Any `html` is inert."""
 
 import base64
 import hashlib
@@ -19,7 +19,7 @@ from ..gradebook.ticks import Mark
 from ..grading.harmless_output import MAX_MARKDOWN_CHARACTERS, inert_html
 from ..student.checks.cell_runs import ANSWER_LINE
 from ..student.checks.verdict import label
-from .class_work import ClassWork, Work, code, has_saved_outputs, version_of
+from .class_work import ClassWork, Work, anonymous_id, has_saved_outputs, version_of
 from .hide_names import NameHider
 
 FOLDER = Path(__file__).with_name("page")
@@ -29,7 +29,7 @@ Json = dict[str, Any]
 
 
 def html_page(assignment: str, shared: dict[str, Any] | None = None) -> str:
-    """With `shared` data it needs no server."""
+    """Return the page, with its script and style inside. With `shared` data it needs no server."""
     store = "store_in_browser" if shared else "store_on_server"
     script = "\n".join(
         (FOLDER / f"{name.format(store=store)}.js").read_text("utf-8") for name in SCRIPTS.split()
@@ -45,11 +45,8 @@ def html_page(assignment: str, shared: dict[str, Any] | None = None) -> str:
     )
 
 
-def _hash(text: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
-
-
 def question(master: Master, scheme: Scheme, cell: Cell) -> Json:
+    """Return what the page shows of a graded cell: its prompt, its model answer and its rubric."""
     answers = master.answers_for(cell)
     written = cell.role is not Role.TEST
     return {
@@ -61,21 +58,19 @@ def question(master: Master, scheme: Scheme, cell: Cell) -> Json:
         "hasOutputs": written and has_saved_outputs(master),
         "promptHtml": inert_html(_prompt(master, (answers or [cell])[0])),
         "modelHtml": "".join(_html(solved_source(each), each.cell_type == "code") for each in answers),
-        "lines": [shown_line(line) for line in scheme.rubrics.get(cell.id, [])],
+        "lines": [_shown_line(line) for line in scheme.rubrics.get(cell.id, [])],
         "notes": scheme.notes.get(cell.id, []),
     }
 
 
-def shown_line(line: RubricLine) -> Json:
-    return {name: value for name, value in vars(line).items() if name != "declared"}
-
-
-def anonymous_answer(scheme: Scheme, cell: Cell, work: Work, item: Item, hider: NameHider) -> Json:
-    """All that an assistant gets of it."""
-    # A final automatic score is looked up by its student's name, and there are thousands of them.
-    text = hider.hidden(_text(item), work.authors) if item.written or item.needs_marking else _text(item)
+def anonymous_answer(scheme: Scheme, cell: Cell, work: Work, item: Item, name_hider: NameHider) -> Json:
+    """Return all that an assistant gets of an answer: its text with names hidden, and an empty mark."""
+    text = _answer_text(item)
+    # Hiding skips final automatic scores: there are thousands, and each is looked up by its student's name.
+    if item.written or item.needs_marking:
+        text = name_hider.hidden(text, work.authors)
     return {
-        "id": code(scheme, work.student, item.id),
+        "id": anonymous_id(scheme, work.student, item.id),
         "version": version_of(scheme, work.student, item),
         "number": work.number,
         "text": text,
@@ -85,9 +80,12 @@ def anonymous_answer(scheme: Scheme, cell: Cell, work: Work, item: Item, hider: 
     }
 
 
-def instructors_answer(everyone: ClassWork, cell: Cell, work: Work, item: Item, hider: NameHider) -> Json:
-    answer = anonymous_answer(everyone.scheme, cell, work, item, hider)
-    mark, doubt = everyone.mark(work, item), item.doubt
+def instructors_answer(
+    everyone: ClassWork, cell: Cell, work: Work, item: Item, name_hider: NameHider
+) -> Json:
+    """Return the anonymous answer, with its mark and what the grader found."""
+    answer = anonymous_answer(everyone.scheme, cell, work, item, name_hider)
+    mark = everyone.mark(work, item)
     verdicts = [f"{label(each.outcome)}: {each.part}. {each.message}".strip() for each in item.verdicts]
     found = [*verdicts, item.error, *item.working]
     if cell.role is Role.TASK:
@@ -99,20 +97,29 @@ def instructors_answer(everyone: ClassWork, cell: Cell, work: Work, item: Item, 
     more = {
         "auto": item.auto_score,
         "mark": vars(mark),
-        "named": _text(item) if _text(item) != answer["text"] else "",
+        "named": _answer_text(item) if _answer_text(item) != answer["text"] else "",
         "numbers": "\n".join(item.numbers).replace("`", ""),
         "found": [line for line in found if line],
-        "doubt": doubt,
-        "cause": re.sub(r": `[^`]*`$", "", doubt),  # without the line that it quotes
+        "doubt": item.doubt,
+        "cause": re.sub(r": `[^`]*`$", "", item.doubt),  # without the line that it quotes
         "earlier": item.earlier_marks,
-        "offers": [vars(offer.mark) for offer in everyone.disputes(work, item)],
+        "offers": [vars(incoming.mark) for incoming in everyone.disputes(work, item)],
         # A mark on another of the team's copies is settled only by a score on this one.
-        "mustScore": bool(item.needs_marking and item.earlier_marks and work.standing.team_senders[1:]),
+        "mustScore": bool(item.needs_marking and item.earlier_marks and len(work.standing.team_senders) > 1),
     }
     return answer | {name: value for name, value in more.items() if value or name == "auto"}
 
 
-def _text(item: Item) -> str:
+def _hash(text: str) -> str:
+    """Return the hash by which a Content-Security-Policy allows this script or style."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def _shown_line(line: RubricLine) -> Json:
+    return {name: value for name, value in vars(line).items() if name != "declared"}
+
+
+def _answer_text(item: Item) -> str:
     text = ANSWER_LINE.sub("", item.answer).strip("\n")
     cut = "\n\n[The rest is left out.]" if len(text) > MAX_MARKDOWN_CHARACTERS else ""
     return text[:MAX_MARKDOWN_CHARACTERS] + cut
@@ -123,9 +130,11 @@ def _html(text: str, is_code: bool) -> str:
 
 
 def _prompt(master: Master, first: Cell) -> str:
-    """The text between the nearest heading and the answer cell."""
-    texts = [first.source] if first.role is Role.TASK else []
-    for cell in [] if texts else reversed(master.cells[: master.cells.index(first)]):
+    """Return the text between the nearest heading and the answer cell. A task is its own prompt."""
+    if first.role is Role.TASK:
+        return first.source
+    texts: list[str] = []
+    for cell in reversed(master.cells[: master.cells.index(first)]):
         if cell.role in (Role.TEST, Role.WRITTEN):
             break
         if cell.role is Role.TEXT:

@@ -15,11 +15,13 @@ from ..gradebook.reading import stored
 from ..gradebook.standing import what_is_next
 from ..gradebook.ticks import IncomingMark
 from ..student.words import counted
-from .class_work import code, current_scheme, version_of
+from .class_work import anonymous_id, current_scheme, version_of
 from .forms import MAX_BYTES, Returned, read_form
 
 
 class MergeOutcome(StrEnum):
+    """What became of a returned mark, in the words of the report."""
+
     SAVED = "saved"
     REVISED = "replacing their own earlier mark"
     KNOWN = "already in the gradebook"
@@ -28,12 +30,17 @@ class MergeOutcome(StrEnum):
 
 
 def merge_files(course: Course, assignment: str, paths: Sequence[Path], say: Callable[[str], None]) -> None:
-    """Every file is checked before any is used."""
+    """Save the marks in assistants' files, and say what became of them.
+
+    Every file is checked before any is used.
+    """
     scheme, notices = current_scheme(course, assignment)
-    files = [(path, _read(path, assignment, code(scheme))) for path in paths]
+    files = [(path, _read(path, assignment, anonymous_id(scheme))) for path in paths]
     essays = [cell for cell in course.master(assignment).cells if cell.role is Role.WRITTEN]
     with stored(course, assignment) as rows:
-        places = {code(scheme, who, cell.id): (who, cell.id) for who in rows.stamps() for cell in essays}
+        places = {
+            anonymous_id(scheme, who, cell.id): (who, cell.id) for who in rows.stamps() for cell in essays
+        }
     report = []
     with open_marks(course, assignment) as marks:
         for path, returned in files:
@@ -53,6 +60,7 @@ def merge_files(course: Course, assignment: str, paths: Sequence[Path], say: Cal
 
 
 def _read(path: Path, assignment: str, course_code: str) -> Returned:
+    """Return a file's marks, or raise unless they are sound and are for this course and assignment."""
     complaint = f"Nothing was merged: {path} is not a file of marks from the page's “Download marks” button"
     if not path.is_file() or path.stat().st_size > MAX_BYTES:
         raise CourseError(f"{complaint}.")
@@ -68,35 +76,37 @@ def _read(path: Path, assignment: str, course_code: str) -> Returned:
     return returned
 
 
-def _take(marks: Marks, student: str, offer: IncomingMark) -> MergeOutcome:
-    marking, mark = marks.marking(student), offer.mark
-    whose = (offer.cell, offer.version, mark.marker)
+def _take(marks: Marks, student: str, incoming: IncomingMark) -> MergeOutcome:
+    """Apply one returned mark, or keep it as a dispute. Return what became of the mark."""
+    marking, mark = marks.marking(student), incoming.mark
+    whose = (incoming.cell, incoming.version, mark.marker)
     own = [each for each in marking.offers if (each.cell, each.version, each.mark.marker) == whose]
-    if any(each.at > offer.at or (each.at, each.mark) == (offer.at, mark) for each in own):
+    if any(each.at > incoming.at or (each.at, each.mark) == (incoming.at, mark) for each in own):
         return MergeOutcome.KNOWN
-    item = marks.answer(student, offer.cell)
-    if not item or version_of(marks.scheme, student, item) != offer.version:
-        return _disputed(marks, student, offer, "the answer has changed since")
+    item = marks.answer(student, incoming.cell)
+    if not item or version_of(marks.scheme, student, item) != incoming.version:
+        return _disputed(marks, student, incoming, "the answer has changed since")
     if not 0 <= (mark.typed or 0) <= item.max_score:
-        return _disputed(marks, student, offer, f"the answer is worth 0 to {item.max_score:g}")
+        return _disputed(marks, student, incoming, f"the answer is worth 0 to {item.max_score:g}")
     if not {line for line, has in mark.ticks.items() if has} <= {line.id for line in marks.lines(item.id)}:
-        return _disputed(marks, student, offer, "a ticked line has left the rubric")
+        return _disputed(marks, student, incoming, "a ticked line has left the rubric")
     now = marks.mark(student, item)
     if replace(now, marker=mark.marker) == mark:
         fate = MergeOutcome.KNOWN
-    elif own and own[-1].mark == now and own[-1].at < offer.at and not marking.disputes(item.id):
+    elif own and own[-1].mark == now and own[-1].at < incoming.at and not marking.disputes(item.id):
         marks.put(student, item, mark)
         fate = MergeOutcome.REVISED
     elif now.ticks or now.typed is not None or any(each.open for each in marking.disputes(item.id)):
-        return _disputed(marks, student, offer, "the answer has another mark")
+        return _disputed(marks, student, incoming, "the answer has another mark")
     else:
         comment = "\n\n".join(dict.fromkeys(filter(None, [now.comment, mark.comment])))
         marks.put(student, item, replace(mark, comment=comment))
         fate = MergeOutcome.SAVED
-    marks.keep(student, offer)
+    marks.keep(student, incoming)
     return fate
 
 
-def _disputed(marks: Marks, student: str, offer: IncomingMark, why: str) -> MergeOutcome:
-    marks.keep(student, replace(offer, dispute=why, open=True))
+def _disputed(marks: Marks, student: str, incoming: IncomingMark, why: str) -> MergeOutcome:
+    """Keep a mark, unapplied, for the instructor to settle."""
+    marks.keep(student, replace(incoming, dispute=why, open=True))
     return MergeOutcome.DISPUTED

@@ -14,13 +14,14 @@ from ..gradebook.marks import open_marks
 from ..gradebook.rubrics import Scheme
 from ..gradebook.standing import Item
 from ..student.words import counted
-from .class_work import ClassWork, Work, cells_of, code, has_saved_outputs, outputs_in, typed_identity
+from .class_work import ClassWork, Work, anonymous_id, cells_of, has_saved_outputs, outputs_in, typed_identity
 from .forms import MARKER
 from .hide_names import NameHider
 from .html_page import Json, anonymous_answer, html_page, question
 
 
 def share_among(course: Course, assignment: str, names: list[str], say: Callable[[str], None]) -> None:
+    """Deal the unmarked written answers among the named assistants, and write a page for each."""
     markers = _checked([name.strip() for name in names])
     everyone = ClassWork(course, assignment)
     for notice in everyone.notices:
@@ -32,7 +33,7 @@ def share_among(course: Course, assignment: str, names: list[str], say: Callable
         marks.put_scheme(replace(marks.scheme, markers=markers, dealt=dealt))
     typed = {s: typed_identity(cells_of(course, assignment, s)) for s in course.students(assignment)}
     works = [replace(work, authors=work.authors | typed[work.student]) for work in works]
-    hider = everyone.hider(*typed.values())
+    name_hider = everyone.name_hider(*typed.values())
     write_whole(course.folder("marking", ".gitignore"), "*\n")  # an older folder's own lacks the line
     for marker in markers:
         path = course.folder("marking", f"{assignment}.{marker}.marking.html")
@@ -40,7 +41,7 @@ def share_among(course: Course, assignment: str, names: list[str], say: Callable
             path.unlink(missing_ok=True)
             say(f"Nothing is left for {marker}.")
             continue
-        write_whole(path, html_page(assignment, _part(everyone, own, marker, hider)))
+        write_whole(path, html_page(assignment, _page_data(everyone, own, marker, name_hider)))
         count = sum(len(_to_share(everyone, work)) for work in own)
         shown = path.relative_to(course.root) if path.is_relative_to(course.root) else path
         say(f"Wrote {shown} ({counted(count, 'answer')})")
@@ -52,6 +53,7 @@ def share_among(course: Course, assignment: str, names: list[str], say: Callable
 
 
 def _checked(markers: list[str]) -> list[str]:
+    """Return the markers' names, or raise unless they are single words and all differ."""
     for name in markers:
         if not re.fullmatch(MARKER, name):
             raise CourseError(f"{name!r} cannot name a marker. Use single words, as in --share ann,bob,cy.")
@@ -61,14 +63,20 @@ def _checked(markers: list[str]) -> list[str]:
 
 
 def _to_share(everyone: ClassWork, work: Work) -> list[Item]:
-    """Never a held score: its cause may quote a hidden input."""
+    """Return the written answers that nobody has marked.
+
+    A held score is never among them: its cause may quote a hidden input.
+    """
     essays = {cell.id for cell in everyone.master.cells if cell.role is Role.WRITTEN}
     waiting = [item for item in work.standing.items if item.needs_marking and item.id in essays]
     return [item for item in waiting if not (item.doubt or item.earlier_marks or item.by_person)]
 
 
 def _dealt(scheme: Scheme, markers: list[str], works: list[Work]) -> dict[str, str]:
-    """Sharing again among the same people moves nobody, so late work can be added."""
+    """Return each student's marker, giving new work to the marker who has least.
+
+    Sharing again among the same people moves nobody, so late work can be added.
+    """
     dealt = dict(scheme.dealt) if set(scheme.markers) == set(markers) else {}
     load = Counter(dealt.values())
     for work in works:
@@ -78,17 +86,24 @@ def _dealt(scheme: Scheme, markers: list[str], works: list[Work]) -> dict[str, s
     return dealt
 
 
-def _part(everyone: ClassWork, works: list[Work], marker: str, hider: NameHider) -> Json:
+def _page_data(everyone: ClassWork, works: list[Work], marker: str, name_hider: NameHider) -> Json:
+    """Return the questions, answers and outputs for one assistant's page."""
     course, master, scheme = everyone.course, everyone.master, everyone.scheme
     items = [(work, item) for work in works for item in _to_share(everyone, work)]
-    questions = [
-        question(master, scheme, cell) | {"answers": answers}
-        for cell in master.cells
-        if (answers := [anonymous_answer(scheme, cell, w, i, hider) for w, i in items if i.id == cell.id])
-    ]
+    questions = []
+    for cell in master.cells:
+        answers = [
+            anonymous_answer(scheme, cell, work, item, name_hider)
+            for work, item in items
+            if item.id == cell.id
+        ]
+        if answers:
+            questions.append(question(master, scheme, cell) | {"answers": answers})
     outputs = {}
-    for work in works if has_saved_outputs(master) else []:
-        cells = cells_of(course, master.assignment, work.student)
-        outputs[work.number] = outputs_in(course, master, cells, partial(hider.hidden, authors=work.authors))
-    about = {"assignment": master.assignment, "course": code(scheme), "marker": marker}
+    if has_saved_outputs(master):
+        for work in works:
+            cells = cells_of(course, master.assignment, work.student)
+            hide = partial(name_hider.hidden, authors=work.authors)
+            outputs[work.number] = outputs_in(course, master, cells, hide)
+    about = {"assignment": master.assignment, "course": anonymous_id(scheme), "marker": marker}
     return {"about": about, "questions": questions, "outputs": outputs}

@@ -82,8 +82,8 @@ class Marker:
     """Does what the page does, with no browser."""
 
     def __init__(self, course):
-        self.desk = MarkingSession(course, NAME)
-        self.data = json.loads(json.dumps(self.desk.everything()))
+        self.session = MarkingSession(course, NAME)
+        self.data = json.loads(json.dumps(self.session.everything()))
 
     def question(self, cell="why"):
         return next(each for each in self.data["questions"] if each["id"] == cell)
@@ -101,11 +101,11 @@ class Marker:
 
     def give(self, student, ticks=(), cell="why", **more):
         change = self.change(student, ticks, cell, **more)
-        self.desk.save(Changes(changes=[change]))
+        self.session.save(Changes(changes=[change]))
         self.answer(student, cell)["mark"] = change["mark"]
 
     def edit(self, lines):
-        self.desk.edit_rubric(RubricEdit(question="why", seen=self.question()["lines"], lines=lines))
+        self.session.edit_rubric(RubricEdit(question="why", seen=self.question()["lines"], lines=lines))
         self.question()["lines"] = lines
 
     def make_worth(self, *points):

@@ -104,7 +104,7 @@ def test_a_mark_from_formgrader_is_not_overwritten_unseen(course):
 def test_sending_a_mark_again_does_no_harm(course):
     marker = Marker(course)
     for change in [marker.change(ADA, [1, 1], comment="Good.")] * 2:
-        marker.desk.save(Changes(changes=[change]))
+        marker.session.save(Changes(changes=[change]))
     assert (item_of(course, ADA).score, item_of(course, ADA).needs_marking) == (2, False)
 
 

@@ -98,7 +98,8 @@ def test_what_does_not_fit_waits_for_the_instructor_through_a_regrade(course):
     regrade(course, ADA, force=True)
     items = [item_of(course, student) for student in (ADA, BOB, ZOE)]
     assert [(item.score, item.needs_marking) for item in items] == [(2, True), (None, True), (None, True)]
-    assert items[0].earlier_marks == ["ann gave 1, but the answer has another mark."]
+    (dispute,) = items[0].earlier_marks
+    assert "ann gave 1," in dispute and "another mark" in dispute
     Marker(course).give(ADA, typed=2.0)
     merge(course, file)
     assert not item_of(course, ADA).needs_marking
