@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..course.storage import read_record, write_record
+from ..course.storage import digest, read_record, write_record
 from ..people.known_class import require_same_roster, require_same_senders
 from ..student.words import counted
 from .counting_attempt import decide_what_counts
@@ -29,7 +29,7 @@ from .ledger import (
     read_ledger,
     unfinished_path,
 )
-from .originals import Originals, digest, found_by_hand, update_submitted
+from .originals import Originals, found_by_hand, update_submitted
 from .owners import Owners
 
 
@@ -129,7 +129,7 @@ def _record(ledger: Ledger, arrivals: list[Attempt]) -> list[Attempt]:
     """Add the new arrivals to the ledger. Return the ledger's attempt for each arrival."""
     for arrival in arrivals:
         arrival.files.sort(key=_content_id)
-    fingerprint = digest(repr(sorted(_signature(a) for a in arrivals if a.student_id)).encode())
+    fingerprint = digest(repr(sorted(_signature(a) for a in arrivals if a.student_id)))
     seen_before = fingerprint in ledger.downloads
     known = {_signature(attempt): attempt for attempt in ledger.attempts}
     last = {(attempt.student_id, attempt.basis): attempt for attempt in ledger.attempts}

@@ -1,6 +1,5 @@
 """Keep each file untouched under `originals/`, and make `submitted/` agree with the ledger."""
 
-import hashlib
 import os
 import re
 from collections.abc import Iterable
@@ -14,15 +13,11 @@ from pathvalidate import sanitize_filename
 
 from ..course.errors import CourseError, Unreadable
 from ..course.folder import Course
-from ..course.storage import write_if_changed, write_record, write_whole
+from ..course.storage import digest, write_if_changed, write_record, write_whole
 from .download import Member
 from .find_notebook import without_spares
 from .ledger import RECEIPT_FILE, TIMESTAMP, Attempt, Basis, File, FileKind, Ledger, Receipt, read_receipt
 from .submission import check_assignment, identity, normalised, read_cells
-
-
-def digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:32]
 
 
 class Originals:
@@ -100,7 +95,7 @@ class Originals:
         except Unreadable as error:
             return replace(file, kind=FileKind.FOREIGN, problem=str(error))
         work = "\0".join(cell.source.strip() for cell in cells if cell.source.strip())
-        return replace(file, copy_digest=digest(normalised(content)), work=digest(work.encode()))
+        return replace(file, copy_digest=digest(normalised(content)), work=digest(work))
 
 
 def found_by_hand(

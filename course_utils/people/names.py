@@ -1,6 +1,5 @@
 """Compare names and IDs as people write them, and find a student in a list of people."""
 
-import hashlib
 import re
 import unicodedata
 from collections import defaultdict
@@ -9,6 +8,8 @@ from dataclasses import dataclass, field
 
 from pathvalidate import is_valid_filename
 from slugify import slugify
+
+from ..course.storage import digest
 
 CANVAS, MOODLE, BLACKBOARD, BRIGHTSPACE = "Canvas", "Moodle", "Blackboard", "Brightspace"
 MAX_ID = 48
@@ -145,7 +146,7 @@ def safe_id(text: str) -> str:
     slug = slugify(text.replace("'", ""), regex_pattern=r"[^a-z0-9_.]+|\.{2,}")[:MAX_ID].strip("-_.")
     if is_valid_filename(slug):
         return slug
-    return f"student-{slug or hashlib.sha256(text.encode(errors='replace')).hexdigest()[:6]}"
+    return f"student-{slug or digest(text, 6)}"
 
 
 def _has_long_word_of(name: str, other: str) -> bool:
