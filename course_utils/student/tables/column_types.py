@@ -34,42 +34,51 @@ Reading = dict[Cell, float]  # each different cell of a column, as a number
 
 
 def number_in(cell: Cell, decimal: str) -> float | None:
-    """The number, NaN for a missing one, or None if the cell is text.
+    """Return the cell's number, NaN for a missing number, or None if the cell is text.
 
     >>> number_in("1.200,5", ","), number_in("1,5", "."), number_in("n/a", "."), number_in("(5)", ".")
     (1200.5, None, nan, -5.0)
     """
     if isinstance(cell, str):
-        matches = _NUMBER[decimal].fullmatch
-        if not (matches(text := cell) or matches(text := _MINUS.sub(r"-\1\2", cell.translate(_PLAIN)))):
-            return math.nan if cell.lower() in MISSING_NUMBER else None
+        text = cell
+        if not _NUMBER[decimal].fullmatch(text):
+            text = _MINUS.sub(r"-\1\2", cell.translate(_PLAIN))
+            if not _NUMBER[decimal].fullmatch(text):
+                return math.nan if cell.lower() in MISSING_NUMBER else None
         cell = float(text.translate(_TO_PYTHON[decimal]))
     return cell if math.isfinite(cell) else math.nan
 
 
 def is_number(cell: Cell) -> bool:
-    """With either decimal mark: `1,5`, `$1.50` and `n/a` are; `1A` and `$` are not."""
-    return any(number_in(_bare(cell), mark) is not None for mark in _NUMBER)
+    """Whether the cell is a number with either decimal mark: `1,5`, `$1.50` or `n/a`, not `1A` or `$`."""
+    return any(number_in(_without_sign(cell), mark) is not None for mark in _NUMBER)
 
 
 def as_text(cell: Cell) -> str:
+    """Return the cell as text: 5.0 gives `5`."""
     return cell if isinstance(cell, str) else f"{cell:.15g}"
 
 
 def typed(cells: pd.DataFrame, target: str, decimal: str, semicolons: bool, notes: list[str]) -> pd.DataFrame:
-    """`decimal` is the mark that the student stated, or "" to tell it from the cells."""
+    """Return the table with each column as numbers or as text, and add to `notes` what that involved.
+
+    `decimal` is the mark that the student stated, or "" to tell it from the cells.
+    """
     different = {name: cells[name].unique().tolist() for name in cells}
     readings = {name: _readings(different[name]) for name in cells}
+    # A column that can be read with only one mark shows which mark the file uses.
     proven = {mark for marks in readings.values() if len(marks) == 1 for mark in marks}
     usual = decimal or (proven.pop() if len(proven) == 1 else "")
-    table, remarks, missing = {}, defaultdict(list), set[Cell]()
+    table = {}
+    remarks = defaultdict(list)  # the columns that each remark is about
+    missing: set[Cell] = set()
     for name, spellings in different.items():
         if readings[name]:
             mark = _decimal_mark(name, readings[name], usual, semicolons)
             table[name] = cells[name].map(readings[name][mark])
             for remark in _remarks(readings[name][mark], mark):
                 remarks[remark].append(name)
-        elif name != target and _are_truths(spellings):
+        elif name != target and _are_true_or_false(spellings):
             table[name] = cells[name].astype(str).str.lower().map(TRUTH)
             remarks["I read true as 1 and false as 0"].append(name)
         else:
@@ -82,17 +91,22 @@ def typed(cells: pd.DataFrame, target: str, decimal: str, semicolons: bool, note
     return pd.DataFrame(table)
 
 
-def _are_truths(cells: list[Cell]) -> bool:
+def _are_true_or_false(cells: list[Cell]) -> bool:
     words = {str(cell).lower() for cell in cells} - MISSING_NUMBER
     return bool(words) and words <= set(TRUTH)
 
 
-def _bare(cell: Cell) -> Cell:
-    return _SIGN.sub("", cell) or cell if isinstance(cell, str) else cell
+def _without_sign(cell: Cell) -> Cell:
+    """Return the cell without its currency or percent sign, unless the sign is all that it holds."""
+    if not isinstance(cell, str):
+        return cell
+    return _SIGN.sub("", cell) or cell
 
 
 def _readings(cells: list[Cell]) -> dict[str, Reading]:
-    """By each decimal mark with which all the cells are numbers, with the same sign or none.
+    """Return the cells as numbers, for each decimal mark that can read them all.
+
+    The cells must all have the same currency or percent sign, or none.
 
     >>> _readings(["$1,200", "$9"])
     {'.': {'$1,200': 1200.0, '$9': 9.0}, ',': {'$1,200': 1.2, '$9': 9.0}}
@@ -101,11 +115,13 @@ def _readings(cells: list[Cell]) -> dict[str, Reading]:
     """
     filled = [text for text in map(str, cells) if text.lower() not in MISSING_NUMBER]
     signs = {"".join(map(str.strip, _SIGN.findall(text))) for text in filled}
+    if len(signs) != 1:
+        return {}
     readings = {}
-    for mark in _NUMBER if len(signs) == 1 else ():
+    for mark in _NUMBER:
         reading: Reading = {}
         for cell in cells:
-            if (number := number_in(cell if signs == {""} else _bare(cell), mark)) is None:
+            if (number := number_in(cell if signs == {""} else _without_sign(cell), mark)) is None:
                 break
             reading[cell] = number
         else:
@@ -114,9 +130,14 @@ def _readings(cells: list[Cell]) -> dict[str, Reading]:
 
 
 def _decimal_mark(name: str, readings: dict[str, Reading], usual: str, semicolons: bool) -> str:
-    """`1,234` follows the other columns, or is asked about. So is `1.234`, among semicolons."""
+    """Return the column's decimal mark.
+
+    An ambiguous `1,234` follows `usual`, the other columns' mark; without one, the student is asked.
+    The same goes for `1.234` in a file that is separated by semicolons.
+    """
     if len(readings) == 1:
-        return next(iter(readings))
+        [mark] = readings
+        return mark
     point, comma = readings["."], readings[","]
     doubtful = next((str(cell) for cell in point if abs(point[cell] - comma[cell]) > 0), "")
     if usual or not doubtful or ("." in doubtful and not semicolons):
@@ -128,13 +149,17 @@ def _decimal_mark(name: str, readings: dict[str, Reading], usual: str, semicolon
 
 
 def _remarks(reading: Reading, mark: str) -> list[str]:
+    """Return what to tell the student about how a column's numbers were read."""
     numbers = [cell for cell, number in reading.items() if isinstance(cell, str) and not math.isnan(number)]
     text = "".join(numbers)
-    other, sign = "," if mark == "." else ".", _SIGN.search(text)
-    remarks = {
-        "I read a decimal comma, as in 1,5 for 1.5,": mark == "," and "," in text,
-        f'I read "{other}" as a mark between thousands': other in text,
-        "I read (5) or 5- as -5": any(map(_MINUS.match, numbers)),
-        f'I left off the sign "{sign and sign[0].strip()}"': sign,
-    }
-    return [remark for remark, applies in remarks.items() if applies]
+    thousands = "," if mark == "." else "."
+    remarks = []
+    if mark == "," and "," in text:
+        remarks.append("I read a decimal comma, as in 1,5 for 1.5,")
+    if thousands in text:
+        remarks.append(f'I read "{thousands}" as a mark between thousands')
+    if any(map(_MINUS.match, numbers)):
+        remarks.append("I read (5) or 5- as -5")
+    if sign := _SIGN.search(text):
+        remarks.append(f'I left off the sign "{sign[0].strip()}"')
+    return remarks

@@ -20,7 +20,7 @@ Row = list[str]
 
 
 class NotATable(ValueError):
-    """The text says why, and reads on from the file's name: f"{name} {error}"."""
+    """A file cannot be read as a table. The text says why, and follows its name: f"{name} {error}"."""
 
 
 class Delimited:
@@ -35,12 +35,12 @@ class Delimited:
         self.separator = find_separator(self.text)
 
     def rows(self) -> Iterator[tuple[range, Row]]:
-        """Every row, titles and empty rows included, after the lines that it lies on, counted from 0."""
+        """Yield each row's line numbers, from 0, and its cells. Titles and empty rows are included."""
         return _split(self.text, self.separator)
 
 
 def find_separator(text: str) -> str:
-    r"""The one that Excel's `sep=` line names, else the one that splits the most rows alike.
+    r"""Return the separator that Excel's `sep=` line names, else the one that splits the most rows alike.
 
     >>> find_separator("mass;kind\n1,5;a\n2,25;b")
     ';'
@@ -53,7 +53,8 @@ def find_separator(text: str) -> str:
         rows = (row for _, row in _split(text[:1_000_000], separator) if any(row))
         with contextlib.suppress(NotATable):  # `Delimited.rows` says what is wrong
             for row in islice(rows, SAMPLE_ROWS):
-                widths[len(row)] += len(row) > 1
+                if len(row) > 1:
+                    widths[len(row)] += 1
         return max(widths.values(), default=0)
 
     best = max(SEPARATORS, key=rows_alike)

@@ -1,7 +1,8 @@
 """Find the table on a sheet: its row of names, and the rows and columns that hold data."""
 
 import re
-from itertools import count, islice, zip_longest
+from collections.abc import Container, Iterable
+from itertools import islice, zip_longest
 from statistics import median_high
 
 import pandas as pd
@@ -17,7 +18,10 @@ _DASHES = re.compile("[-–—]+")
 
 
 def header_row(sheet: Sheet, target: str = "") -> int | None:
-    """The first row that holds `target`, if one is given, and is about as full as the other rows.
+    """Return the number of the row that most likely holds the column names, or None.
+
+    That is the first row that holds `target`, if one is given, and is about as full as the other rows.
+    If no row with `target` is full enough, it is the first row with `target`.
 
     >>> header_row({1: ["Our survey"], 3: ["mass", "kind"], 4: ["5", "a"]})
     3
@@ -29,11 +33,12 @@ def header_row(sheet: Sheet, target: str = "") -> int | None:
     likely = [n for n in names if not target or name_key(target) in map(name_key, names[n])]
     if target and is_number(target):  # further down, a number is someone's ID or a measurement
         likely = [n for n in likely if n in full[:1]]
-    return next(iter([n for n in likely if n in full] or likely), None)
+    likely = [n for n in likely if n in full] or likely
+    return likely[0] if likely else None
 
 
 def names_in(sheet: Sheet, number: int) -> list[str]:
-    """The row as names. The next row fills its blanks, if that one is blank below two of its names.
+    """Return a row as column names. The next row fills its blanks, if it is blank below two of the names.
 
     >>> names_in({1: ["ID", "Date", "Hobbies", ""], 2: ["", "", "Sport", "Music"]}, 1)
     ['ID', 'Date', 'Hobbies', 'Music']
@@ -45,31 +50,27 @@ def names_in(sheet: Sheet, number: int) -> list[str]:
 
 
 def table_on(sheet: Sheet, target: str, is_csv: bool, notes: list[str]) -> pd.DataFrame:
-    """The cells of data, under their column names."""
+    """Return the sheet's cells of data under their column names, and add to `notes` what was skipped."""
     width = max(map(len, sheet.values()))
     cells = pd.DataFrame(
         [row + [""] * (width - len(row)) for row in sheet.values()], list(sheet), dtype=object
     )
-    first_full = header_row(sheet) or min(sheet)
-    # The target may be found in a row of data, if it is the name of a class. Then try the first full row.
-    for top in (header_row(sheet, target) or first_full, first_full):
-        skipped = [number for number, row in sheet.items() if number >= top and row == sheet[top]]
-        if not _is_data(cells.loc[top], cells.loc[top:].drop(skipped).head(5 * SAMPLE_ROWS), target):
-            headings = _more_headings(cells.loc[top:].drop(skipped), notes)
-            stacks = cells.loc[[top, *headings]].to_numpy().T  # a nameless column is named from below
-            names = [" ".join(next(filter(None, map(as_text, stack)), "").split()) for stack in stacks]
-            break
+    top, name_rows = _find_top(sheet, cells, target)
+    if name_rows:
+        headings = _more_headings(cells.loc[top:].drop(name_rows), notes)
+        names = [_column_name(column) for column in cells.loc[[top, *headings]].to_numpy().T]
     else:
-        skipped, headings, names = [], [], [f"column {at + 1}" for at in range(width)]
+        headings = []
+        names = [f"column {at + 1}" for at in range(width)]
         notes.append(
             f"There is no row of column names: the table starts with {quoted(map(as_text, sheet[top]), 12)}. "
             "So I numbered the columns from the left."
         )
     if titles := [number for number in sheet if number < top]:
         notes.append(f"The table starts in row {top}, so I skipped {rows(titles)} above it.")
-    if repeats := skipped[1:]:
+    if repeats := name_rows[1:]:
         notes.append(f"I skipped {rows(repeats)}, where the column names appear again.")
-    body = _data_rows(cells.drop([*titles, *skipped, *headings]), sum(map(bool, names)), notes)
+    body = _data_rows(cells.drop([*titles, *name_rows, *headings]), sum(map(bool, names)), notes)
     if body.empty:
         raise TableProblem(f"There are no rows of data below the column names in row {top}.")
     if empty := sum(number not in sheet for number in range(top, body.index[-1])):
@@ -82,6 +83,23 @@ def table_on(sheet: Sheet, target: str, is_csv: bool, notes: list[str]) -> pd.Da
     return _data_columns(body, names, target, notes)
 
 
+def _find_top(sheet: Sheet, cells: pd.DataFrame, target: str) -> tuple[int, list[int]]:
+    """Return the table's first row, and every row that holds the column names: none, if it has no names."""
+    first_full = header_row(sheet) or min(sheet)
+    # The target may be found in a row of data, if it is the name of a class. Then try the first full row.
+    for top in (header_row(sheet, target) or first_full, first_full):
+        copies = [number for number, row in sheet.items() if number >= top and row == sheet[top]]
+        if not _is_data(cells.loc[top], cells.loc[top:].drop(copies).head(5 * SAMPLE_ROWS), target):
+            return top, copies
+    return first_full, []
+
+
+def _column_name(headings: Iterable[Cell]) -> str:
+    """Return the first of a column's headings that is not blank, with single spaces."""
+    name = next(filter(None, map(as_text, headings)), "")
+    return " ".join(name.split())
+
+
 def _is_data(first: pd.Series, below: pd.DataFrame, target: str) -> bool:
     """Whether half of the row's cells are numbers, or appear again below, as `40-49,yes,3` would.
 
@@ -91,7 +109,8 @@ def _is_data(first: pd.Series, below: pd.DataFrame, target: str) -> bool:
     texts = list(map(as_text, first))
     if len(texts) > 2 and texts == list(map(str, range(len(texts)))):
         return False
-    recurs, numbers = below[first.index].eq(first).any(), first.map(is_number)
+    recurs = below[first.index].eq(first).any()
+    numbers = first.map(is_number)
     if target and name_key(target) in (name_key(as_text(cell)) for cell in first[~recurs]):
         # A number may be in a row of data by chance. Such a row has a class too, which appears again.
         has_class = recurs.any() if numbers.all() else recurs[~numbers].any()
@@ -100,8 +119,8 @@ def _is_data(first: pd.Series, below: pd.DataFrame, target: str) -> bool:
 
 
 def _data_rows(body: pd.DataFrame, columns: int, notes: list[str]) -> pd.DataFrame:
-    """Without last rows such as `Total,2130,` or `Source: us,,`."""
-    for number in body.index[:-6:-1]:
+    """Return the body without last rows such as `Total,2130,` or `Source: us,,`, five at most."""
+    for number in reversed(body.index[-5:]):
         first, *others = (cell for cell in body.loc[number] if cell != "")
         is_note = not others and not is_number(first) and columns > 2
         is_total = _TOTAL.fullmatch(str(first)) and body.eq(first).any(axis=1).sum() == 1
@@ -113,7 +132,7 @@ def _data_rows(body: pd.DataFrame, columns: int, notes: list[str]) -> pd.DataFra
 
 
 def _more_headings(body: pd.DataFrame, notes: list[str]) -> list[int]:
-    """The rows at the top, two at most, that hold units such as `cm,g,` or a survey's questions."""
+    """Return the rows at the top, two at most, that hold units such as `cm,g,` or a survey's questions."""
     headings = []
     for number in body.index[:2]:
         first, *below = body.loc[number:].head(5 * SAMPLE_ROWS).to_numpy()
@@ -142,8 +161,12 @@ def _is_heading(row: list[Cell], columns: list[tuple[Cell, ...]]) -> bool:
 
 
 def _data_columns(body: pd.DataFrame, names: list[str], target: str, notes: list[str]) -> pd.DataFrame:
-    """Without the nameless empty ones. The names `x,,x` become `x`, `column 2` and `x (2)`."""
-    columns, empty = {}, []
+    """Return the columns under unique names, without those that are both nameless and empty.
+
+    The names `x,,x` become `x`, `column 2` and `x (2)`.
+    """
+    columns: dict[str, pd.Series] = {}
+    empty = []
     for at, given in enumerate(names):
         name = given or f"column {at + 1}"
         is_target = given and name_key(given) == name_key(target)
@@ -152,10 +175,19 @@ def _data_columns(body: pd.DataFrame, names: list[str], target: str, notes: list
             continue
         if is_target and name in columns:
             raise TableProblem(f'Two columns are called "{name}". Rename the one that is not the target.')
-        name = next(free for n in count(1) if (free := f"{name} ({n})" if n > 1 else name) not in columns)
+        name = _unused_name(name, columns)
         if name != given:
             notes.append(f'Column {at + 1} has no name of its own, so I called it "{name}".')
         columns[name] = body[at]
     if empty:
         notes.append(f"I skipped {counted(len(empty), 'empty column')}: {quoted(empty)}.")
     return pd.DataFrame(columns, dtype=object)
+
+
+def _unused_name(name: str, taken: Container[str]) -> str:
+    """Return the first of `name`, `name (2)`, `name (3)` and so on that is not taken."""
+    unused, number = name, 1
+    while unused in taken:
+        number += 1
+        unused = f"{name} ({number})"
+    return unused

@@ -1,4 +1,4 @@
-"""From a team's CSV or Excel file to a DataFrame, with a note of all that was done on the way."""
+"""Load a team's CSV or Excel file as a DataFrame, with a note of all that was done on the way."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from .sheets import Sheet, read_sheets
 
 @dataclass(frozen=True)
 class Loaded:
-    """The index holds the row numbers that a spreadsheet shows. `target` is spelt as in the file."""
+    """A table, indexed by the row numbers that a spreadsheet shows. `target` is spelt as in the file."""
 
     table: pd.DataFrame
     target: str
@@ -22,6 +22,7 @@ class Loaded:
 
 
 def load_table(address: str, target: str, sheet: str = "", decimal: str = "") -> Loaded:
+    """Read the table in the file at `address`, or raise a TableProblem that says what to do."""
     if decimal not in ("", ".", ","):
         raise TableProblem('decimal must be "." or ",".')
     notes: list[str] = []
@@ -38,22 +39,22 @@ def load_table(address: str, target: str, sheet: str = "", decimal: str = "") ->
         cells = table_on(sheets[sheet], target, bool(separator), notes)
         target = _target_column(target, cells)
     except TableProblem as problem:
-        others = [name for name in sheets if sheets[name] and name != sheet]
-        where = (
-            f' That is on the sheet "{sheet}". For another, add sheet={literal(others[0])}.' if others else ""
-        )
-        raise TableProblem(f"{problem}{where}") from None
+        message = str(problem)
+        if others := [name for name in sheets if sheets[name] and name != sheet]:
+            message += f' That is on the sheet "{sheet}". For another, add sheet={literal(others[0])}.'
+        raise TableProblem(message) from None
     return Loaded(typed(cells, target, decimal, separator == ";", notes), target, path.name, notes)
 
 
 def _target_column(target: str, cells: pd.DataFrame) -> str:
-    """In a file with no names, the word at the top of a column will do for its name."""
+    """Return the target's column. In a file with no names, the word at the top of a column names it too."""
     if not all(re.fullmatch(r"column \d+", name) for name in cells):
         return column_named(target, cells, "target")
     first = {name: as_text(cell) for name, cell in cells.iloc[0].items()}
-    meant = [name for name in cells if name_key(target) == name_key(name)] or [
-        name for name in cells if name_key(target) == name_key(first[name]) and not is_number(target)
-    ]
+    key = name_key(target)
+    meant = [name for name in cells if name_key(name) == key]
+    if not meant and not is_number(target):
+        meant = [name for name in cells if name_key(first[name]) == key]
     if len(meant) != 1:
         raise TableProblem(
             f"The file has no row of column names: it starts with {quoted(first.values(), 12)}. Count the "
@@ -64,7 +65,7 @@ def _target_column(target: str, cells: pd.DataFrame) -> str:
 
 
 def _choose_sheet(sheets: dict[str, Sheet], target: str, wanted: str, notes: list[str]) -> str:
-    """The one that is asked for, else the one that holds the target's column, else the biggest."""
+    """Return the name of the sheet that is wanted, else of the one with the target, else of the biggest."""
     names = sorted(filter(sheets.get, sheets), key=lambda name: -sum(map(len, sheets[name].values())))
     if not names:
         raise TableProblem("The file is empty. Save it and upload it again.")
@@ -76,10 +77,12 @@ def _choose_sheet(sheets: dict[str, Sheet], target: str, wanted: str, notes: lis
         holding = [name for name in names if target and header_row(sheets[name], target)]
         chosen = [name for name in holding if _repeats_below(target, sheets[name])] or holding or names[:1]
     if len(chosen) != 1:
-        cause = f'More than one sheet has a column "{target}".'
+        if wanted:
+            cause = f'There is no sheet "{wanted}" with data in it.'
+        else:
+            cause = f'More than one sheet has a column "{target}".'
         raise TableProblem(
-            (f'There is no sheet "{wanted}" with data in it.' if wanted else cause)
-            + f" The sheets are {literals(names)}. Add sheet={literal((chosen or names)[0])} "
+            f"{cause} The sheets are {literals(names)}. Add sheet={literal((chosen or names)[0])} "
             "to the settings in this cell, or whichever holds your table."
         )
     if len(names) > 1:
@@ -89,8 +92,11 @@ def _choose_sheet(sheets: dict[str, Sheet], target: str, wanted: str, notes: lis
 
 
 def _repeats_below(target: str, sheet: Sheet) -> bool:
-    """Classes repeat. A sheet of notes may name the target too, but in a list of different names."""
+    """Whether a value repeats in the target's column, as classes do.
+
+    A sheet of notes may name the target too, but in a list of different names.
+    """
     top = header_row(sheet, target) or min(sheet)
     at = list(map(name_key, names_in(sheet, top))).index(name_key(target))
-    below = [cell for number, row in sheet.items() if number > top for cell in row[at : at + 1] if cell != ""]
+    below = [row[at] for number, row in sheet.items() if number > top and at < len(row) and row[at] != ""]
     return len(set(below)) < len(below)

@@ -29,12 +29,15 @@ Sheet = dict[int, list[Cell]]  # by the row number that a spreadsheet shows; no 
 
 
 def read_sheets(path: Path, notes: list[str]) -> tuple[dict[str, Sheet], str]:
-    """Each sheet by its name, and the separator. A CSV file is one sheet, ""; Excel has no separator."""
+    """Return each sheet by its name, and the separator.
+
+    A CSV file is one sheet, named "". A workbook's separator is "".
+    """
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
-    _limit(len(content) / 10**6, MAX_BYTES / 10**6, "MB")
+    _check_limit(len(content) / 10**6, MAX_BYTES / 10**6, "MB")
     if content.startswith(WORKBOOK_STARTS):
-        return _workbook(content, path.name), ""
+        return _read_workbook(content, path.name), ""
     try:
         table = Delimited(content)
         spaced = _split_at_spaces(table)
@@ -49,7 +52,10 @@ def read_sheets(path: Path, notes: list[str]) -> tuple[dict[str, Sheet], str]:
 
 
 def _split_at_spaces(table: Delimited) -> Iterable[list[str]] | None:
-    """The rows, if they are like `AAT  0.49 0.29 cp`: no separator splits them, or tabs only line them up."""
+    """Return the rows split at spaces, if they are like `AAT  0.49 0.29 cp`, or else None.
+
+    In such a file no separator splits the rows, or tabs only line them up.
+    """
     lines = table.text.splitlines()
     sample = list(filter(str.strip, lines[:SAMPLE_ROWS]))
     widths = [len(_WORD.findall(line)) for line in sample]
@@ -63,14 +69,14 @@ def _split_at_spaces(table: Delimited) -> Iterable[list[str]] | None:
     return ([word.strip('"') for word in _WORD.findall(line)] for line in lines)
 
 
-def _workbook(content: bytes, name: str) -> dict[str, Sheet]:
+def _read_workbook(content: bytes, name: str) -> dict[str, Sheet]:
     try:
         if content.startswith(b"PK"):
             unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
-            _limit(unpacked / 10**6, MAX_UNPACKED_BYTES / 10**6, "MB when unpacked")
+            _check_limit(unpacked / 10**6, MAX_UNPACKED_BYTES / 10**6, "MB when unpacked")
         # The warnings are about styles, which do not matter here.
         with warnings.catch_warnings(action="ignore"), pd.ExcelFile(io.BytesIO(content)) as file:
-            return _collect((sheet, _rows(file, sheet)) for sheet in file.sheet_names)
+            return _collect((sheet, _excel_rows(file, sheet)) for sheet in file.sheet_names)
     except TableProblem:
         raise
     except Exception:  # the readers fail in many ways on a damaged, locked or other kind of file
@@ -80,7 +86,7 @@ def _workbook(content: bytes, name: str) -> dict[str, Sheet]:
         ) from None
 
 
-def _rows(file: pd.ExcelFile, sheet: str) -> Iterable[Sequence[Any]]:
+def _excel_rows(file: pd.ExcelFile, sheet: str) -> Iterable[Sequence[Any]]:
     if file.engine != "openpyxl":
         return file.parse(sheet, header=None, dtype=object, na_filter=False).to_numpy().tolist()
     # `parse` would pad every row out to the farthest stray cell before a limit could be checked.
@@ -89,34 +95,41 @@ def _rows(file: pd.ExcelFile, sheet: str) -> Iterable[Sequence[Any]]:
 
 
 def _collect(sheets: Iterable[tuple[str, Iterable[Sequence[Any]]]]) -> dict[str, Sheet]:
+    """Return the named sheets without their empty rows, stopping as soon as a size limit is passed."""
     collected: dict[str, Sheet] = {}
     cells_before = scanned = 0
     for name, rows in sheets:
-        sheet, width = collected.setdefault(name, {}), 0
+        sheet = collected.setdefault(name, {})
+        width = 0
         for number, raw in enumerate(rows, 1):
-            _limit(scanned := scanned + max(len(raw), 20), MAX_SCANNED, "cells, counting the empty ones")
+            scanned += max(len(raw), 20)
+            _check_limit(scanned, MAX_SCANNED, "cells, counting the empty ones")
             if not _is_empty(raw[MAX_COLUMNS:]):
-                _limit(len(raw), MAX_COLUMNS, "columns")
-            if not _is_empty(raw) and not _is_empty(row := list(map(_cell, raw[:MAX_COLUMNS]))):
-                sheet[number], width = row, max(width, len(row))
-                _limit(len(sheet) - ROOM_FOR_TITLES, MAX_ROWS, "rows")
-                _limit(cells_before + len(sheet) * width, MAX_CELLS, "cells")
+                _check_limit(len(raw), MAX_COLUMNS, "columns")
+            if not _is_empty(raw) and not _is_empty(row := list(map(_as_cell, raw[:MAX_COLUMNS]))):
+                sheet[number] = row
+                width = max(width, len(row))
+                _check_limit(len(sheet) - ROOM_FOR_TITLES, MAX_ROWS, "rows")
+                _check_limit(cells_before + len(sheet) * width, MAX_CELLS, "cells")
         cells_before += len(sheet) * width
     return collected
 
 
 def _is_empty(cells: Sequence[Any]) -> bool:
+    """Whether the cells are all "" or all None."""
     return len(cells) in (cells.count(""), cells.count(None))
 
 
-def _cell(value: Any) -> Cell:
+def _as_cell(value: Any) -> Cell:
     if type(value) in (int, float):
         return float(value)
     text = "" if value is None else str(value).strip()
-    return text[1:-1] if text[:1] == "'" == text[-1] and text.count("'") == 2 else text  # as Weka quotes
+    if text[:1] == "'" == text[-1] and text.count("'") == 2:  # as Weka quotes
+        return text[1:-1]
+    return text
 
 
-def _limit(size: float, most: float, what: str) -> None:
+def _check_limit(size: float, most: float, what: str) -> None:
     if size > most:
         raise TableProblem(
             f"The file has more than {most:,.0f} {what}, which is the limit here. "
