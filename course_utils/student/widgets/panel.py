@@ -1,4 +1,7 @@
-"""A live picture's frame, which redraws it, and its controls: core ipywidgets, versions 7 and 8."""
+"""The frame and controls of a live picture, which is redrawn when a control changes.
+
+Only core ipywidgets are used, and both versions 7 and 8 work.
+"""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -32,48 +35,6 @@ Run this in a new cell, then restart the kernel and run the cells again from the
 %pip install --upgrade ipywidgets"""
 
 
-def asset(package: str, name: str) -> str:
-    """A script or style sheet of a package, which may lie in a zip."""
-    return files(package).joinpath(name).read_text(encoding="utf-8")
-
-
-def _scripts() -> str:
-    """Run our scripts once for each view of a panel. Without them its controls still work.
-
-    An HTML widget does not run a <script>, and a custom widget would make Colab fetch its code from a CDN
-    and draw the whole notebook with another widget manager.
-    """
-    code = "".join(f"{{{asset(__package__, name)}}}" for name in ("controls.js", "drag.js"))
-    start = "const panel = this.closest('.live-panel'); if (panel.started) return; panel.started = true;"
-    return f'<style onload="{escape(start + code)}"></style>'
-
-
-def styled(widget: widgets.DOMWidget, style: str) -> Any:
-    widget.add_class(style)
-    return widget
-
-
-def advise_on_version_7(widget: widgets.DOMWidget) -> None:
-    """Print how to upgrade ipywidgets under the widget, where version 7 may not be drawn."""
-    # Colab can draw it. JupyterLab 4 may not, and then shows an error in place of our plain text.
-    if widgets.__version__.startswith("7.") and "google.colab" not in sys.modules:
-        widget.on_displayed(lambda _: print(_UPGRADE))
-
-
-def _connection_notice() -> widgets.Box:
-    """Return the notices for a kernel that is gone or slow, with a hidden button that asks if it is there.
-
-    controls.js marks a notice as waiting and clicks the button. The answer is a fresh, unmarked notice.
-    """
-    ask, notices, answers = widgets.Button(), widgets.HTML(_NOTICES), count()
-
-    def answer(_: object) -> None:
-        notices.value = f"{_NOTICES}<!-- {next(answers)} -->"  # an unchanged value would not be sent
-
-    ask.on_click(answer)
-    return styled(widgets.Box([ask, notices]), "live-connection")
-
-
 class Panel(widgets.VBox):
     """A title, rows of controls, a picture, and a sentence that states the result.
 
@@ -97,8 +58,11 @@ class Panel(widgets.VBox):
         draw: Callable[[], tuple[str, str]],
         css: str = "",
     ) -> None:
-        self.title, self.controls, self.sentence = title, controls, ""
-        self._draw, self._holding = draw, False
+        self.title = title
+        self.controls = controls
+        self.sentence = ""
+        self._draw = draw
+        self._holding = False  # true inside `one_redraw`
         self.picture = styled(widgets.HTML(), "live-picture")
         self._says = styled(widgets.HTML(), "live-says")
         header = widgets.HTML(
@@ -124,11 +88,12 @@ class Panel(widgets.VBox):
     @contextmanager
     def one_redraw(self) -> Iterator[None]:
         """Change several controls, and draw only the outcome."""
-        held, self._holding = self._holding, True
+        was_holding = self._holding
+        self._holding = True
         try:
             yield
         finally:
-            self._holding = held
+            self._holding = was_holding
         self._redraw()
 
     def _redraw(self, _: object = None) -> None:
@@ -138,29 +103,20 @@ class Panel(widgets.VBox):
             self._says.value = _LIVE + escape(self.sentence)
 
 
-def slider(description: str, value: int, most: int) -> widgets.IntSlider:
-    return widgets.IntSlider(value, min=1, max=most, description=description)
-
-
-def checkbox(description: str, value: bool) -> widgets.Checkbox:
-    return widgets.Checkbox(value, description=description, indent=False)
-
-
-def follow_drags(across: widgets.FloatSlider, up: widgets.FloatSlider) -> None:
-    """Let a drag move these sliders, over a chart that is drawn with a `drag_step`."""
-    across.add_class("live-across")
-    up.add_class("live-up")
-
-
 class _Clock(widgets.Play):
+    """A Play widget that the kernel can stop, in ipywidgets 7 and 8."""
+
     # Versions 8 and 7 name this differently, and in Colab the browser's version need not be the kernel's.
-    playing, _playing = (traitlets.Bool().tag(sync=True) for _ in range(2))
+    playing = traitlets.Bool().tag(sync=True)
+    _playing = traitlets.Bool().tag(sync=True)
 
     @property
     def is_running(self) -> bool:
+        """Whether the clock is ticking in the browser."""
         return self.playing or self._playing
 
     def stop(self) -> None:
+        """Stop the clock where it is."""
         self.playing = self._playing = False
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
@@ -173,7 +129,7 @@ class _Clock(widgets.Play):
 
 
 class Player:
-    """Play, Pause, Rewind and Step over a count.
+    """The buttons Play, Pause, Rewind and Step, which move a count.
 
     The clock is the core Play widget, which ticks in the browser: Colab does not show what a kernel
     thread sends after its cell has finished. Version 7 cannot be started from Python either, so its own
@@ -188,7 +144,7 @@ class Player:
 
     @classmethod
     def over(cls, position: widgets.IntSlider, milliseconds: int) -> "Player":
-        """A player that moves a slider. Moving the slider by hand pauses it."""
+        """Return a player that moves a slider. Moving the slider by hand pauses the player."""
         player = cls(position.min, position.max, position.value, milliseconds)
 
         def moved(_: object) -> None:
@@ -202,8 +158,74 @@ class Player:
         return player
 
     def pause_at(self, value: int) -> None:
+        """Stop playing, and set the count."""
         self.count.stop()
         self.count.value = value
 
     def _advance(self, _: object) -> None:
-        self.pause_at(self.count.value + 1 if self.count.value < self.count.max else max(1, self.count.min))
+        """Step on by one, or from the end back to the first step."""
+        if self.count.value < self.count.max:
+            self.pause_at(self.count.value + 1)
+        else:
+            self.pause_at(max(1, self.count.min))
+
+
+def slider(description: str, value: int, most: int) -> widgets.IntSlider:
+    """Return a slider over the whole numbers from 1 to `most`."""
+    return widgets.IntSlider(value, min=1, max=most, description=description)
+
+
+def checkbox(description: str, value: bool) -> widgets.Checkbox:
+    """Return a checkbox with no indent."""
+    return widgets.Checkbox(value, description=description, indent=False)
+
+
+def follow_drags(across: widgets.FloatSlider, up: widgets.FloatSlider) -> None:
+    """Let a drag move these sliders, over a chart that is drawn with a `drag_step`."""
+    across.add_class("live-across")
+    up.add_class("live-up")
+
+
+def asset(package: str, name: str) -> str:
+    """Return the text of a package's script or style sheet. The package may lie in a zip."""
+    return files(package).joinpath(name).read_text(encoding="utf-8")
+
+
+def styled(widget: widgets.DOMWidget, style: str) -> Any:
+    """Give the widget a CSS class, and return it."""
+    widget.add_class(style)
+    return widget
+
+
+def advise_on_version_7(widget: widgets.DOMWidget) -> None:
+    """Print how to upgrade ipywidgets under the widget, where version 7 may not be drawn."""
+    # Colab can draw it. JupyterLab 4 may not, and then shows an error in place of our plain text.
+    if widgets.__version__.startswith("7.") and "google.colab" not in sys.modules:
+        widget.on_displayed(lambda _: print(_UPGRADE))
+
+
+def _scripts() -> str:
+    """Return HTML that runs the panel's scripts once for each view. The controls work without them.
+
+    An HTML widget does not run a <script>, and a custom widget would make Colab fetch its code from a CDN
+    and draw the whole notebook with another widget manager.
+    """
+    code = "".join(f"{{{asset(__package__, name)}}}" for name in ("controls.js", "drag.js"))
+    start = "const panel = this.closest('.live-panel'); if (panel.started) return; panel.started = true;"
+    return f'<style onload="{escape(start + code)}"></style>'
+
+
+def _connection_notice() -> widgets.Box:
+    """Return the notices for a kernel that is gone or slow, with a hidden button that asks if it is there.
+
+    controls.js marks a notice as waiting and clicks the button. The answer is a fresh, unmarked notice.
+    """
+    ask = widgets.Button()
+    notices = widgets.HTML(_NOTICES)
+    answers = count()
+
+    def answer(_: object) -> None:
+        notices.value = f"{_NOTICES}<!-- {next(answers)} -->"  # an unchanged value would not be sent
+
+    ask.on_click(answer)
+    return styled(widgets.Box([ask, notices]), "live-connection")
