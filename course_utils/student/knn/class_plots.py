@@ -12,7 +12,7 @@ from ..widgets.palette import COLOURS, SHAPES
 
 
 def boxplots_by_class(table: pd.DataFrame, label: str) -> None:
-    """One seaborn boxplot for each feature, with a box for each class."""
+    """Draw one seaborn boxplot for each feature, with a box for each class."""
     features = table.columns.drop(label)
     across = min(len(features), 5)
     down = math.ceil(len(features) / across)
@@ -28,7 +28,7 @@ def boxplots_by_class(table: pd.DataFrame, label: str) -> None:
 
 
 def plot_mistakes(points: pd.DataFrame, labels: ArrayLike, wrong: ArrayLike) -> None:
-    """Two columns of `points` by class, with a ring round each point whose `wrong` is true."""
+    """Plot the two columns of `points` by class, with a ring round each point whose `wrong` is true."""
     across, up = points.columns
     classes, missed = np.asarray(labels), points[np.asarray(wrong)]
     _, panel = plt.subplots(figsize=(6.5, 4), layout="constrained")

@@ -1,4 +1,4 @@
-"""Classified Data: from a nearby file, the cache or the lesson's address, or else a stand-in."""
+"""Load Classified Data from a nearby file, the cache or the lesson's address, or else make a stand-in."""
 
 import contextlib
 import hashlib
@@ -29,7 +29,7 @@ class Unavailable(Exception):
 
 
 def load_classified_data(url: str = URL) -> pd.DataFrame:
-    """The lesson's table, as `pd.read_csv(url, index_col=0)` gives it, or a stand-in that says so."""
+    """Return the lesson's table, as `pd.read_csv(url, index_col=0)` does, or a stand-in with a notice."""
     try:
         content = local_copy() or download(os.environ.get("COURSE_DATA") or url)
     except Unavailable as reason:
@@ -49,7 +49,7 @@ def load_classified_data(url: str = URL) -> pd.DataFrame:
 
 
 def local_copy() -> bytes | None:
-    """The real file, if it lies in the working folder or the cache."""
+    """Return the real file, if it lies in the working folder or the cache."""
     for path in (*NEARBY, _cache_path()):
         with contextlib.suppress(OSError, Unavailable), path.open("rb") as file:
             return _verified(file.read(MAX_BYTES))
@@ -57,7 +57,7 @@ def local_copy() -> bytes | None:
 
 
 def download(address: str) -> bytes:
-    """The real file from a URL or a path. A download is cached."""
+    """Return the real file from a URL or a path. A download is cached."""
     remote = "://" in address
     try:
         with urlopen(address, timeout=TIMEOUT_SECONDS) if remote else open(address, "rb") as source:
@@ -72,7 +72,7 @@ def download(address: str) -> bytes:
 
 
 def stand_in() -> bytes:
-    """A seeded CSV file with the real one's columns, size and class balance."""
+    """Return a seeded CSV file with the real one's columns, size and class balance."""
     random = np.random.RandomState(5)
     labels = random.permutation(np.repeat([0, 1], 500))
     gaps = np.array([0.3, -0.22, 0.3, 0.02, 0.02, -0.22, 0.02, 0.24, 0.32, 0.01])

@@ -25,14 +25,17 @@ _APART = 2 * 10**-DECIMALS  # results further apart than this stay different onc
 
 @dataclass(frozen=True)
 class Problem:
+    """A practice question on a small table, with its answer, its named mistakes and its working."""
+
     question: str
     table: pd.DataFrame
     answer: float
-    mistakes: dict[str, float]  # what each of `diagnoses.MISTAKES` that applies would give
+    mistakes: dict[str, float]  # what each of `MISTAKES` that applies would give
     working: list[str]
     decimals: int = DECIMALS
 
     def verdict(self, attempt: float) -> Verdict:
+        """Judge an attempt, and name its mistake if it is a known one."""
         rivals = [
             # People round a percentage to a whole number.
             Rival(name, MISTAKES[name], 0, [seal(result, 0 if name == "percent" else self.decimals, "")])
@@ -43,7 +46,7 @@ class Problem:
 
 
 def pose(kind: str, random: np.random.Generator) -> Problem:
-    """A problem on which the right answer and every named mistake all give different results."""
+    """Return a problem on which the right answer and every named mistake all give different results."""
     while True:
         problem = KINDS[kind](random)
         if problem is None:
@@ -162,6 +165,7 @@ def _summed(counts: np.ndarray) -> str:
 
 
 def _comes_to(number: float, decimals: int = DECIMALS) -> str:
+    """Return `= 2.5` if rounding loses nothing, or else `≈ 2.65`."""
     if round(number, decimals) == round(number, 9):
         return f"= {_shown(number)}"
     return f"≈ {number:.{decimals}f}".replace("-", "−")

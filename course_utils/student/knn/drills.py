@@ -22,7 +22,10 @@ _NOT_A_NUMBER = Card(
 
 
 def read_number(text: str) -> float | None:
-    """A decimal or a fraction, as people type them. A percent sign is dropped, so that it can be named."""
+    """Return the decimal or fraction that was typed, or None.
+
+    A percent sign is dropped, so that giving a percentage can be named as a mistake.
+    """
     found = len(text) <= _LONGEST and _ANSWER.fullmatch(re.sub("[−–]", "-", text).strip())
     if not found:
         return None
@@ -31,13 +34,18 @@ def read_number(text: str) -> float | None:
 
 
 def drills(kind: str = "distances", seed: int | None = None) -> "Drills":
-    """`kind` is "distances", "z-scores" or "metrics". With a `seed`, a whole class gets the same numbers."""
+    """Return a panel of drills. `kind` is "distances", "z-scores" or "metrics".
+
+    With a `seed`, a whole class gets the same numbers.
+    """
     if kind not in KINDS:
         raise ValueError(f"kind must be one of {', '.join(map(repr, KINDS))}, not {kind!r}.")
     return Drills(kind, np.random.default_rng(seed))
 
 
 class Drills(widgets.VBox):
+    """A panel that poses problems, checks the answers, and counts those solved without the working."""
+
     def __init__(self, kind: str, random: np.random.Generator) -> None:
         self._random, self.solved = random, 0
         self.kind = widgets.Dropdown(options=list(KINDS), value=kind, description="Practise")
@@ -89,7 +97,8 @@ class Drills(widgets.VBox):
             return
         verdict = self.problem.verdict(attempt)
         if verdict.outcome is Outcome.RIGHT:
-            self.solved += self._still_counts
+            if self._still_counts:
+                self.solved += 1
             self._still_counts = False
             self.score.value = f"&emsp;Solved on your own: <b>{self.solved}</b>"
             footer = "Press *New numbers* for another."

@@ -8,7 +8,7 @@ IRIS_ROWS = (0, 56, 77, 83, 84, 123, 126, 119, 149)
 
 
 def all_flowers() -> pd.DataFrame:
-    """Petal `length` and `width` in cm, and `species`, of all 150 iris flowers."""
+    """Return the petal `length` and `width` in cm, and the `species`, of all 150 iris flowers."""
     iris = load_iris()
     return pd.DataFrame(
         {"length": iris.data[:, 2], "width": iris.data[:, 3], "species": iris.target_names[iris.target]}
@@ -16,5 +16,5 @@ def all_flowers() -> pd.DataFrame:
 
 
 def nine_flowers() -> pd.DataFrame:
-    """The flowers F1 to F9 of the worked example."""
+    """Return the flowers F1 to F9 of the worked example."""
     return all_flowers().iloc[list(IRIS_ROWS)].set_axis([f"F{n}" for n in range(1, 10)])

@@ -40,6 +40,7 @@ def race(runners: Mapping[str, Callable[..., Any]], X: Any, y: Any, X_query: Any
 
 
 def _lap(runner: Callable[..., Any], tables: tuple[Any, ...], k: int, expected: list[Any]) -> str:
+    """Time one function, and return in words how it did."""
     start = perf_counter()
     [result] = observe(lambda: runner(*map(np.array, tables), k), [[]])
     labels = result.get("value")

@@ -28,7 +28,7 @@ _CLOSE_UP = {"xlim": (4.33, 5.23), "ylim": (1.33, 2.07)}
 
 
 def plot_flowers(flowers: pd.DataFrame, query: Point) -> None:
-    """The nine flowers, beside a close-up of the eight that crowd together."""
+    """Plot the nine flowers, beside a close-up of the eight that crowd together."""
     figure, (whole, close) = plt.subplots(1, 2, figsize=(9, 3.9), layout="constrained", width_ratios=(4, 3))
     _scatter(whole, flowers, query, PETALS, named=["F1"], size=25)
     (left, right), (bottom, top) = _CLOSE_UP.values()
@@ -40,7 +40,7 @@ def plot_flowers(flowers: pd.DataFrame, query: Point) -> None:
 
 
 def plot_triangle(flowers: pd.DataFrame, query: Point, name: str) -> None:
-    """The right-angled triangle between the query and a flower that lies below it and to its right."""
+    """Draw the right-angled triangle between the query and a flower that lies below it and to its right."""
     figure, axes = plt.subplots(figsize=(5.2, 4.3), layout="constrained")
     _scatter(axes, flowers, query, PETALS, named=flowers.index)
     (x, y), (far_x, far_y) = query, flowers.loc[name].iloc[:2]
@@ -56,7 +56,7 @@ def plot_triangle(flowers: pd.DataFrame, query: Point, name: str) -> None:
 
 
 def plot_votes(ranked: pd.DataFrame, query: Point, ks: Sequence[int]) -> None:
-    """One panel for each K, with a ring round the first K rows of `ranked` and their votes above it."""
+    """Draw a panel for each K, with a ring round the first K rows of `ranked` and their votes above it."""
     figure, panels = plt.subplots(1, len(ks), figsize=(10, 3.9), layout="constrained", sharey=True)
     is_example = _is_example(ranked.iloc[:, :3].sort_index(), nine_flowers())
     for axes, k in zip(panels, ks, strict=True):
@@ -74,7 +74,7 @@ def plot_votes(ranked: pd.DataFrame, query: Point, ks: Sequence[int]) -> None:
 
 
 def plot_basket(basket: pd.DataFrame, query: Point) -> None:
-    """The basket of fruit on squared paper, so that differences can be counted off."""
+    """Plot the basket of fruit on squared paper, so that differences can be counted off."""
     figure, axes = plt.subplots(figsize=(4.8, 4.8), layout="constrained")
     _scatter(axes, basket, query, ("Width (mm)", "Height (mm)"), named=basket.index)
     axes.margins(0.12)
@@ -87,7 +87,7 @@ def plot_basket(basket: pd.DataFrame, query: Point) -> None:
 
 
 def plot_matrix_recipes(matrix: Sequence[Sequence[int]]) -> None:
-    """Which cells of a 2 × 2 confusion matrix go above the line in each metric, and which below."""
+    """Show which cells of a 2 × 2 confusion matrix go above the line in each metric, and which below."""
     counts, whole = np.array(matrix), (0, 0, 2, 2)
     is_example = _is_example(counts, EXAMPLE_MATRIX)
     recipes = {  # the cells above the line; the frame as column, row, width, height
@@ -114,7 +114,7 @@ def plot_matrix_recipes(matrix: Sequence[Sequence[int]]) -> None:
 
 
 def plot_z_scale(values: np.ndarray) -> None:
-    """Values on a line, with their own ruler below and that of z-scores above."""
+    """Plot values on a line, with their own ruler below and that of z-scores above."""
     _, axes = plt.subplots(figsize=(7, 1.9), layout="constrained")
     axes.plot(values, np.zeros(len(values)), SHAPES[0], color=COLOURS[0], markersize=9)
     axes.set(ylim=(-1, 1), xlabel="Value", xticks=values, yticks=[])

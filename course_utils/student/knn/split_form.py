@@ -11,12 +11,13 @@ from ..checks.json_values import to_plain, unpack_input
 
 @dataclass(frozen=True)
 class Split(Form):
-    """What a function of `(X, y, test_size, seed)` returns: the size of each part, and the rows' order."""
+    """An answer that is the train/test split returned by a function of `(X, y, test_size, seed)`."""
 
     expects = "four things: `X_train, X_test, y_train, y_test`"
     shows_examples = False
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
+        """Return the size of each of the four parts, then a phrase for the order of the rows."""
         if not isinstance(value, list) or len(value) != 4:
             raise WrongForm(value)
         kinds = ["rows" if _is_table(part) else "labels" for part in value]

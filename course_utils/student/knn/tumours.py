@@ -7,7 +7,7 @@ from sklearn.datasets import load_breast_cancer
 
 
 def load_tumours() -> pd.DataFrame:
-    """Five mean cell measurements of 569 tumours, and `malignant`: 1 for yes, 0 for no.
+    """Return five mean cell measurements of 569 tumours, and `malignant`: 1 for yes, 0 for no.
 
     From Breast Cancer Wisconsin (Diagnostic), by Wolberg, Street and Mangasarian.
     """

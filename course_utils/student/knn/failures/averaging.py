@@ -17,7 +17,7 @@ _STEPS_A_YEAR = 8
 
 
 def height_explorer() -> Panel:
-    """A new tree's height, as the mean height of the K trees that are nearest to it in age."""
+    """Return a panel that predicts a tree's height as the mean of the K trees nearest to it in age."""
     trees = made_up_trees().to_numpy()
     age = widgets.IntSlider(20, min=1, max=OLDEST, description="Age")
     k = slider("K", 3, len(trees))

@@ -19,7 +19,7 @@ _OWN, _OTHERS, _BEST = solid(INK, 1.7), solid(INK, 1) + ' opacity=".45"', dashed
 
 
 def boundary_explorer() -> Panel:
-    """KNN's boundary in the meadow, for each K and each of six training sets."""
+    """Return a panel of KNN's boundary in the meadow, for each K and each of six training sets."""
     k = widgets.SelectionSlider(options=KS, value=1, description="K")
     chosen = slider("Training set", 1, SETS)
     player = Player.over(chosen, 700)
@@ -90,7 +90,7 @@ class _Fit:
 
 
 def _daisy_shares(spots: np.ndarray, labels: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    """Indexed [query, place in KS]."""
+    """Return the share of each query's neighbours that are daisies, indexed [query, place in KS]."""
     # A distance sorts as its bits do, so its last bit can carry the label through a plain, quick sort.
     keys = cdist(queries, spots, "sqeuclidean").astype(np.float32).view(np.int32) & ~1 | labels.astype("i4")
     keys.sort()
@@ -98,6 +98,6 @@ def _daisy_shares(spots: np.ndarray, labels: np.ndarray, queries: np.ndarray) ->
 
 
 def _where_even(shares: np.ndarray) -> str:
-    """The path along which the vote is split evenly."""
+    """Return the SVG path along which the vote is split evenly."""
     lines = contour_generator(_GRID[0], _GRID[1], shares.reshape(_GRID[0].shape)).lines(0.5)
     return "".join("M" + "L".join(f"{x},{y}" for x, y in _CHART.pixels(np.asarray(line))) for line in lines)

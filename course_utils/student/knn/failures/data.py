@@ -17,12 +17,12 @@ TREE_AXES = ("age (years)", "height (m)")
 
 
 def true_border(east: np.ndarray) -> np.ndarray:
-    """How far north a daisy becomes likelier than a clover."""
+    """Return how far north a daisy becomes likelier than a clover."""
     return 4 + 1.8 * np.cos(east * np.pi / 3)
 
 
 def meadow(seed: int, rows: int = 200) -> tuple[np.ndarray, np.ndarray]:
-    """Where some made-up plants grow, and their labels: 0 for clover, 1 for daisy."""
+    """Return where some made-up plants grow, and their labels: 0 for clover, 1 for daisy."""
     random = np.random.RandomState(seed)
     spots = random.uniform(0, FIELD, (4 * rows, 2))
     daisy_chance = 1 / (1 + np.exp(1.6 * (true_border(spots[:, 0]) - spots[:, 1])))
@@ -33,7 +33,7 @@ def meadow(seed: int, rows: int = 200) -> tuple[np.ndarray, np.ndarray]:
 
 
 def noisy_irises(columns: int) -> tuple[np.ndarray, np.ndarray]:
-    """Anderson's irises with `columns` of random numbers added, all as z-scores, and their species."""
+    """Return Anderson's irises with `columns` of random numbers added, as z-scores, and their species."""
     iris = load_iris()
     # Drawn a column at a time, so that more noise keeps the noise that there was.
     noise = np.random.RandomState(0).normal(size=(columns, len(iris.data))).T
@@ -41,7 +41,7 @@ def noisy_irises(columns: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def digits() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """1000 training images, 300 test images, and the labels of each.
+    """Return 1000 training images, 300 test images, and the labels of each.
 
     From Optical Recognition of Handwritten Digits, by Alpaydin and Kaynak.
     """
@@ -52,7 +52,7 @@ def digits() -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
 
 
 def houses() -> pd.DataFrame:
-    """Seven made-up houses, in blocks from a new one, and how each household gets to work."""
+    """Return seven made-up houses, in blocks from a new one, and how each household gets to work."""
     return pd.DataFrame(
         {
             "east": [2, -3, 4, 0, -6, 8, -7],
@@ -64,19 +64,19 @@ def houses() -> pd.DataFrame:
 
 
 def tumour_split() -> list[pd.DataFrame | pd.Series]:
-    """`X_train, X_test, y_train, y_test` of the tumours, unscaled, with 200 test rows."""
+    """Return `X_train, X_test, y_train, y_test` of the tumours, unscaled, with 200 test rows."""
     table = load_tumours()
     X, y = table.drop(columns="malignant"), table["malignant"]
     return list(train_test_split(X, y, test_size=200, random_state=0, stratify=y))
 
 
 def true_height(age: np.ndarray) -> np.ndarray:
-    """The usual height, in metres, of a made-up tree."""
+    """Return the usual height, in metres, of a made-up tree."""
     return 40 * (1 - np.exp(-age / 45))
 
 
 def made_up_trees() -> pd.DataFrame:
-    """The `age` and `height` of 30 trees, youngest first. None is over 40 years old."""
+    """Return the `age` and `height` of 30 trees, youngest first. None is over 40 years old."""
     random = np.random.RandomState(4)
     ages = np.linspace(4, 39.5, 30) + random.uniform(-0.5, 0.5, 30)
     heights = true_height(ages) + random.normal(0, 1.6, 30)

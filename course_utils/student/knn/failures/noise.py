@@ -20,7 +20,7 @@ _DOTS = Chart((-4, 155), (0, 1.05), 320, 230)
 
 
 def noise_explorer() -> Panel:
-    """The irises, with more and more columns of noise. Each flower is predicted from the other 149."""
+    """Return a panel that adds columns of noise to the irises. Each is predicted from the other 149."""
     noise = widgets.SelectionSlider(options=COLUMNS, value=0, description="Columns of noise")
     table, species = noisy_irises(COLUMNS[-1])
     names, classes = np.unique(species, return_inverse=True)

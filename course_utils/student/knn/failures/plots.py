@@ -10,7 +10,7 @@ from .data import FIELD, FIELD_AXES, PLANTS, STREET_AXES, TREE_AXES, true_border
 
 
 def plot_meadow(spots: np.ndarray, labels: np.ndarray) -> None:
-    """The plants, and the border from which they were made."""
+    """Plot the plants, and the border from which they were made."""
     axes = _axes((6.4, 4.4), FIELD_AXES)
     for number, name in enumerate(PLANTS):
         x, y = spots[labels == number].T
@@ -22,7 +22,7 @@ def plot_meadow(spots: np.ndarray, labels: np.ndarray) -> None:
 
 
 def plot_pixels(image: np.ndarray) -> None:
-    """An image, with each pixel's number written on it."""
+    """Draw an image, with each pixel's number written on it."""
     _, axes = plt.subplots(figsize=(3.8, 3.8), layout="constrained")
     axes.imshow(image, cmap="gray_r", vmin=0, vmax=16)
     for (row, column), ink in np.ndenumerate(image):
@@ -32,7 +32,7 @@ def plot_pixels(image: np.ndarray) -> None:
 
 
 def plot_streets(houses: pd.DataFrame) -> None:
-    """The houses on their street map, with the two ways to house C."""
+    """Plot the houses on their street map, with the two ways to house C."""
     axes = _axes((6.4, 5), STREET_AXES)
     for number, (travel, group) in enumerate(houses.groupby("travel")):
         style = {"color": COLOURS[number], "marker": SHAPES[number], "label": travel}
@@ -49,7 +49,7 @@ def plot_streets(houses: pd.DataFrame) -> None:
 
 
 def plot_trees(trees: pd.DataFrame) -> None:
-    """Height against age, with room for older trees."""
+    """Plot height against age, with room for older trees."""
     axes = _axes((6.4, 3.6), TREE_AXES)
     axes.scatter(trees["age"], trees["height"], color=COLOURS[0])
     axes.axvline(80, color="grey", linestyle=":")

@@ -26,7 +26,7 @@ _CSS = """
 
 
 def digit_explorer() -> Panel:
-    """One test digit, shifted sideways, and the five training digits that are nearest to it."""
+    """Return a panel of one test digit, shifted sideways, and its five nearest training digits."""
     which = slider("Test digit", 1, ON_SHOW)
     shift = widgets.IntSlider(0, min=SHIFTS[0], max=SHIFTS[-1], description="Shift")
     copies = checkbox("Add shifted copies to the training set", False)
@@ -79,7 +79,7 @@ def digit_explorer() -> Panel:
 
 
 def _ranking_keys(queries: np.ndarray, stored: np.ndarray) -> np.ndarray:
-    """Squared distance × rows + row, so that a tied distance goes to the earlier row."""
+    """Return keys to sort by: squared distance × rows + row, so that a tie goes to the earlier row."""
     # The pixels are small whole numbers, so single precision is exact.
     a, b = (images.reshape(len(images), -1).astype(np.float32) for images in (queries, stored))
     squared = (a**2).sum(axis=1)[:, None] - 2 * a @ b.T + (b**2).sum(axis=1)

@@ -17,7 +17,7 @@ _CSS = ".street-out td { opacity: 0.55; }"
 
 
 def street_explorer() -> Panel:
-    """Bike or bus? The new house's neighbours under either distance, with equal or weighted votes."""
+    """Return a panel of the new house's neighbours under either distance, with equal or weighted votes."""
     manhattan = checkbox("Manhattan distance", False)
     weighted = checkbox("Weight the votes by distance", False)
     k = widgets.SelectionSlider(options=(1, 3, 5, 7), value=3, description="K")
@@ -73,7 +73,7 @@ def street_explorer() -> Panel:
 
 
 def _routes(points: np.ndarray, classes: np.ndarray, reach: float, manhattan: bool) -> str:
-    """The way to each neighbour, and the outline of all that is no farther than the last."""
+    """Draw the way to each neighbour, and the outline of all that is no farther than the last."""
     if not manhattan:
         return _CHART.reach(_HOME, reach) + _CHART.spokes(_HOME, points, classes)
     diamond = reach * np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)])

@@ -21,7 +21,7 @@ _MISTAKE_KEY = icon('<circle class="live-chosen" fill="none" r="6"/>') + "outlin
 
 
 def threshold_explorer() -> Panel:
-    """The 200 test tumours, piled up by how many neighbours call each malignant."""
+    """Return a panel of the 200 test tumours, piled up by how many neighbours call each malignant."""
     threshold = widgets.SelectionSlider(options=THRESHOLDS, value=0.5, description="Threshold")
     train, test, train_labels, test_labels = (np.asarray(part) for part in tumour_split())
     scaler = StandardScaler().fit(train)
@@ -73,7 +73,7 @@ def threshold_explorer() -> Panel:
 
 
 def _piled(votes: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """A place for each tumour, such that a pile is as high as its count."""
+    """Return a place for each tumour, such that a pile is as high as its count."""
     points = np.empty((len(votes), 2))
     for count in np.unique(votes):
         pile = np.flatnonzero(votes == count)

@@ -1,4 +1,4 @@
-"""What in a table only the team can judge, and what to do about it."""
+"""Find what in a table only the team can judge, and say what to do about it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -20,7 +20,10 @@ IMBALANCE = 3
 
 @dataclass(frozen=True)
 class Finding:
-    """If it `stops` the work, KNN cannot run until it is mended. `setting` goes into the call to paste."""
+    """A problem with a team's table, and its remedy.
+
+    If it `stops` the work, KNN cannot run until it is mended. `setting` goes into the call to paste.
+    """
 
     id: str
     problem: str
@@ -42,6 +45,7 @@ def is_measurement(labels: pd.Series) -> bool:
 
 
 def on_classes(labels: pd.Series) -> Iterator[Finding]:
+    """Yield the gravest problem with the target's classes, if there is one."""
     sizes = labels.value_counts()
     small = sizes[sizes < MIN_CLASS_ROWS]
     listed = some(f'"{label}" has {counted(size, "row")}' for label, size in small.items())
@@ -72,13 +76,12 @@ def on_classes(labels: pd.Series) -> Iterator[Finding]:
     elif sizes.min() == 1 or sizes.max() < MIN_CLASS_ROWS or len(sizes) > TEST_SHARE * len(labels):
         can_drop = len(sizes) - len(small) >= 2
         where = rows(labels.index[labels.isin(small.index)])
+        offer = f" The call below drops each class of under {MIN_CLASS_ROWS} rows." if can_drop else ""
         yield Finding(
             "class_too_small",
             f"A class is too small to split into training and test rows: {listed} (see {where}).",
             "If that is a typing slip, mend it in your file. If the row is a second row of headings, delete "
-            "it. Otherwise collect more rows, or merge it with a similar class."
-            + f" The call below drops each class of under {MIN_CLASS_ROWS} rows."
-            * can_drop,
+            f"it. Otherwise collect more rows, or merge it with a similar class.{offer}",
             setting={"drop_rare_classes": True} if can_drop else {},
         )
     elif len(small):
@@ -103,7 +106,7 @@ def on_classes(labels: pd.Series) -> Iterator[Finding]:
 
 
 def on_features(features: pd.DataFrame, labels: pd.Series) -> Iterator[Finding]:
-    """`features` are the columns in use, before their gaps are filled."""
+    """Yield warnings about `features`, the columns in use, before their gaps are filled."""
     numbers = features.select_dtypes("number")
     if marks := {name: mark for name in numbers if (mark := gap_mark(numbers[name])) is not None}:
         listed = some(
@@ -139,6 +142,7 @@ def _gives_away(values: pd.Series, labels: pd.Series) -> bool:
 
 
 def on_rows(table: pd.DataFrame) -> Iterator[Finding]:
+    """Yield a warning if more than one row in twenty repeats an earlier row."""
     if (repeats := table.duplicated().sum()) > len(table) / 20:
         yield Finding(
             "repeated_rows",

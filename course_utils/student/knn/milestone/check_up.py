@@ -16,6 +16,8 @@ _CELL_STYLES = ("font-weight:600;width:27%;min-width:12em", "white-space:nowrap"
 
 
 class Line(NamedTuple):
+    """One line of the check-up's table, about one column of the team's."""
+
     column: str
     kind: str
     gaps: str
@@ -24,6 +26,8 @@ class Line(NamedTuple):
 
 @dataclass
 class CheckUp:
+    """The report on a team's table, which a notebook shows as HTML or as plain text."""
+
     summary: str = ""
     notes: list[str] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
@@ -32,6 +36,7 @@ class CheckUp:
 
     @property
     def stops(self) -> bool:
+        """Whether a finding must be mended before KNN can run."""
         return any(finding.stops for finding in self.findings)
 
     def __repr__(self) -> str:
@@ -71,7 +76,7 @@ class CheckUp:
 
 
 def call_to_paste(settings: dict[str, Any], findings: list[Finding]) -> str:
-    """What would mend a STOP is in it. What a warning offers is in it as a comment."""
+    """Return a call of `open_project` that mends each STOP, with what each warning offers as a comment."""
     offered = []
     for finding in findings:
         if finding.stops:
@@ -83,7 +88,8 @@ def call_to_paste(settings: dict[str, Any], findings: list[Finding]) -> str:
                 if name not in settings
             ]
     lines = [_argument(name, value) for name, value in settings.items()]
-    lines += ["    # To follow a warning, remove the # that starts its line:"] * bool(offered) + offered
+    if offered:
+        lines += ["    # To follow a warning, remove the # that starts its line:", *offered]
     return "\n".join(["# Your table: open it", "project = open_project(", *lines, ")"])
 
 
@@ -99,18 +105,20 @@ def _mark(finding: Finding) -> str:
 
 
 def _plain_table(lines: list[Line]) -> str:
-    """A long name gets a line to itself."""
+    """Return the table as plain text. A long name gets a line to itself."""
     width = max(len(line.column) for line in lines if len(line.column) <= 24)
     kinds = max(len(line.kind) for line in lines)
-    return "\n".join(
-        f"{column}\n" * (len(column) > width)
-        + wrapped(done, f"{column if len(column) <= width else '':{width}}  {kind:{kinds}}  {gaps:>6}  ")
-        for column, kind, gaps, done in lines
-    )
+    printed = []
+    for column, kind, gaps, done in lines:
+        if len(column) > width:
+            printed.append(column)
+            column = ""
+        printed.append(wrapped(done, f"{column:{width}}  {kind:{kinds}}  {gaps:>6}  "))
+    return "\n".join(printed)
 
 
 def _html_table(lines: list[Line]) -> str:
-    """Every style is stated, since JupyterLab and Colab each have their own for tables."""
+    """Return the table as HTML. Every style is stated, since JupyterLab and Colab each have their own."""
 
     def row(line: Line, tag: str, colour: str) -> str:
         cells = (

@@ -22,7 +22,10 @@ WHY_NOT = {
 
 @dataclass(frozen=True)
 class Column:
-    """`use` is the setting of `open_project` that would name it. `remark` says why, or how it was read."""
+    """The plan for one column.
+
+    `use` is the setting of `open_project` that would name it. `remark` says why, or how it was read.
+    """
 
     name: str
     kind: Kind
@@ -34,7 +37,11 @@ class Column:
 def planned(
     cells: pd.Series, labels: pd.Series, asked: str, in_use: dict[bytes, str], notes: list[str]
 ) -> Column:
-    """`asked` is the use that the team chose, or "". `in_use` names the columns so far, by their patterns."""
+    """Decide whether a column is used as numbers, used as categories or left out.
+
+    `asked` is the use that the team chose, or "". `in_use` names the columns used so far, by their
+    patterns (see `_groups` and `_order`); this column is added if it is used.
+    """
     name, kind, remark = str(cells.name), kind_of(cells), ""
     if kind is Kind.TICK_BOX:
         remark = f"{quoted(map(as_text, cells.dropna()[:1]))} means ticked. A blank means not ticked."
@@ -60,16 +67,23 @@ def planned(
 
 
 def _groups(cells: pd.Series) -> bytes:
-    """Which rows share a value: the same for `S, C, S` and `Southampton, Cherbourg, Southampton`."""
+    """Return a pattern of which rows share a value.
+
+    It is the same for `S, C, S` and `Southampton, Cherbourg, Southampton`.
+    """
     return pd.factorize(cells)[0].tobytes()
 
 
 def _order(numbers: pd.Series) -> bytes:
-    """How the numbers rank the rows, up or down: the same for cm and inches, or age and year of birth."""
+    """Return a pattern of how the numbers rank the rows, up or down.
+
+    It is the same for cm and inches, or for age and year of birth.
+    """
     return min(numbers.rank().to_numpy().tobytes(), numbers.rank(ascending=False).to_numpy().tobytes())
 
 
 def _why_not(cells: pd.Series, labels: pd.Series, twin: str | None) -> str:
+    """Return the reason to leave the column out, or "". `twin` is a column in use that says the same."""
     if twin:
         return f'it says the same as "{twin}", which would then count twice'
     if _is_copy(cells.dropna(), labels):
@@ -78,7 +92,7 @@ def _why_not(cells: pd.Series, labels: pd.Series, twin: str | None) -> str:
 
 
 def _is_copy(values: pd.Series, labels: pd.Series) -> bool:
-    """Each class has a value of its own, but for a rare slip: `no, yes, yes` beside `0, 1, 1`."""
+    """Whether each class has a value of its own, but for a rare slip: `no, yes, yes` beside `0, 1, 1`."""
     if not 1 < values.nunique() <= min(2 * labels.nunique(), len(values) / 2):
         return False
     shares = pd.crosstab(labels[values.index].to_numpy(), values.to_numpy(), normalize="index")
@@ -89,9 +103,9 @@ def _how_read(cells: pd.Series, numbers: pd.Series) -> str:
     if is_numeric_dtype(cells):
         return ""
     first, slips = numbers.first_valid_index(), cells[numbers.isna()].dropna()
-    example = f'I read "{cells[first]}" as {numbers[first]:.15g}.'
-    remarks = {
-        example: cells[first] != as_text(numbers[first]),
-        f"I took {quoted(slips.unique(), 3)} for a gap ({rows(slips.index)}).": len(slips),
-    }
-    return " ".join(remark for remark, applies in remarks.items() if applies)
+    remarks = []
+    if cells[first] != as_text(numbers[first]):
+        remarks.append(f'I read "{cells[first]}" as {numbers[first]:.15g}.')
+    if len(slips):
+        remarks.append(f"I took {quoted(slips.unique(), 3)} for a gap ({rows(slips.index)}).")
+    return " ".join(remarks)

@@ -11,12 +11,15 @@ FOLDS = 5
 
 
 def largest_k(training_rows: int) -> int:
-    """How many rows are left to vote while the largest fold is held out."""
+    """Return how many rows are left to vote while the largest fold is held out."""
     return training_rows * (FOLDS - 1) // FOLDS
 
 
 def cross_validated_errors(X: Any, y: Any, max_k: int) -> np.ndarray:
-    """For K = 1 to `max_k`, the mean error over stratified folds, each scaled without its held-out rows."""
+    """Return the mean error over stratified folds, for K = 1 to `max_k`.
+
+    Each fold is scaled without its held-out rows.
+    """
     X, y = np.asarray(X, dtype=float), np.asarray(y)
     folds = StratifiedKFold(FOLDS).split(X, y)
     return np.mean(
@@ -25,7 +28,10 @@ def cross_validated_errors(X: Any, y: Any, max_k: int) -> np.ndarray:
 
 
 def held_out_errors(X_kept: Any, y_kept: Any, X_held: Any, y_held: Any, max_k: int) -> np.ndarray:
-    """The K nearest rows begin with the K − 1 nearest, so each K only adds one vote to a running count."""
+    """Return the error on the held-out rows, for K = 1 to `max_k`.
+
+    The K nearest rows begin with the K − 1 nearest, so each K only adds one vote to a running count.
+    """
     ruler = StandardScaler().fit(X_kept)
     # Left alone, the search orders equally distant rows differently for each `max_k`. One more feature
     # moves each row a hair farther off than the row before it.

@@ -14,7 +14,7 @@ MOST_VALUES = 20
 
 
 def filled(numbers: pd.Series, training: np.ndarray) -> tuple[pd.DataFrame, str]:
-    """The feature, and what was done. Or no feature, and why."""
+    """Return the feature with its gaps filled, and what was done; or no feature, and why."""
     known = numbers.iloc[training].dropna()
     if known.nunique() < 2:
         return pd.DataFrame(index=numbers.index), "it does not vary among the training rows"
@@ -23,7 +23,7 @@ def filled(numbers: pd.Series, training: np.ndarray) -> tuple[pd.DataFrame, str]
 
 
 def indicators(words: pd.Series, labels: pd.Series, training: np.ndarray) -> tuple[pd.DataFrame, str]:
-    """Features such as "port is Cork", of 0 or 1, and what was done. Or no feature, and why."""
+    """Return features of 0 or 1, such as "port is Cork", and what was done; or no feature, and why."""
     sizes = words.iloc[training].value_counts().sort_index().sort_values(ascending=False, kind="stable")
     gaps = f" Gaps filled with the commonest, {quoted(sizes.index[:1])}." if words.hasnans else ""
     words = words.where(words.notna(), sizes.index[0]) if len(sizes) else words
@@ -46,7 +46,7 @@ def indicators(words: pd.Series, labels: pd.Series, training: np.ndarray) -> tup
 
 
 def _telling(columns: pd.DataFrame, labels: pd.Series) -> list[str]:
-    """The values whose rows have another mix of classes than chance explains.
+    """Return the values whose rows have another mix of classes than chance explains.
 
     Scaling gives every column of 0 or 1 the weight of a whole measurement, so a column for each of
     ten towns that do not matter would drown one measurement that does.

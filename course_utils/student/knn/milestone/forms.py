@@ -15,9 +15,11 @@ class Piece(Form):
 
     @property
     def expects(self) -> str:
+        """The piece's name, as a message shows it."""
         return f"`{self.name}`"
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
+        """Return the rows, with a row of one cell as that cell alone."""
         if not isinstance(value, list):
             raise WrongForm(value)
         rows = [[_cell(cell) for cell in (row if isinstance(row, list) else [row])] for row in value]
@@ -35,6 +37,7 @@ class Pieces(Several):
     listed: tuple[list[list[Any]], ...]
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
+        """Return the pieces, or "another split" for a split of a public example that is not listed."""
         pieces = super().read(value, arguments)
         labels, given = pieces[2:], _pooled([list(map(_cell, unpack_input(arguments[1])))])
         listed = [[list(map(_cell, part)) for part in split] for split in self.listed]

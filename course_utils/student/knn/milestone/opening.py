@@ -85,7 +85,10 @@ def _marks(setting: Any) -> dict[str, Any]:
 
 
 def _switch(setting: Any) -> bool:
-    """The text "False" counts as true in Python, and would drop rows that the student meant to keep."""
+    """Return a setting that must be True or False.
+
+    The text "False" counts as true in Python, and would drop rows that the student meant to keep.
+    """
     if setting not in (True, False):
         raise TableProblem(f"Write True or False without quotes, in place of {setting!r}.")
     return bool(setting)

@@ -17,6 +17,7 @@ AS_TEXT: dict[str, Any] = {"parse_math": False}
 
 
 def draw_elbow(errors: Sequence[float], tolerance: float, source: str) -> None:
+    """Plot the error against K, with a band over the errors within `tolerance` of the lowest."""
     _, axes = plt.subplots(figsize=(8, 3.8), layout="constrained")
     k_values = range(1, len(errors) + 1)
     axes.plot(
@@ -38,6 +39,7 @@ def draw_elbow(errors: Sequence[float], tolerance: float, source: str) -> None:
 
 
 def draw_matrix(matrix: np.ndarray, classes: Sequence[Any], k: int, source: str) -> None:
+    """Draw the confusion matrix of the test rows."""
     side = min(3 + 0.35 * len(classes), 12)
     _, axes = plt.subplots(figsize=(side + 2.5, side), layout="constrained")
     axes.imshow(matrix, cmap="Blues", vmin=0)
@@ -54,7 +56,7 @@ def draw_matrix(matrix: np.ndarray, classes: Sequence[Any], k: int, source: str)
 
 
 def draw_folds() -> None:
-    """Which rows do what in cross-validation."""
+    """Draw which rows do what in cross-validation."""
     _, axes = plt.subplots(figsize=(8, 2.7), layout="constrained")
     width = 75 / FOLDS
     for turn in range(1, FOLDS + 1):

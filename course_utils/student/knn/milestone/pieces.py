@@ -1,4 +1,4 @@
-"""The checks accept arrays, lists and one-column tables. The next step gets what its prompt promised."""
+"""Turn the arrays, lists and one-column tables that the checks accept into what the next step promises."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +8,7 @@ import pandas as pd
 
 
 def as_pandas(pieces: Sequence[Any]) -> list[Any]:
-    """`X, y`, or the four pieces of a split, as DataFrames of features and Series of labels."""
+    """Return `X, y`, or the four pieces of a split, as DataFrames of features and Series of labels."""
     half = len(pieces) // 2
     tables = [pd.DataFrame(piece) for piece in pieces[:half]]
     pairs = zip(tables, pieces[half:], strict=True)

@@ -49,8 +49,9 @@ def prepare(project: Project, table: pd.DataFrame, check_up: CheckUp) -> None:
     check_up.lines = [
         Line(target, counted(labels.nunique(), "class", "classes"), "", f"The target: {sizes}."),
         *(line for line in lines if line.column not in hidden),
-        *[Line(f"and {len(hidden):,} more", "numbers", "", "Kept.")] * bool(hidden),
     ]
+    if hidden:
+        check_up.lines.append(Line(f"and {len(hidden):,} more", "numbers", "", "Kept."))
     rows = pd.concat([*(features for features, _ in encoded), labels], axis=1)
     if len(rows.columns) == 1:
         raise TableProblem(
@@ -62,8 +63,9 @@ def prepare(project: Project, table: pd.DataFrame, check_up: CheckUp) -> None:
     check_up.findings += [*on_features(used.loc[kept], labels), *on_rows(table.loc[kept])]
     check_up.summary = (
         f"Ready for KNN: {counted(len(rows), 'row')} and {counted(len(rows.columns) - 1, 'feature')}."
-        + " Read the warnings below the table." * bool(check_up.findings)
     )
+    if check_up.findings:
+        check_up.summary += " Read the warnings below the table."
     uses: dict[str, Any] = {
         use: [c.name for c in columns if c.use == use and c.name not in hidden] for use in USES
     }
@@ -74,6 +76,7 @@ def prepare(project: Project, table: pd.DataFrame, check_up: CheckUp) -> None:
 
 
 def _encoded(column: Column, labels: pd.Series, training: np.ndarray) -> tuple[pd.DataFrame, Line]:
+    """Return the features that a column becomes, and its line in the check-up."""
     cells = column.cells[labels.index]
     if column.use == "leave_out":
         features, done = pd.DataFrame(index=labels.index), column.remark
@@ -82,4 +85,5 @@ def _encoded(column: Column, labels: pd.Series, training: np.ndarray) -> tuple[p
             filled(cells, training) if column.use == "numbers" else indicators(cells, labels, training)
         )
     done = f"Left out: {done}." if features.empty else f"{done} {column.remark}".strip()
-    return features, Line(column.name, column.kind.value, f"{cells.isna().sum():,}" * cells.hasnans, done)
+    gaps = f"{cells.isna().sum():,}" if cells.hasnans else ""
+    return features, Line(column.name, column.kind.value, gaps, done)

@@ -28,7 +28,7 @@ MAX_K = 500
 
 @dataclass
 class Project:
-    """All that depends on the table lives here, so that a new table starts with nothing left over."""
+    """A team's table and all that depends on it, so that a new table starts with nothing left over."""
 
     file_name: str  # "" for the bundled example
     rows: pd.DataFrame | None = field(default=None, repr=False)  # None until KNN can run on them
@@ -40,16 +40,18 @@ class Project:
 
     @property
     def source(self) -> str:
+        """Where the table came from, as a heading says it."""
         return f"TEAM'S FILE: {self.file_name}" if self.file_name else "BUNDLED EXAMPLE, not the team's file"
 
     @property
     def table(self) -> pd.DataFrame:
-        """A copy, which a student's function may change."""
+        """A copy of the rows, which a student's function may change."""
         assert self.rows is not None
         return self.rows.reset_index(drop=True).copy()
 
     @property
     def k_values(self) -> list[int]:
+        """The values of K that the curve covers."""
         return list(range(1, len(self.errors) + 1))
 
     @property
@@ -58,7 +60,7 @@ class Project:
         return 2.000001 / len(self._training)
 
     def announce(self) -> bool:
-        """Print where the data came from, and whether there is a table to work on."""
+        """Print where the data came from, and return whether there is a table to work on."""
         print(f"===== {self.source} =====")
         if self.rows is None:
             say('Your table is not ready. Do what the cell in "Your table" says, and run it again.')
@@ -112,11 +114,13 @@ class Project:
                 say(stale, "Note: ")
 
     def has_curve(self) -> bool:
+        """Whether the elbow has been drawn. If not, print what to do."""
         if not self.errors:
             say("Run the cell that draws the elbow first, then this one.")
         return bool(self.errors)
 
     def has_k(self) -> bool:
+        """Whether K has been chosen. If not, print what to do."""
         if self.k is None:
             say('Run the cell that chooses K, in "Choose K", first. Then run this one.')
         return self.k is not None
@@ -126,9 +130,9 @@ class Project:
         assert self.k is not None
         truth, pred = self._final_predictions()
         classes = np.union1d(truth, pred).tolist()
-        theirs = (matrix, test_error, y_test)
+        given = (matrix, test_error, y_test)
         matrix, test_error = confusion_matrix(truth, pred), float(np.mean(truth != pred))
-        if not all(map(_is_alike, theirs, (matrix, test_error, truth))):
+        if not all(map(_is_alike, given, (matrix, test_error, truth))):
             say(
                 "your functions' results differ from scikit-learn's, which are the ones shown and saved "
                 "below. Look again at any check that does not say Right. If they all do, the cause is "
@@ -177,6 +181,7 @@ class Project:
             say(f"Saved for week 6 in {path}.{kept}")
 
     def stale_results(self) -> str:
+        """Return a notice if the saved results are for another table or K, or else ""."""
         return out_of_date(self._fingerprint, self.k, not self.file_name)
 
     @cached_property
@@ -189,7 +194,10 @@ class Project:
         return table.iloc[split_positions(table[self.target])[0]]
 
     def _final_predictions(self) -> tuple[np.ndarray, np.ndarray]:
-        """The true and the predicted classes of the test rows, so that a slip is never saved for week 6."""
+        """Return the true and the predicted classes of the test rows.
+
+        They are worked out here, so that a student's slip is never saved for week 6.
+        """
         features = self.table
         labels = features.pop(self.target).to_numpy()
         training, test = split_positions(labels)
@@ -199,17 +207,22 @@ class Project:
     def _notes_on(self, k: int) -> list[str]:
         sizes = self._training[self.target].value_counts().sort_index()
         outvoted = [f'"{label}"' for label, size in sizes.items() if k > 2 * size]
-        notes = {
-            f'with two classes an even K can tie, and every tie goes to "{sizes.index[0]}". '
-            "That costs you no "
-            "marks, but an odd K next to it avoids ties.": len(sizes) == 2 and k % 2 == 0,
-            f"this K is more than twice the number of training rows of {some(outvoted)}, which can "
-            "never hold a majority.": outvoted,
-            "this is where the curve ends. If it is still falling, draw it again with a larger max_k.": (
-                k == len(self.errors) < largest_k(len(self._training))
-            ),
-        }
-        return [note for note, applies in notes.items() if applies]
+        notes = []
+        if len(sizes) == 2 and k % 2 == 0:
+            notes.append(
+                f'with two classes an even K can tie, and every tie goes to "{sizes.index[0]}". '
+                "That costs you no marks, but an odd K next to it avoids ties."
+            )
+        if outvoted:
+            notes.append(
+                f"this K is more than twice the number of training rows of {some(outvoted)}, which can "
+                "never hold a majority."
+            )
+        if k == len(self.errors) < largest_k(len(self._training)):
+            notes.append(
+                "this is where the curve ends. If it is still falling, draw it again with a larger max_k."
+            )
+        return notes
 
 
 def _is_whole(number: Any) -> bool:
@@ -218,10 +231,10 @@ def _is_whole(number: Any) -> bool:
     )
 
 
-def _is_alike(theirs: Any, ours: Any) -> bool:
-    """In any container, and rounded or not."""
-    theirs, ours = np.ravel(np.asarray(theirs, dtype=object)).tolist(), np.ravel(ours).tolist()
-    return len(theirs) == len(ours) and all(
+def _is_alike(given: Any, expected: Any) -> bool:
+    """Whether two results hold the same values, in any container, and rounded or not."""
+    given, expected = np.ravel(np.asarray(given, dtype=object)).tolist(), np.ravel(expected).tolist()
+    return len(given) == len(expected) and all(
         a == b or (isinstance(a, Real) and isinstance(b, Real) and abs(float(a) - float(b)) < 0.0051)
-        for a, b in zip(theirs, ours, strict=True)
+        for a, b in zip(given, expected, strict=True)
     )

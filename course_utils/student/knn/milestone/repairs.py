@@ -18,6 +18,8 @@ USES = ("leave_out", "categories", "numbers")  # a column that is named twice ge
 
 @dataclass(frozen=True)
 class Repairs:
+    """The changes that a team asked for. `open_project` explains each field."""
+
     numbers: Sequence[str] = ()
     categories: Sequence[str] = ()
     leave_out: Sequence[str] = ()
@@ -28,7 +30,7 @@ class Repairs:
 
 
 def asked_uses(repairs: Repairs, table: pd.DataFrame, target: str) -> dict[str, str]:
-    """For each column that the team named, the setting that names it."""
+    """Return, for each column that the team named, the setting that names it."""
     asked: dict[str, str] = {}
     for use in USES:
         for name in getattr(repairs, use):
@@ -39,6 +41,7 @@ def asked_uses(repairs: Repairs, table: pd.DataFrame, target: str) -> dict[str, 
 
 
 def with_gaps_marked(table: pd.DataFrame, marks: Mapping[str, Any], notes: list[str]) -> pd.DataFrame:
+    """Return the table with a gap in place of each value that the team says stands for one."""
     table = table.copy()
     for given, mark in marks.items():
         name = column_named(given, table.columns, "gap_marks")
@@ -49,6 +52,7 @@ def with_gaps_marked(table: pd.DataFrame, marks: Mapping[str, Any], notes: list[
 
 
 def with_classes(table: pd.DataFrame, target: str, limits: Sequence[float], notes: list[str]) -> pd.DataFrame:
+    """Return the rows that have a target, with the target as classes, cut at `limits` if any are given."""
     if is_tick_box(table[target]):
         notes.append(
             f'The target "{target}" has one value, so I read it as a tick box. A blank means not ticked.'
@@ -65,7 +69,7 @@ def with_classes(table: pd.DataFrame, target: str, limits: Sequence[float], note
 
 
 def rows_kept(table: pd.DataFrame, target: str, repairs: Repairs, notes: list[str]) -> pd.Index:
-    """The rows that are left after dropping those that the team asked to drop."""
+    """Return the rows that are left after dropping those that the team asked to drop."""
     if repairs.drop_incomplete_rows and (incomplete := table.isna().any(axis=1)).any():
         notes.append(
             f"As you asked, I dropped {incomplete.sum():,} of {counted(len(table), 'row')} "
@@ -83,7 +87,7 @@ def rows_kept(table: pd.DataFrame, target: str, repairs: Repairs, notes: list[st
 
 
 def as_list(setting: Any) -> list[Any]:
-    """A beginner may well write one name or number without its brackets."""
+    """Return a setting as a list. A beginner may well write one name or number without its brackets."""
     if setting is None or (isinstance(setting, str) and not setting):
         return []
     return list(setting) if np.iterable(setting) and not isinstance(setting, str) else [setting]
@@ -105,7 +109,7 @@ def _cut(values: pd.Series, limits: Sequence[float], notes: list[str]) -> pd.Ser
 
 
 def _as_classes(labels: pd.Series, notes: list[str]) -> pd.Series:
-    """Whole numbers or text, which is what scikit-learn takes for classes."""
+    """Return the labels as whole numbers or text, which is what scikit-learn takes for classes."""
     if not is_numeric_dtype(labels):
         return one_spelling(labels, notes)
     if is_measurement(labels):
@@ -115,7 +119,7 @@ def _as_classes(labels: pd.Series, notes: list[str]) -> pd.Series:
 
 
 def one_spelling(texts: pd.Series, notes: list[str]) -> pd.Series:
-    """Spellings that differ only in letter case, spacing or a full stop become the commonest of them."""
+    """Merge spellings that differ only in letter case, spacing or a full stop into the commonest."""
     commonest: dict[str, str] = {}
     spelling = {
         text: commonest.setdefault(name_key(str(text)).removesuffix("."), str(text))

@@ -20,7 +20,7 @@ def save_results(results: dict[str, Any]) -> Path:
 
 
 def out_of_date(fingerprint: str, k: int | None, is_example: bool) -> str:
-    """What to say if the saved results are for another table, or for another K once one is chosen."""
+    """Return a notice if the saved results are for another table or another chosen K, or else ""."""
     path = _path(is_example)
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
         saved = json.loads(path.read_bytes())

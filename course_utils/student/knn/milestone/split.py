@@ -10,5 +10,5 @@ SEED = 42
 
 
 def split_positions(labels: Any) -> list[np.ndarray]:
-    """Of the training rows, then of the test rows."""
+    """Return the positions of the training rows, then those of the test rows."""
     return train_test_split(np.arange(len(labels)), test_size=TEST_SHARE, random_state=SEED, stratify=labels)

@@ -36,6 +36,8 @@ def condensing_replay(trace: Mapping[str, Any]) -> Panel:
 
 
 class _Replay:
+    """A recorded run of condensing, checked and ready to draw."""
+
     def __init__(self, trace: Mapping[str, Any]) -> None:
         if missing := [key for key in ("points", "labels", "axes", "steps", "passes") if key not in trace]:
             raise ValueError(f"The trace lacks {listed(missing)}.")
@@ -62,6 +64,7 @@ class _Replay:
         self.faint = chart.shapes(self.points, self.classes, 3.5, "faint")
 
     def draw(self, stored: int) -> tuple[str, str]:
+        """Return the picture and the sentence for the moment when the store has `stored` rows."""
         chart, store, newest = self.chart, sorted(self.rows[:stored]), self.rows[stored - 1]
         points, classes = self.points[store], self.classes[store]
         result = poll(points, classes, self.points, 1)

@@ -54,6 +54,7 @@ def elbow_replay(
 
 
 def _checked(X: ArrayLike, y: ArrayLike, part: str) -> tuple[pd.DataFrame, np.ndarray]:
+    """Return the features and the labels, or raise a ValueError that says what is wrong with them."""
     labels = np.asarray(y, dtype=object)
     if np.ndim(X) != 2 or not np.size(X) or labels.shape not in [np.shape(X)[:1], (np.shape(X)[0], 1)]:
         raise ValueError(
@@ -77,11 +78,9 @@ class _Loop:
         self, train: np.ndarray, test: np.ndarray, classes: np.ndarray, names: np.ndarray, max_k: int
     ) -> None:
         known, truth = classes[: len(train)], classes[len(train) :]
-        self.names, self.ks, self.size = (
-            [escape(str(name)) for name in names],
-            np.arange(1, max_k + 1),
-            len(test),
-        )
+        self.names = [escape(str(name)) for name in names]
+        self.ks = np.arange(1, max_k + 1)
+        self.size = len(test)
         result = poll(train, known, test, max_k)
         self.tied_distances = result.tied_distance.sum(axis=0)
         self.tie_winners = [
@@ -108,11 +107,12 @@ class _Loop:
         self.precision, self.recall = (np.reshape(score, (max_k, count)) for score in scores[:2])
 
     def picture(self, k: int) -> str:
+        """Return the curve up to K, beside that K's errors and confusion matrix."""
+        sample = f" (on {TRAINING_SAMPLE:,} of the rows)" if self.sampled else ""
         keys = markup.legend(
             [],
             icon(f'<path {_TEST} d="M-9,0H9"/><circle r="4" fill="{colour(0)}"/>') + "test error",
-            icon(f'<path {_TRAINING} d="M-9,0H9"/>')
-            + f"training error{f' (on {TRAINING_SAMPLE:,} of the rows)' * self.sampled}",
+            icon(f'<path {_TRAINING} d="M-9,0H9"/>') + f"training error{sample}",
             icon(f'<path {_BAND} d="M-9,-7H9V7H-9z"/><path {_BAND} d="M-9,0H9V7H-9z"/>')
             + "within one or two test rows of the best",
         )
@@ -171,6 +171,7 @@ class _Loop:
         )
 
     def sentence(self, k: int) -> str:
+        """Return in words how this K compares with the best, and any ties."""
         wrong = int(self.wrong[k - 1])
         behind = wrong - int(self.wrong.min())
         words = f"At K = {k} the test error is {wrong / self.size:.3f}: "

@@ -17,7 +17,7 @@ _PAIRS_AT_ONCE = 200_000
 
 
 class Poll(NamedTuple):
-    """Every array is indexed [query, K - 1]."""
+    """The neighbours and votes of some queries. Every array is indexed [query, K - 1]."""
 
     rows: np.ndarray  # the K-th nearest training row
     distances: np.ndarray  # how far away it is
@@ -47,7 +47,7 @@ def poll(train: ArrayLike, classes: np.ndarray, queries: ArrayLike, max_k: int) 
 
 
 def votes_at(train: np.ndarray, classes: np.ndarray, queries: np.ndarray, k: int) -> np.ndarray:
-    """The votes for one K alone, indexed [query, class]."""
+    """Return the votes for one K alone, indexed [query, class]."""
     voters = classes[_sorted_keys(train, queries, k) & _ROW]
     return np.column_stack([(voters == number).sum(axis=1) for number in range(classes.max() + 1)])
 
@@ -55,7 +55,7 @@ def votes_at(train: np.ndarray, classes: np.ndarray, queries: np.ndarray, k: int
 def vote_bounds(
     train: np.ndarray, classes: np.ndarray, queries: np.ndarray, k: int, radius: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The fewest and the most votes that each class can get within `radius` of each query."""
+    """Return the fewest and the most votes that each class can get within `radius` of each query."""
     distances = cdist(queries, train).astype(np.float32)
     ranked = np.sort(distances)
     last, runner_up = ranked[:, [k - 1]], ranked[:, [k]] if k < len(train) else np.inf
@@ -71,6 +71,7 @@ def vote_bounds(
 
 
 def _sorted_keys(train: np.ndarray, queries: np.ndarray, count: int) -> np.ndarray:
+    """Return each query's nearest rows in order, as keys that pack the squared distance and the row."""
     if len(train) > _ROW:
         raise ValueError(f"A widget takes at most {_ROW:,} training rows, not {len(train):,}.")
     count = min(count, len(train))

@@ -24,6 +24,8 @@ _TABLE_ROWS = 9
 
 
 class _Garden(NamedTuple):
+    """The known flowers: the nine, or all 150."""
+
     points: np.ndarray
     classes: np.ndarray
     species: list[str]
@@ -46,7 +48,7 @@ def _regions(flowers: str, chart: Chart, k: int) -> str:
 
 
 def _close_up(query: tuple[float, float]) -> Chart:
-    """The worked example's corner if the flower is in it, or else as much again around the flower."""
+    """Return the worked example's corner if the flower is in it, or else an equal area around the flower."""
     if _CLOSE.holds(query):
         return _CLOSE
     x, y = (round(cm, 1) for cm in query)
@@ -56,7 +58,7 @@ def _close_up(query: tuple[float, float]) -> Chart:
 def playground(
     query: tuple[float, float] = (4.7, 1.7), k: int = 3, flowers: str = "nine", regions: bool = False
 ) -> Panel:
-    """KNN on petal length and width, for a new flower at `query`. `flowers` is "nine" or "all"."""
+    """Return a panel of KNN on the petals, for a new flower at `query`. `flowers` is "nine" or "all"."""
     if flowers not in ("nine", "all"):
         raise ValueError(f'flowers must be "nine" or "all", not {flowers!r}.')
     if k not in range(1, _garden(flowers).max_k + 1):
@@ -69,6 +71,8 @@ def playground(
 
 
 class _Playground:
+    """The playground's controls, and the panel that they redraw."""
+
     def __init__(self, query: tuple[float, float], k: int, flowers: str, regions: bool) -> None:
         self.length, self.width = (
             widgets.FloatSlider(float(value), min=low, max=high, step=STEP, description=name)
@@ -99,10 +103,14 @@ class _Playground:
 
     @property
     def query(self) -> tuple[float, float]:
+        """The new flower's petal length and width."""
         return round(self.length.value, 9), round(self.width.value, 9)
 
     def _changed(self, change: dict[str, Any]) -> None:
-        """Only the browser moves the flower's sliders: see drag.js."""
+        """Bring the other controls into line with the one that changed, and redraw once.
+
+        Only the browser moves the flower's sliders: see drag.js.
+        """
         control = change["owner"]
         with self.panel.one_redraw():
             if control is self.zoom:
@@ -161,7 +169,7 @@ class _Playground:
 
 
 def _distance_table(garden: _Garden, result: Poll, k: int, shown: int) -> str:
-    """The neighbours so far; once all K are in, the runners-up too, in grey."""
+    """Return a table of the neighbours so far; once all K are in, of the runners-up too, in grey."""
     last = shown if shown < k else min(max(k + 1, _TABLE_ROWS), len(garden.points))
     first = max(0, last - _TABLE_ROWS)
     rows = []
@@ -189,10 +197,11 @@ def _sentence(garden: _Garden, result: Poll, query: tuple[float, float], k: int,
     flower, winner = result.rows[place], garden.species[result.winners[place]]
     votes = tally(garden.species, result.votes[place])
     if shown < k:
+        tie = ", a tie" if result.tied_vote[place] else ""
         words = (
             f"Neighbour {shown} of {k} is {garden.names[flower]}, a {garden.species[garden.classes[flower]]} "
             f"{result.distances[place]:.3f} cm away. "
-            f"So far: {votes}{', a tie' * bool(result.tied_vote[place])}."
+            f"So far: {votes}{tie}."
         )
     else:
         words = f"With K = {k}, the new flower at ({query[0]:g}, {query[1]:g}) is predicted to be {winner}: "

@@ -20,7 +20,7 @@ Image.preinit()  # or the first redraw with regions would wait for Pillow's plug
 
 
 def vote_regions(chart: Chart, points: np.ndarray, classes: np.ndarray, k: int) -> str:
-    """The regions as SVG, voted on over a grid. A tied vote is paler."""
+    """Return the regions as SVG, voted on over a grid. A tied vote is paler."""
     image, png = Image.fromarray(_shades(chart, points, classes, k)), BytesIO()
     palette = [
         part
@@ -37,7 +37,10 @@ def vote_regions(chart: Chart, points: np.ndarray, classes: np.ndarray, k: int) 
 
 
 def _shades(chart: Chart, points: np.ndarray, classes: np.ndarray, k: int) -> np.ndarray:
-    """Twice each cell's winner, plus one for a tie. Only blocks that a border may cross are split further."""
+    """Return each grid cell's shade: twice its winning class, plus one for a tie.
+
+    Cells are settled in blocks, and only a block that a border may cross is split further.
+    """
     across, down = round(chart.width / _CELL), round(chart.height / _CELL)
     cell = np.array([(chart.x[1] - chart.x[0]) / across, (chart.y[0] - chart.y[1]) / down])
     shades = np.full((math.ceil(down / _BLOCKS[0]), math.ceil(across / _BLOCKS[0])), _OPEN, np.uint8)
@@ -57,7 +60,7 @@ def _shades(chart: Chart, points: np.ndarray, classes: np.ndarray, k: int) -> np
 
 
 def nearest_cells(chart: Chart, points: np.ndarray, classes: np.ndarray) -> tuple[str, str]:
-    """The exact regions for K = 1 on a chart with equal scales: their SVG, and their boundary as a path."""
+    """Return the exact regions for K = 1 as SVG, and their boundary as a path. Scales must be equal."""
     sites, first = np.unique(chart.pixels(points), axis=0, return_index=True)
     owners = classes[first]
     # Four sites far outside the chart close every real cell.

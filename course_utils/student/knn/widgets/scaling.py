@@ -37,7 +37,7 @@ _DOGS = {
 
 
 def scaling_data(unit: str = "kilograms") -> tuple[pd.DataFrame, pd.Series, pd.DataFrame]:
-    """The 15 dogs' `height` (cm) and `weight` (in `unit`), their breeds, and the new dog as one row."""
+    """Return the 15 dogs' `height` (cm) and `weight` (in `unit`), their breeds, and the new dog's row."""
     if unit not in PER_KILOGRAM:
         raise ValueError(f"unit must be one of {', '.join(PER_KILOGRAM)}, not {unit!r}.")
     features, factors = ["height", "weight"], [1, PER_KILOGRAM[unit]]
@@ -89,6 +89,7 @@ class _View:
         self.result = Poll(*(part[0] for part in poll(self.points, self.classes, [self.query], MAX_K)))
 
     def picture(self, unscaled: "_View", k: int) -> str:
+        """Return the dogs as we see them and as KNN does, over a table of the neighbours."""
         near = self.result.rows[:k]
         rows = [
             markup.row(
@@ -119,7 +120,7 @@ class _View:
         )
 
     def chart(self, near: np.ndarray, reach: float | None) -> str:
-        """With a `reach`, scales are equal and distance is true to the eye."""
+        """Draw the dogs. With a `reach`, scales are equal and distance is true to the eye."""
         chart = Chart.around(self.points, 400, 250, equal=reach is not None)
         drawing = (
             (chart.reach(self.query, reach) if reach else "")
@@ -132,6 +133,7 @@ class _View:
         return chart.svg(drawing, self.axes, "The dogs, with lines from the new dog to its neighbours")
 
     def sentence(self, k: int) -> str:
+        """Return in words the prediction, and which feature decided it."""
         result = self.result
         winner = self.breeds[result.winners[k - 1]]
         voters = listed(self.names[result.rows[:k]].tolist())

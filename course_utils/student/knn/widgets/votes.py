@@ -13,6 +13,7 @@ DISTANCE_TIE = " Here a tied distance goes to the earlier row; scikit-learn may 
 
 
 def vote_bars(names: Sequence[str], votes: np.ndarray, k: int) -> str:
+    """Return HTML with a bar for each class's share of the K votes."""
     counts = votes.tolist()
     tied = counts.count(max(counts)) > 1 and max(counts) > 0
     bars = "".join(
@@ -25,10 +26,11 @@ def vote_bars(names: Sequence[str], votes: np.ndarray, k: int) -> str:
 
 
 def tally(names: Sequence[str], votes: np.ndarray) -> str:
-    """'2 virginica and 1 versicolor', as text."""
+    """Return the votes as text: `2 virginica and 1 versicolor`."""
     order = np.argsort(-votes.astype(int), kind="stable")
     return listed([f"{votes[number]} {names[number]}" for number in order if votes[number]])
 
 
 def vote_tie(winner: str) -> str:
+    """Return the sentence that says who wins a tied vote, and why."""
     return f" The vote is tied, and a tie goes to the class that comes first in sorted order: {winner}."
