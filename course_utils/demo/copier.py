@@ -11,7 +11,7 @@ from .rewording import reworded
 
 
 def in_own_words(original: bytes) -> bytes:
-    """The classmate's notebook."""
+    """Return the notebook of the classmate who will be copied, with an essay that nobody else has."""
     notebook = json.loads(original)
     for cell in notebook["cells"]:
         if (line := ANSWER_LINE.match(cell["source"])) and line[1] in ORIGINALS:
@@ -20,6 +20,7 @@ def in_own_words(original: bytes) -> bytes:
 
 
 def copied(original: bytes, master: Master, author: int, copier: int) -> bytes:
+    """Return the author's notebook with the copier's name and ID, and its essays lightly reworded."""
     notebook, random = json.loads(original), Random(copier)
     essays = {cell.id for cell in master.cells if cell.role is Role.WRITTEN and cell.cell_type != "code"}
     for cell in notebook["cells"]:

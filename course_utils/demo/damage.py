@@ -11,6 +11,7 @@ DRIVE_MOUNT = 'from google.colab import drive\n\ndrive.mount("/content/drive")\n
 
 
 def save_as_colab_does(notebook: Notebook, random: Random) -> None:
+    """Add Colab's metadata and badge, move cell ids into the metadata, and strip the ends of lines."""
     notebook["nbformat_minor"] = 0
     notebook["metadata"].update(
         colab={"provenance": []}, widgets={"application/vnd.jupyter.widget-state+json": {}}
@@ -23,16 +24,19 @@ def save_as_colab_does(notebook: Notebook, random: Random) -> None:
 
 
 def copy_a_cell(notebook: Notebook, random: Random) -> None:
+    """Paste a copy of one answer cell below it."""
     for cell in _some_answer(notebook, random):
         notebook["cells"].insert(notebook["cells"].index(cell) + 1, {**copy.deepcopy(cell), "id": "copied"})
 
 
 def lose_metadata(notebook: Notebook, random: Random) -> None:
+    """Wipe every cell's metadata, and give the cell a new id."""
     for cell in notebook["cells"]:
         cell.update(metadata={}, id=random.randbytes(4).hex())
 
 
 def mount_drive(notebook: Notebook, random: Random) -> None:
+    """Start one answer cell with the lines that mount Google Drive."""
     for cell in _some_answer(notebook, random):
         cell["source"] = DRIVE_MOUNT + cell["source"]
 
@@ -47,7 +51,7 @@ DAMAGES: list[list[Callable[[Notebook, Random], None]]] = [
 
 
 def _some_answer(notebook: Notebook, random: Random) -> list[dict[str, Any]]:
-    """One cell of code to answer in, or none in a notebook that has only written answers."""
+    """Return a list of one code cell to answer in; it is empty if all the answers are written ones."""
     answers = [
         cell
         for cell in notebook["cells"]

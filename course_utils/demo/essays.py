@@ -8,13 +8,18 @@ MIN_LIKENESS = 0.4
 
 @dataclass(frozen=True)
 class Essay:
+    """A simulated written answer in several wordings, with the mark and the comment that it earns."""
+
     points: list[list[str]]  # for each sentence, its wordings
     share: float  # of the points
     comment: str
     meets: tuple[int, ...] = ()  # the rubric's lines, from 1, if it earns only some
 
     def text(self, seed: int) -> str:
-        """Two of the seeds 0 to 24 share at most one sentence, so honest work does not look copied."""
+        """Return one wording of the essay.
+
+        Two of the seeds 0 to 24 share at most one sentence, so honest work does not look copied.
+        """
         step, first = divmod(seed, WORDINGS)
         return " ".join(point[(first + step * at) % len(point)] for at, point in enumerate(self.points))
 
@@ -112,12 +117,15 @@ GENERIC = [
 
 
 def essays_for(cell_id: str) -> list[Essay]:
-    """The best first."""
+    """Return the essays that answer this cell, the best first."""
     return ESSAYS.get(cell_id, GENERIC)
 
 
 def essay_behind(cell_id: str, answer: str) -> Essay | None:
-    """The one with most words in common, so that a reworded copy is marked like its source."""
+    """Return the essay with most words in common with the answer, or None if none is close.
+
+    A reworded copy is thus marked like its source.
+    """
     given = set(answer.split())
 
     def likeness(essay: Essay) -> float:

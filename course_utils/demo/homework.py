@@ -19,14 +19,17 @@ BLANK_RATE = 0.1  # of an average student at the end of the notebook; at its sta
 
 
 def name_of(seed: int) -> str:
+    """Return the simulated student's name."""
     return f"Simulated Student {seed:02}"
 
 
 def id_of(seed: int) -> str:
+    """Return the simulated student's ID."""
     return f"sim{seed:03}"
 
 
 def released(course: Course, assignment: str) -> bytes:
+    """Return the assignment's released notebook, building it if it has not been released."""
     master = course.master(assignment)
     path = course.folder("release", assignment, master.path.name)
     if path.is_file():
@@ -38,7 +41,7 @@ def released(course: Course, assignment: str) -> bytes:
 
 
 def worked(release: bytes, master: Master, seed: int, damage: bool = False, finished: float = 1) -> bytes:
-    """`finished` is how far down the notebook the student has got."""
+    """Return the release as one student fills it in. `finished` is how far down they have got, 0 to 1."""
     random = Random(seed)
     weakness = random.triangular(0, 2.2, 0.6)  # about 1 for an average student
     notebook = json.loads(release)
@@ -67,6 +70,7 @@ def _signed(source: str, seed: int) -> str:
 
 
 def _answer(master: Master, cell: Cell, weakness: float, random: Random, seed: int) -> str:
+    """Return what the student writes in a cell: an essay, the solution, or the solution with a slip."""
     if cell.cell_type != "code":
         essays = essays_for(cell.id)
         [essay] = random.choices(essays, [(0.3 + weakness / 2) ** rank for rank in range(len(essays))])

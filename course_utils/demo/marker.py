@@ -11,7 +11,10 @@ LEFT_UNMARKED = 3
 
 
 def mark_most_essays(course: Course, assignment: str) -> tuple[int, int]:
-    """Returns how many were marked, and how many were left to show what unmarked work looks like."""
+    """Mark all but a few essays, and return how many were marked and how many were left.
+
+    The few show what unmarked work looks like.
+    """
     waiting = [
         (work.student, item, essay)
         for work in sorted(ClassWork(course, assignment).works, key=lambda work: work.student)
@@ -26,7 +29,7 @@ def mark_most_essays(course: Course, assignment: str) -> tuple[int, int]:
 
 
 def _mark(essay: Essay, lines: list[RubricLine], points: float) -> Mark:
-    """Ticked, where the rubric's lines come to the essay's share; else typed."""
+    """Return the essay's mark: ticks, if the rubric's lines come to its share, or else a typed score."""
     score, comment = round(essay.share * points, 1), f"{essay.comment} (A simulated comment.)"
     ticks = {line.id: essay.share == 1 or at in essay.meets for at, line in enumerate(lines, start=1)}
     if ticks and score_of(ticks, lines, points) == score:

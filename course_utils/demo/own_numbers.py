@@ -11,7 +11,7 @@ SLIP_RATE = 0.2  # for each answer of an average student; made up, like the stud
 
 
 def typed_answer(master: Master, cell: Cell, student_id: str, weakness: float, random: Random) -> str:
-    """Nothing if the cell answers another kind of question."""
+    """Return the lines that the student types, or "" if the cell answers another kind of question."""
     key = _key(master)
     own = next((own for name, own in key.own.items() if cell in master.answers_for(master.tests[name])), None)
     if own is None:

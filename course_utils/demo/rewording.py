@@ -19,7 +19,10 @@ SYNONYMS = {other: word for word, other in _PAIRS} | dict(_PAIRS)
 
 
 def reworded(text: str, random: Random, effort: float = 1) -> str:
-    """Of four sentences or more, one is dropped; two change places; then single words are changed."""
+    """Return the text in light disguise.
+
+    Of four sentences or more, one is dropped; two change places; then single words are changed.
+    """
     sentences = re.split(r"(?<=[.!?])\s+|\n+", text.strip())
     if len(sentences) >= 4:
         del sentences[random.randrange(len(sentences))]
@@ -34,5 +37,6 @@ def reworded(text: str, random: Random, effort: float = 1) -> str:
             at = random.randrange(1, len(word) - 1)
             word = word[:at] + word[at + 1 :]
         if random.random() >= DROP_RATE * effort:
-            words.insert(len(words) - (random.random() < SWAP_RATE * effort), word)
+            swaps = random.random() < SWAP_RATE * effort
+            words.insert(-1 if swaps else len(words), word)
     return " ".join(words)

@@ -10,12 +10,15 @@ from ..course.released_text import solutions_of, solved_source
 
 @dataclass(frozen=True)
 class Slip:
+    """A typical mistake, made by writing `wrong` where the solution has `right`."""
+
     mistake: str  # the id that the check should give it; empty for a mistake that has no name
     rate: float  # the share of average students who make it; made up, like the students
     right: str
     wrong: str
 
     def applied_to(self, source: str) -> str:
+        """Return the solution with the mistake in it."""
         return source.replace(self.right, self.wrong)
 
 
@@ -92,14 +95,17 @@ GENERIC_RATE = 0.12
 
 
 def slips_for(assignment: str, cell: Cell) -> list[Slip]:
-    """Those that fit the cell as it is now, since an instructor may have changed it."""
+    """Return the slips that fit the cell as it stands, since an instructor may have changed it."""
     source = solved_source(cell)
     listed = [slip for slip in SLIPS.get(assignment, {}).get(cell.id, []) if slip.right in source]
     return listed or _generic(cell, source)
 
 
 def _generic(cell: Cell, source: str) -> list[Slip]:
-    """A function prints its result; anything else gets one number wrong. Neither can make a loop endless."""
+    """Return a slip for a cell with none listed: a function prints its result, or one number is wrong.
+
+    Neither slip can make a loop endless.
+    """
     try:
         returns = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Return)]
     except SyntaxError:  # IPython's own syntax

@@ -19,20 +19,28 @@ CANVAS_POINTS = 100
 
 @dataclass(frozen=True)
 class Download:
+    """The three files that an instructor would fetch from Canvas."""
+
     zip: Path
     roster: Path
     gradebook: Path
 
 
 def simulated_notebook(course: Course, assignment: str, seed: int, damage: bool = False) -> bytes:
-    """Right answers, mistakes and blanks. With `damage` the answers are the same, in a mistreated file."""
+    """Return one student's notebook, with right answers, mistakes and blanks.
+
+    With `damage` the answers are the same, in a mistreated file.
+    """
     return worked(released(course, assignment), course.master(assignment), seed, damage)
 
 
 def simulated_download(
     course: Course, assignment: str, size: int, folder: Path, damage: bool = True
 ) -> Download:
-    """Students 1 to `size`. Without `damage`, each hands in one sound notebook under its own name."""
+    """Write the download for students 1 to `size` into `folder`.
+
+    Without `damage`, each student hands in one sound notebook under its own name.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     download = Download(folder / "submissions.zip", folder / "roster.csv", folder / "canvas_gradebook.csv")
     master, release = course.master(assignment), released(course, assignment)
@@ -55,7 +63,7 @@ def simulated_download(
 
 
 def _attempts(release: bytes, master: Master, number: int, damage: bool) -> Iterator[tuple[str, bytes]]:
-    """The files that one student uploads, the earliest first."""
+    """Yield the name and content of each file that one student uploads, the earliest first."""
     stem, notebook = master.path.stem, worked(release, master, number, damage)
     event = number % CYCLE if damage else None
     if event == COPIES - 1:

@@ -27,6 +27,7 @@ CLASS_SIZE = 24
 
 
 def run_demo(folder: Path, say: Callable[[str], None], progress: Progress = silent) -> None:
+    """Release, grade, mark, export and write feedback in `folder`, telling each step through `say`."""
     course = fresh_course(folder)
     assignment = course.assignment(ASSIGNMENT)
     say(f"A week of teaching, in {folder}. The notebooks and the grading are real; the people are simulated.")
@@ -71,6 +72,7 @@ def _counts(kinds: Iterable[str]) -> str:
 
 
 def _hand_work_of_copier(course: Course, assignment: str) -> str:
+    """Return in words what the copier earned on the hand work, where each student has other numbers."""
     [copier] = [each for each in final_standings(course, assignment) if each.name == name_of(COPIES)]
     own = [item for item in copier.items if item.numbers]
     earned = f"{sum(item.score or 0 for item in own):g} of {sum(item.max_score for item in own):g}"
@@ -78,7 +80,7 @@ def _hand_work_of_copier(course: Course, assignment: str) -> str:
 
 
 def _telling_page(course: Course, assignment: str) -> Path:
-    """That of the fully marked student with the most named mistakes."""
+    """Return the feedback page of the fully marked student with the most named mistakes."""
     standing = max(
         final_standings(course, assignment),
         key=lambda each: (each.status is Status.GRADED, sum(bool(named_mistakes(i)) for i in each.items)),
