@@ -1,9 +1,9 @@
-"""The steps that grade a rebuilt notebook: which cells run, in what order, and when answers are observed."""
+"""Plan the run of a rebuilt notebook: which cells run, in what order, and when answers are observed."""
 
 import builtins
 from collections import defaultdict
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
-from itertools import accumulate
 
 from ..course.master import Role
 from .rebuild import Block, Rebuilt
@@ -14,12 +14,14 @@ MAX_CHAIN = 50
 
 @dataclass(frozen=True)
 class Run:
+    """A step that runs one cell."""
+
     block: Block
 
 
 @dataclass(frozen=True)
 class Look:
-    """At one part of an exercise's answer."""
+    """A step that observes one part of an exercise's answer."""
 
     exercise: str
     part: int
@@ -30,18 +32,16 @@ Step = Run | Look
 
 
 def make_plan(rebuilt: Rebuilt, reorder: bool = True) -> list[Step]:
-    blocks = _without_idle_demos(rebuilt, _with_needs_first(rebuilt) if reorder else rebuilt.blocks)
+    """Return the steps that grade a notebook. With `reorder`, a definition is run before its first use."""
+    blocks = _with_needs_first(rebuilt) if reorder else rebuilt.blocks
+    blocks = _without_idle_demos(rebuilt, blocks)
     parts = {
         name: (cell.graded_call[0], at)
         for cell in rebuilt.master.tests.values()
         if cell.graded_call
         for at, name in enumerate(cell.graded_call[1])
     }
-    versions = defaultdict(list)
-    for block in dict.fromkeys(blocks):
-        for name in block.binds & parts.keys() if block.theirs else ():
-            versions[name].append(block)
-
+    versions = _versions(blocks, parts.keys())
     steps: list[Step] = []
     for block in blocks:
         if checked := _checked_names(rebuilt, block):
@@ -56,31 +56,45 @@ def make_plan(rebuilt: Rebuilt, reorder: bool = True) -> list[Step]:
 
 def same_plan(one: list[Step], other: list[Step]) -> bool:
     """Whether both run the same statements and look at the same moments, so that one run serves for both."""
+    return _effect(one) == _effect(other)
 
-    def effect(plan: list[Step]) -> list[Step | tuple[str, bool]]:
-        blocks = (step.block for step in plan if isinstance(step, Run))
-        if any(s.may_need_anything for block in blocks if block.theirs for s in block.statements):
-            return [*plan]  # `Out[7]` depends on the very cells
-        return [
-            entry
-            for step in plan
-            for entry in (
-                [(s.text, step.block.is_earlier) for s in step.block.statements]
-                if isinstance(step, Run)
-                else [step]
-            )
-        ]
 
-    return effect(one) == effect(other)
+def _effect(plan: list[Step]) -> list[Step | tuple[str, bool]]:
+    """Return a plan's statements and looks in order, regardless of how they are divided into cells."""
+    if _may_need_anything(step.block for step in plan if isinstance(step, Run)):
+        return [*plan]  # `Out[7]` depends on the very cells
+    effect: list[Step | tuple[str, bool]] = []
+    for step in plan:
+        if isinstance(step, Run):
+            effect += [(statement.text, step.block.is_earlier) for statement in step.block.statements]
+        else:
+            effect.append(step)
+    return effect
+
+
+def _may_need_anything(blocks: Iterable[Block]) -> bool:
+    """Whether the student's code may read names that it does not spell out, as `eval` and `Out` do."""
+    return any(s.may_need_anything for block in blocks if block.theirs for s in block.statements)
+
+
+def _versions(blocks: list[Block], names: Set[str]) -> dict[str, list[Block]]:
+    """Return, for each of the names, the student's blocks that set it."""
+    versions = defaultdict(list)
+    for block in dict.fromkeys(blocks):
+        if block.theirs:
+            for name in block.binds & names:
+                versions[name].append(block)
+    return versions
 
 
 def _checked_names(rebuilt: Rebuilt, block: Block) -> list[str]:
-    """The answers that a declared test checks. Any other cell, a plain test included, has none."""
+    """Return the answers that a declared test checks. Any other cell, a plain test included, has none."""
     call = block.slot.graded_call if block.slot and rebuilt.master.has_key else None
     return call[1] if call else []
 
 
 def _needs(rebuilt: Rebuilt, block: Block) -> list[str]:
+    """Return the names that a block needs from other blocks."""
     if checked := _checked_names(rebuilt, block):
         return checked
     bound: set[str] = set()
@@ -88,73 +102,97 @@ def _needs(rebuilt: Rebuilt, block: Block) -> list[str]:
     for statement in block.statements:
         needs |= statement.needs - bound
         bound |= statement.binds
-    return sorted(needs | {name for statement in block.statements for name in statement.needs_later} - bound)
+    later = {name for statement in block.statements for name in statement.needs_later}
+    return sorted(needs | (later - bound))
 
 
 def _with_needs_first(rebuilt: Rebuilt) -> list[Block]:
-    """Students run cells in any order. What is defined only further down is run before they need it."""
+    """Return the code blocks, with what is defined only further down also run before it is needed.
+
+    Students run cells in any order.
+    """
     blocks = [block for block in rebuilt.blocks if block.is_code]
-    theirs: dict[str, list[Block]] = defaultdict(list)
-    ours: dict[str, list[Block]] = {}
+    order = _RunOrder(rebuilt, blocks)
     for block in blocks:
-        for name in _defines(block):
-            if block.theirs:
-                theirs[name].append(block)
-            elif block.role not in (Role.TEST, Role.ANSWER):
-                ours.setdefault(name, [block])
+        order.add(block)
+    return order.blocks
 
-    tests_above = dict(
-        zip(blocks, accumulate((b.role is Role.TEST for b in blocks), initial=0), strict=False)
-    )
-    order: list[Block] = []
-    bound = {*vars(builtins), "display", "get_ipython"}
-    brought: set[Block] = set()
 
-    def add(block: Block, depth: int) -> None:
-        brought.add(block)
-        at_once = {name for statement in block.statements for name in statement.needs}
-        for name in _needs(rebuilt, block) if depth < MAX_CHAIN else ():
-            for definer in (
-                (ours.get(name) or theirs[name] or theirs["*"][:MAX_CHAIN]) if name not in bound else ()
-            ):
-                if definer not in brought and (block.theirs or definer.theirs or depth):
-                    if name in at_once or tests_above[definer] > tests_above[block]:
-                        rebuilt.repairs.append(f"`{name}` is defined below its use; that cell was run first.")
-                    add(definer, depth + 1)
-        order.append(block)
-        bound.update(_defines(block))
+class _RunOrder:
+    """A list of blocks to run, in which each comes after the blocks that define what it needs."""
 
-    for block in blocks:
-        add(block, 0)
-    return order
+    def __init__(self, rebuilt: Rebuilt, code: list[Block]) -> None:
+        self.rebuilt = rebuilt
+        self.blocks: list[Block] = []
+        self.started: set[Block] = set()  # in the list, or waiting for what they need
+        self.bound = {*vars(builtins), "display", "get_ipython"}
+        self.given_definer: dict[str, Block] = {}
+        self.student_definers: dict[str, list[Block]] = defaultdict(list)
+        self.tests_above: dict[Block, int] = {}
+        tests = 0
+        for block in code:
+            self.tests_above[block] = tests
+            if block.role is Role.TEST:
+                tests += 1
+            for name in _defines(block):
+                if block.theirs:
+                    self.student_definers[name].append(block)
+                elif block.role not in (Role.TEST, Role.ANSWER):
+                    self.given_definer.setdefault(name, block)
+
+    def add(self, block: Block, depth: int = 0) -> None:
+        """Append a block after those that it needs. `depth` is how many blocks are waiting for it."""
+        self.started.add(block)
+        if depth < MAX_CHAIN:
+            at_once = {name for statement in block.statements for name in statement.needs}
+            for name in _needs(self.rebuilt, block):
+                if name not in self.bound:
+                    self._add_definers(name, block, name in at_once, depth)
+        self.blocks.append(block)
+        self.bound.update(_defines(block))
+
+    def _add_definers(self, name: str, user: Block, needed_at_once: bool, depth: int) -> None:
+        """Bring forward the blocks that define a name for `user`, and note the repair where it matters."""
+        for definer in self._definers(name):
+            if definer not in self.started and (user.theirs or definer.theirs or depth > 0):
+                if needed_at_once or self.tests_above[definer] > self.tests_above[user]:
+                    self.rebuilt.repairs.append(
+                        f"`{name}` is defined below its use; that cell was run first."
+                    )
+                self.add(definer, depth + 1)
+
+    def _definers(self, name: str) -> list[Block]:
+        """Return the first given block that defines a name, else the student's, else their `import *`."""
+        if name in self.given_definer:
+            return [self.given_definer[name]]
+        return self.student_definers[name] or self.student_definers["*"][:MAX_CHAIN]
 
 
 def _defines(block: Block) -> set[str]:
-    """The dots of a stub define nothing."""
+    """Return the names that a block defines. The dots of a stub define nothing."""
     finished = [s for s in block.statements if not s.text.endswith(" = ...")]
     return {name for statement in finished for name in statement.binds}
 
 
 def _without_idle_demos(rebuilt: Rebuilt, blocks: list[Block]) -> list[Block]:
-    def optional(block: Block) -> bool:
-        if any(statement.checks for statement in block.statements):
-            return False
-        return (
-            block.is_earlier or block.role is Role.OWN_DATA or (block.role is Role.DEMO and not block.theirs)
-        )
-
-    certain = [block for block in blocks if not optional(block)]
-    if any(
-        statement.may_need_anything for block in certain if block.theirs for statement in block.statements
-    ):
+    """Return the blocks without the optional ones that nothing needs."""
+    certain = [block for block in blocks if not _is_optional(block)]
+    if _may_need_anything(certain):
         return blocks
     # A function reads its globals when it is called, which may be after any demo.
     late = {name for block in certain for statement in block.statements for name in statement.needs_later}
     wanted: set[str] = set()
     kept = []
     for block in reversed(blocks):
-        if optional(block) and block.binds.isdisjoint(wanted) and block.binds.isdisjoint(late):
+        if _is_optional(block) and block.binds.isdisjoint(wanted) and block.binds.isdisjoint(late):
             continue
         kept.append(block)
         wanted.update(_needs(rebuilt, block))
     return kept[::-1]
+
+
+def _is_optional(block: Block) -> bool:
+    """Whether a block has no check and is an unedited demo, own-data work, or from another release."""
+    if any(statement.checks for statement in block.statements):
+        return False
+    return block.is_earlier or block.role is Role.OWN_DATA or (block.role is Role.DEMO and not block.theirs)

@@ -1,4 +1,4 @@
-"""The notebook to grade, both repaired and as written: the master, plus the student's source text alone."""
+"""Build the notebook to grade, repaired or as written: the master, plus the student's source text alone."""
 
 import re
 from collections.abc import Sequence
@@ -25,10 +25,10 @@ class Block:
     source: str
     is_code: bool
     slot: Cell | None = None  # None for a cell of the student's own
-    theirs: bool = False  # they wrote or changed it
+    theirs: bool = False  # the student wrote or changed it
     follows: str = ""  # for a cell of their own, the master cell that it stands after
     copy_of: Cell | None = None
-    is_earlier: bool = False  # ours, from another release
+    is_earlier: bool = False  # an unedited cell of another release
     number: int = 0  # its count under Run All
     skip: frozenset[int] = frozenset()  # statements that are not run
     saved_outputs: list[Any] = field(default_factory=list)
@@ -38,52 +38,83 @@ class Block:
 
     @property
     def role(self) -> Role | None:
+        """The role of the master cell, or None for a cell of the student's own."""
         return self.slot.role if self.slot else None
 
     @property
     def statements(self) -> Sequence[Statement]:
+        """The statements that are run."""
         every = self.code.statements
         return [s for at, s in enumerate(every) if at not in self.skip] if self.skip else every
 
     @property
     def is_working_code(self) -> bool:
+        """Whether the block sets or reads any name, unlike prose or comments in a code cell."""
         return any(statement.binds or statement.needs for statement in self.statements)
 
     @property
     def binds(self) -> set[str]:
+        """The names that the block sets or changes."""
         return {name for statement in self.statements for name in statement.binds}
 
 
 @dataclass
 class Rebuilt:
+    """The notebook to grade, with what was repaired to make it."""
+
     master: Master
     blocks: list[Block]
     repairs: list[str]
     present: set[str]  # the master cells that the submission has
-    in_order: list[tuple[SubmittedCell, Cell | None]]  # the submitted cells, with what each is
+    in_order: list[tuple[SubmittedCell, Cell | None]]  # each submitted cell, with its master cell
 
 
 def rebuild(master: Master, cells: list[SubmittedCell]) -> Rebuilt:
+    """Return the repaired notebook: the master's cells in their order, with the student's text put in."""
     matched = match_cells(master, cells)
     blocks: list[Block] = []
-    own: list[Block] = []
+    own: list[Block] = []  # the student's own cells that wait for their place
     for slot in (None, *master.cells):
         if slot:
             # A cell of their own may be what became of a missing one, so it has the last word.
             if slot.locked or slot.id in matched.slots or slot.role is Role.WRITTEN:
-                blocks, own = blocks + own, []
-            blocks += _fill(master, slot, matched.slots.get(slot.id))
+                blocks += own
+                own = []
+            blocks += _slot_blocks(master, slot, matched.slots.get(slot.id))
         follows = slot.id if slot else ""
         for cell, original in matched.after.get(follows, []):
-            for block in additions(master, original, cell) if original else [_own(master, cell)]:
-                block.follows, block.copy_of = follows, original
+            added = _additions(master, original, cell) if original else [_own_block(master, cell)]
+            for block in added:
+                block.follows = follows
+                block.copy_of = original
                 own.append(block)
     blocks += own
     _silence_stubs(master, blocks)
     return Rebuilt(master, blocks, list(dict.fromkeys(matched.repairs)), set(matched.slots), matched.in_order)
 
 
-def _fill(master: Master, slot: Cell, cell: SubmittedCell | None) -> list[Block]:
+def as_written(rebuilt: Rebuilt) -> Rebuilt:
+    """Return the notebook as Restart and Run All would run it: the student's lines, in their order."""
+    master = rebuilt.master
+    setups = [cell for cell in master.cells if cell.role is Role.SETUP]
+    blocks = [Block(cell.source, True, cell) for cell in setups if cell.id not in rebuilt.present]
+    code = [
+        (cell, slot) for cell, slot in rebuilt.in_order if cell.cell_type == "code" and cell.source.strip()
+    ]
+    for number, (cell, slot) in enumerate(code, 1):
+        blocks += _blocks_as_written(master, cell, slot)
+        blocks[-1].number = number
+    return replace(rebuilt, blocks=blocks, repairs=[])
+
+
+def words_of(block: Block) -> str:
+    """Return what the student wrote in a block, without the released answer line and stub."""
+    text = ANSWER_LINE.sub("", block.source).replace(TEXT_STUB, "").replace("YOUR ANSWER HERE", "")
+    return text.strip() if block.theirs else ""
+
+
+def _slot_blocks(master: Master, slot: Cell, cell: SubmittedCell | None) -> list[Block]:
+    """Return the blocks that stand for one master cell, given the student's version of it, if any."""
     released = released_texts(master)[slot.id]
     is_code = slot.cell_type == "code"
     changed = cell is not None and not same_text(cell.source, released)
@@ -91,22 +122,23 @@ def _fill(master: Master, slot: Cell, cell: SubmittedCell | None) -> list[Block]
         slot.role in (Role.DEMO, Role.GIVEN) and not slot.locked
     )
     if not replaceable:
-        ours = Block(slot.source, is_code, slot)
-        added = additions(master, slot, cell) if cell and changed else []
+        original = Block(slot.source, is_code, slot)
+        added = _additions(master, slot, cell) if cell and changed else []
         for block in added:
             block.follows = slot.id
-        return [*added, ours] if slot.role is Role.TEST else [ours, *added]
+        return [*added, original] if slot.role is Role.TEST else [original, *added]
 
     block = Block(_text(cell, is_code) if cell and changed else released, is_code, slot, theirs=changed)
     if cell and slot.role is Role.OWN_DATA:
         block.saved_outputs = cell.outputs
-    if changed and slot.role is Role.GIVEN:  # our imports stay, whatever became of the cell
+    if changed and slot.role is Role.GIVEN:  # the given imports stay, whatever became of the cell
         imports = [statement.text for statement in read_code(released).statements if statement.is_import]
         return [Block("\n".join(imports), True), block] if imports else [block]
     return [block]
 
 
-def _own(master: Master, cell: SubmittedCell) -> Block:
+def _own_block(master: Master, cell: SubmittedCell) -> Block:
+    """Return the block for a cell that matches no master cell. Prose that only sets answers is code."""
     if master.has_key and cell.is_as_released:
         return Block(cell.source, True, is_earlier=True)
     if cell.cell_type != "code" and not any(name in cell.source for name in master.answer_names):
@@ -118,16 +150,14 @@ def _own(master: Master, cell: SubmittedCell) -> Block:
     return as_code if is_code else Block(cell.source, False, theirs=True)
 
 
-def additions(master: Master, original: Cell, cell: SubmittedCell) -> list[Block]:
-    """What a student added to one of our cells, or to a copy of it, as a cell of their own."""
+def _additions(master: Master, original: Cell, cell: SubmittedCell) -> list[Block]:
+    """Return what a student added to a master cell, or to a copy of it, as a cell of their own."""
     released = released_texts(master)[original.id]
     if same_text(cell.source, released):
         return []
     if original.cell_type != "code":
-        known = {without_numbers(line.strip()) for line in released.splitlines()} - {""}
-        lines = [line for line in cell.source.splitlines() if without_numbers(line.strip()) not in known]
-        text = "\n".join(lines)
-        return [Block(text.strip(), cell.cell_type == "code", theirs=True)] if text.strip() else []
+        text = _added_prose(released, cell.source)
+        return [Block(text, cell.cell_type == "code", theirs=True)] if text else []
 
     source = _text(cell, True)
     if original.role is Role.SETUP:
@@ -137,28 +167,44 @@ def additions(master: Master, original: Cell, cell: SubmittedCell) -> list[Block
         block.saved_outputs = cell.outputs
     if not original.locked and original.role is not Role.SETUP:
         return [block]
-    ours = read_code(released).statements
-    texts = {statement.text for statement in ours}
-    protected = {name for statement in ours if original.role is not Role.TEST for name in statement.binds}
-    theirs = [
+    added = _added_code(original, released, block)
+    return [Block("\n".join(added), True, theirs=True)] if added else []
+
+
+def _added_prose(released: str, source: str) -> str:
+    """Return the lines of `source` that the released prose does not have."""
+    known = {without_numbers(line.strip()) for line in released.splitlines()} - {""}
+    lines = [line for line in source.splitlines() if without_numbers(line.strip()) not in known]
+    return "\n".join(lines).strip()
+
+
+def _added_code(original: Cell, released: str, edited: Block) -> list[str]:
+    """Return the statements and comments added to a locked cell, except asserts and changes to its names."""
+    given = read_code(released).statements
+    texts = {statement.text for statement in given}
+    protected = set()
+    if original.role is not Role.TEST:
+        protected = {name for statement in given for name in statement.binds}
+    added = [
         statement.text
-        for statement in block.code.statements
+        for statement in edited.code.statements
         if statement.text not in texts
         and protected.isdisjoint(statement.binds)
         and not statement.text.startswith("assert ")
-        and not (original.role is Role.SETUP and _OUR_SETUP.search(statement.text))
     ]
-    if original.role is not Role.SETUP:
-        theirs += [line for line in source.splitlines() if line.startswith("#") and line not in released]
-    return [Block("\n".join(theirs), True, theirs=True)] if theirs else []
+    if original.role is Role.SETUP:
+        return [text for text in added if not _OUR_SETUP.search(text)]
+    comments = [line for line in edited.source.splitlines() if line.startswith("#") and line not in released]
+    return added + comments
 
 
 def _text(cell: SubmittedCell, as_code: bool) -> str:
+    """Return a cell's source, without Markdown's code fences if prose is to be run as code."""
     return _FENCE.sub("", cell.source) if as_code and cell.cell_type != "code" else cell.source
 
 
 def _silence_stubs(master: Master, blocks: list[Block]) -> None:
-    """A stub left standing must not overwrite an answer that was written elsewhere."""
+    """Mark stubs to be skipped where they would overwrite an answer that was written elsewhere."""
     released = released_texts(master)
     stubs = {
         statement.text
@@ -184,31 +230,13 @@ def _silence_stubs(master: Master, blocks: list[Block]) -> None:
         )
 
 
-def words_of(block: Block) -> str:
-    """Our answer line and stub are not their words."""
-    text = ANSWER_LINE.sub("", block.source).replace(TEXT_STUB, "").replace("YOUR ANSWER HERE", "")
-    return text.strip() if block.theirs else ""
-
-
-def as_written(rebuilt: Rebuilt) -> Rebuilt:
-    master = rebuilt.master
-    setups = [cell for cell in master.cells if cell.role is Role.SETUP]
-    blocks = [Block(cell.source, True, cell) for cell in setups if cell.id not in rebuilt.present]
-    code = [
-        (cell, slot) for cell, slot in rebuilt.in_order if cell.cell_type == "code" and cell.source.strip()
-    ]
-    for number, (cell, slot) in enumerate(code, 1):
-        blocks += _blocks(master, cell, slot)
-        blocks[-1].number = number
-    return replace(rebuilt, blocks=blocks, repairs=[])
-
-
-def _blocks(master: Master, cell: SubmittedCell, slot: Cell | None) -> list[Block]:
-    if slot and slot.role is Role.SETUP:  # what is packed in theirs is never run
-        return [Block(slot.source, True, slot), *additions(master, slot, cell)]
+def _blocks_as_written(master: Master, cell: SubmittedCell, slot: Cell | None) -> list[Block]:
+    """Return the blocks that run for one submitted code cell."""
+    if slot and slot.role is Role.SETUP:  # the code packed in the student's copy is never run
+        return [Block(slot.source, True, slot), *_additions(master, slot, cell)]
     if slot and same_text(cell.source, released := released_texts(master)[slot.id]):
         return [Block(slot.source if slot.role is Role.TEST else released, True, slot)]
     if cell.is_as_released:
         return [Block(cell.source, True, is_earlier=True)]
-    # An edited test cell is just code of theirs, whose calls of `check` are seen as they happen.
+    # An edited test cell is just the student's code, whose calls of `check` are seen as they happen.
     return [Block(cell.source, True, None if slot and slot.role is Role.TEST else slot, theirs=True)]

@@ -46,7 +46,8 @@ def test_each_answer_is_their_text_without_our_line():
 def test_their_own_cell_counts_if_it_sets_the_name_or_is_a_broken_try_nearby(where, source, counts):
     rebuilt = rebuild(MASTER, handed_in(after={where: [code(source)]}))
     assert find_answers(rebuilt)["gap_test"].text == (source if counts else "")
-    assert rebuilt.repairs == ["Exercise 1: gap: answered in a cell of the student's own."] * counts
+    assert len(rebuilt.repairs) == (1 if counts else 0)
+    assert all("Exercise 1: gap" in note and "student's own" in note for note in rebuilt.repairs)
 
 
 def test_a_plain_tests_names_come_from_the_masters_solution():

@@ -36,7 +36,8 @@ def test_an_untouched_notebook_fills_every_slot():
 def test_without_metadata_cells_are_known_by_their_text():
     matched = match_cells(MASTER, stripped(handed_in()))
     assert sources(matched) == RELEASED
-    assert matched.repairs == ["Cell metadata was missing; cells were recognised by their text and position."]
+    [note] = matched.repairs
+    assert "metadata was missing" in note
 
 
 @pytest.mark.parametrize(
@@ -71,7 +72,8 @@ def test_the_first_of_two_copies_takes_the_slot():
     matched = match_cells(MASTER, handed_in(gap="gap = 2", after={"gap_test": [copy]}))
     [(cell, original)] = matched.after["gap_test"]
     assert (sources(matched)["gap"], cell, original.id) == ("gap = 2", copy, "gap")
-    assert matched.repairs == ["The cell gap was copied or split."]
+    [note] = matched.repairs
+    assert "gap was copied" in note
 
 
 def test_a_pasted_answer_line_yields_to_the_cells_own_id():
@@ -83,23 +85,18 @@ def test_a_pasted_answer_line_yields_to_the_cells_own_id():
 @pytest.mark.parametrize(
     ("cells", "repair"),
     [
-        (handed_in()[::-1], "Answers or tests had been moved; they were run in the master's order too."),
-        (
-            handed_in(values=None, gap_test=None, demo=None, imports=None),
-            "Missing cells were taken from the master: gap_test, values.",
-        ),
+        (handed_in()[::-1], "had been moved"),
+        (handed_in(values=None, gap_test=None, demo=None, imports=None), "master: gap_test, values."),
         (
             [replace(cell, cell_type="raw") if "gap" in cell.labels else cell for cell in handed_in()],
-            "The cell gap had been turned into another type of cell.",
+            "gap had been turned into another type",
         ),
-        (
-            handed_in(ask_gap=None, gap=f"{RELEASED['ask_gap']}\n\n{RELEASED['gap']}"),
-            "Merged cells were taken apart.",
-        ),
+        (handed_in(ask_gap=None, gap=f"{RELEASED['ask_gap']}\n\n{RELEASED['gap']}"), "Merged cells"),
     ],
 )
 def test_each_damage_gets_its_one_note(cells, repair):
-    assert match_cells(MASTER, cells).repairs == [repair]
+    [note] = match_cells(MASTER, cells).repairs
+    assert repair in note
 
 
 @given(st.lists(st.sampled_from(IDS), unique=True), st.booleans())

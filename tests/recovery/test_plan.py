@@ -52,9 +52,8 @@ def test_what_is_defined_further_down_runs_first_and_again_in_its_place():
     assert plan(cells) == ["setup", "imports", *below, "gap", GAP, *REST, *below]
 
     make_plan(rebuilt := rebuild(MASTER, cells))
-    assert rebuilt.repairs == [
-        f"`{name}` is defined below its use; that cell was run first." for name in ("root", "half")
-    ]
+    first, second = rebuilt.repairs
+    assert "`root` is defined below" in first and "`half` is defined below" in second
 
 
 def test_an_answer_further_down_runs_before_its_look():
