@@ -21,6 +21,8 @@ NOBODY = Sender()
 
 @dataclass(frozen=True)
 class Graded:
+    """The result of grading one notebook."""
+
     record: Record
     notebook: str = ""  # for autograded/; empty if the record has a problem
     evidence: Evidence | None = None
@@ -29,6 +31,7 @@ class Graded:
 def grade_cells(
     grader: Grader, cells: list[SubmittedCell], repairs: tuple[str, ...] = (), sender: Sender = NOBODY
 ) -> Graded:
+    """Repair, run and score a notebook's cells. `repairs` are those already made in reading the file."""
     rebuilt = rebuild(grader.key.master, cells)
     answers = find_answers(rebuilt)
     plan = make_plan(rebuilt)
@@ -40,16 +43,14 @@ def grade_cells(
     items = [scorer.score(cell, answers[cell.id]) for cell in rebuilt.master.cells if cell.id in answers]
     items = held_together(items)
     notes = list(dict.fromkeys([*repairs, *rebuilt.repairs]))[:MAX_REPAIRS]
-    own = random_ids(label for cell, slot in rebuilt.in_order if slot is None for label in cell.labels)
-    record = Record(items, notes, try_again=ran_out_of_space(scorer.repaired), own_cell_ids=own)
-    notebook = formgrader_copy(
-        grader.key, rebuilt, answers, scorer.repaired, record, grader.limits.output_kb * 1000
-    )
-    return Graded(record, notebook, scorer.repaired)
+    own_ids = random_ids(label for cell, slot in rebuilt.in_order if slot is None for label in cell.labels)
+    record = Record(items, notes, try_again=ran_out_of_space(repaired), own_cell_ids=own_ids)
+    notebook = formgrader_copy(grader.key, rebuilt, answers, repaired, record, grader.limits.output_kb * 1000)
+    return Graded(record, notebook, repaired)
 
 
 def _run_as_written(grader: Grader, scorer: Scorer, repaired: list[Step]) -> None:
-    """A second run, only for a notebook that the repairs changed in a way that could matter."""
+    """Give the scorer a run of the notebook as written, if the repairs changed it in a way that matters."""
     if grader.key.master.tests:
         plan = make_plan(as_written(scorer.rebuilt), reorder=False)
         if same_plan(plan, repaired):
@@ -59,7 +60,8 @@ def _run_as_written(grader: Grader, scorer: Scorer, repaired: list[Step]) -> Non
 
 
 def _checks_in(plan: list[Step]) -> int:
-    blocks = (step.block for step in plan if isinstance(step, Run))
-    return sum(bool(s.checks) for block in blocks for s in block.statements) + sum(
-        isinstance(s, Look) and s.counts for s in plan
-    )
+    """Count the statements that call `check`, and the grader's own looks that count."""
+    blocks = [step.block for step in plan if isinstance(step, Run)]
+    calls = sum(bool(statement.checks) for block in blocks for statement in block.statements)
+    looks = sum(isinstance(step, Look) and step.counts for step in plan)
+    return calls + looks

@@ -28,6 +28,8 @@ LACKING = "A line of the cell needs a file, a package or a keyboard that the gra
 
 @dataclass
 class Scorer:
+    """Scores one submission's graded cells, from its repaired run and perhaps a run as written."""
+
     key: Key
     rebuilt: Rebuilt
     repaired: Evidence
@@ -38,13 +40,14 @@ class Scorer:
 
     def could_change(self) -> bool:
         """Whether running the notebook as written could give another score than the repaired one does."""
-        return any(
-            sighting.theirs or any(verdict.credit < 1 for verdict in self._verdicts(exercise, sighting))
-            for exercise, sightings in self.repaired.sightings.items()
-            for sighting in sightings
-        )
+        for exercise, observations in self.repaired.observations.items():
+            for observation in observations:
+                if observation.own_check or any(v.credit < 1 for v in self._verdicts(exercise, observation)):
+                    return True
+        return False
 
     def score(self, cell: Cell, answer: StudentAnswer) -> Scored:
+        """Return a graded cell's score, with its verdicts and any reason to hold it for a person."""
         key = self.key
         exercise = cell.graded_call[0] if cell.graded_call and key.master.has_key else ""
         declared = key.exercises.get(exercise) or key.written.get(cell.id)
@@ -64,19 +67,19 @@ class Scorer:
             doubt = answer.doubt if cell.points else ""
             blank = cell.role is Role.WRITTEN and not answer.text and not doubt
             return replace(scored, auto_score=0 if blank else None, doubt=doubt)
-        scored, needed = self._declared(scored, cell, exercise) if exercise else self._asserted(scored, cell)
+        if exercise:
+            scored, needed = self._score_exercise(scored, cell, exercise)
+        else:
+            scored, needed = self._score_plain_test(scored, cell)
         if any(verdict.outcome is not Outcome.RIGHT for verdict in scored.verdicts):
-            beyond = [
-                holds.unreadable(block.code.error) for block in answer.blocks if block.code.beyond_grader
-            ]
-            scored = replace(scored, doubt=scored.doubt or next(iter(beyond), answer.doubt))
-            own = [line for line in self.repaired.lines if line.block in answer.blocks]
-            scored = explained(scored, answer, [*needed, *own], key.master)
-        return (
-            scored if cell.points else replace(scored, doubt="")
-        )  # nothing is at stake, so nobody need look
+            scored = replace(scored, doubt=scored.doubt or _doubt_about_cells(answer))
+            own_lines = [line for line in self.repaired.lines if line.block in answer.blocks]
+            scored = _explained(scored, answer, [*needed, *own_lines], key.master)
+        # With no points at stake, nobody need look.
+        return scored if cell.points else replace(scored, doubt="")
 
-    def _declared(self, scored: Scored, cell: Cell, exercise: str) -> tuple[Scored, list[StatementRun]]:
+    def _score_exercise(self, scored: Scored, cell: Cell, exercise: str) -> tuple[Scored, list[StatementRun]]:
+        """Return the score of an exercise that the key declares, and the lines that its lost parts need."""
         question = self.key.question(exercise, hidden=True)
         run, counted = self._counted(cell, exercise)
         verdicts = self._verdicts(exercise, counted)
@@ -85,67 +88,82 @@ class Scorer:
         needed = [line for at in lost for line in run.needed(counted.names[at], counted.position)]
         scored = replace(scored, auto_score=points_earned(question, verdicts), verdicts=verdicts)
         if exercise in self.key.own:
-            cells, sender = [cell for cell, _ in self.rebuilt.in_order], self.sender
-            scored = own_numbers.completed(
-                scored, self.key, exercise, counted, cells, self.student_id, sender
+            cells = [submitted for submitted, _ in self.rebuilt.in_order]
+            scored = own_numbers.with_details(
+                scored, self.key, exercise, counted, cells, self.student_id, self.sender
             )
-            about_numbers = own_numbers.doubts(scored, self.key, exercise, counted, cells, run, sender)
+            about_numbers = own_numbers.doubts(scored, self.key, exercise, counted, cells, run, self.sender)
             doubts = chain(about_numbers, doubts)
         return replace(scored, doubt=next(doubts, "")), needed
 
     def _counted(self, cell: Cell, exercise: str) -> tuple[Evidence, Observation]:
-        """Their last check. Where that is ours, as released, a repair may still bring more."""
-        ours = next(s for s in reversed(self.repaired.sightings[exercise]) if s.is_check and not s.theirs)
-        checks = [s for s in self.as_written.sightings[exercise] if s.is_check] if self.as_written else []
-        if not (self.as_written and checks):
-            return self.repaired, ours
+        """Return the run and the check that count: the student's last check, unless the repair wins."""
+        repaired = next(check for check in reversed(self.repaired.checks_of(exercise)) if not check.own_check)
+        if self.as_written:
+            checks = self.as_written.checks_of(exercise)
+            if checks and not self._repair_wins(cell, exercise, repaired, checks):
+                return self.as_written, checks[-1]
+        return self.repaired, repaired
+
+    def _repair_wins(
+        self, cell: Cell, exercise: str, repaired: Observation, checks: list[Observation]
+    ) -> bool:
+        """Whether the repaired answer counts in place of the last of the student's `checks`.
+
+        It does if that check found nothing. It may also earn more, where the check is the one released.
+        """
         last = checks[-1]
         if all(verdict.outcome is Outcome.BLANK for verdict in self._verdicts(exercise, last)):
-            return self.repaired, ours
-        points = {each: self._points(exercise, each) for each in (ours, *checks)}
-        chosen = last.theirs and last.theirs.statement.text != cell.usual_check
+            return True
+        points = {check: self._points(exercise, check) for check in (repaired, *checks)}
+        chose_answer = last.own_check and last.own_check.statement.text != cell.usual_check
         changed_mind = any(points[earlier] > points[last] for earlier in checks)
         # Two tries at a choice that the check does not judge would be two guesses.
         is_choice = not all(part.targets for part in self.key.question(exercise, hidden=False).parts)
-        repair_counts = points[ours] > points[last] and not (chosen or changed_mind or is_choice)
-        return (self.repaired, ours) if repair_counts else (self.as_written, last)
+        return points[repaired] > points[last] and not (chose_answer or changed_mind or is_choice)
 
     def _doubts(
         self, cell: Cell, exercise: str, run: Evidence, counted: Observation, lost: list[int]
     ) -> Iterator[str]:
-        master, parts = self.key.master, self.key.question(exercise, hidden=True).parts
+        """Yield the reasons to hold an exercise's score. The marker sees only the first.
+
+        `counted` is the check that counts, made in `run`; `lost` are the parts without full credit.
+        """
+        if lost:
+            yield from self._better_elsewhere(exercise, counted)
+            yield from self._graders_doing(exercise, run, counted, lost)
+            yield from self._passed_before(cell, exercise, counted, lost)
+        yield from self._held_verdicts(exercise, counted)
+        yield from self._not_from_scratch(exercise, run, counted)
+
+    def _better_elsewhere(self, exercise: str, counted: Observation) -> Iterator[str]:
+        """Yield a doubt for each other version of a part that would earn more than the one that counts."""
+        parts = self.key.question(exercise, hidden=True).parts
         verdicts = self._verdicts(exercise, counted)
-        runs = [self.repaired, *([self.as_written] if self.as_written else [])] if lost else []
-        for sighting in (each for other in runs for each in other.sightings[exercise]):
-            for at, verdict in zip(sighting.parts, self._verdicts(exercise, sighting), strict=True):
+        observations = [observation for run in self._runs() for observation in run.observations[exercise]]
+        for observation in observations:
+            for at, verdict in zip(observation.parts, self._verdicts(exercise, observation), strict=True):
                 if verdict.credit > verdicts[at].credit:
                     name = parts[at].name
                     yield f"`{name}` is answered in several cells; one that does not count would score more."
+
+    def _graders_doing(
+        self, exercise: str, counted_run: Evidence, counted: Observation, lost: list[int]
+    ) -> Iterator[str]:
+        """Yield the ways in which the grader itself may have cost a lost part, in either run."""
+        parts = self.key.question(exercise, hidden=True).parts
         for at in lost:
-            for other in runs:
-                seen = (
-                    [counted] if other is run else [s for s in other.sightings[exercise] if s.is_check][-1:]
-                )
-                for each in seen:
-                    needed = other.needed(each.names[at], each.position)
-                    yield from holds.causes(master, other, needed, each.parts[at], parts[at].public)
-        yield from self._passed_before(cell, exercise, counted, lost)
-        if held := [verdict for verdict in verdicts if verdict.held]:
-            granted = [replace(verdict, credit=1) if verdict.held else verdict for verdict in verdicts]
-            points = points_earned(self.key.question(exercise, hidden=True), granted)
-            yield f"`{held[0].part}`: {held[0].message} In their favour, the score would be {points:g}."
-        for at, part in enumerate(parts):
-            if part.from_scratch and verdicts[at].credit:
-                yield from filter(
-                    None, [holds.handed_over(run, run.needed(counted.names[at], counted.position))]
-                )
+            for run in self._runs():
+                checks = [counted] if run is counted_run else run.checks_of(exercise)
+                if checks:
+                    last = checks[-1]
+                    needed = run.needed(last.names[at], last.position)
+                    yield from holds.causes(self.key.master, run, needed, last.parts[at], parts[at].public)
 
     def _passed_before(
         self, cell: Cell, exercise: str, counted: Observation, lost: list[int]
     ) -> Iterator[str]:
-        """A doubt for each lost part that passed its check in their saved output, and fails it here."""
-        if not lost:
-            return
+        """Yield a doubt for each lost part that passed its check in the saved output, and fails it here."""
         parts = self.key.question(exercise, hidden=False).parts
         shown = {said: parts_shown_as(said, self.rebuilt, cell) for said in (Outcome.RIGHT, Outcome.RECORDED)}
         for at in lost:
@@ -154,40 +172,60 @@ class Scorer:
                 if parts[at].name in names and _as_checked(parts[at], counted.parts[at]) not in passing:
                     yield f"Their saved output says {said.title()}, but here the answer fails the same check."
 
-    def _verdicts(self, exercise: str, sighting: Observation) -> list[Verdict]:
-        if sighting not in self._judged:
+    def _held_verdicts(self, exercise: str, counted: Observation) -> Iterator[str]:
+        """Yield a doubt if any verdict asks for a person, with the score if all such parts were granted."""
+        verdicts = self._verdicts(exercise, counted)
+        if held := [verdict for verdict in verdicts if verdict.held]:
+            granted = [replace(verdict, credit=1) if verdict.held else verdict for verdict in verdicts]
+            points = points_earned(self.key.question(exercise, hidden=True), granted)
+            yield f"`{held[0].part}`: {held[0].message} In their favour, the score would be {points:g}."
+
+    def _not_from_scratch(self, exercise: str, run: Evidence, counted: Observation) -> Iterator[str]:
+        """Yield a doubt for each from-scratch part that earns credit but may hand the work to a library."""
+        verdicts = self._verdicts(exercise, counted)
+        for at, part in enumerate(self.key.question(exercise, hidden=True).parts):
+            if part.from_scratch and verdicts[at].credit:
+                needed = run.needed(counted.names[at], counted.position)
+                if doubt := holds.handed_over(run, needed):
+                    yield doubt
+
+    def _runs(self) -> list[Evidence]:
+        return [self.repaired, self.as_written] if self.as_written else [self.repaired]
+
+    def _verdicts(self, exercise: str, observation: Observation) -> list[Verdict]:
+        """Return a verdict on each observed part. An observation is judged only once."""
+        if observation not in self._judged:
             parts = self.key.question(exercise, hidden=True).parts
-            results = {at: seen.results for at, seen in sighting.parts.items() if not seen.stopped}
+            results = {at: seen.results for at, seen in observation.parts.items() if not seen.stopped}
             judged = self.key.verdicts(exercise, results, self.student_id)
-            self._judged[sighting] = {
-                at: judged.get(at) or _verdict(parts[at], seen) for at, seen in sighting.parts.items()
+            self._judged[observation] = {
+                at: judged.get(at) or _verdict(parts[at], seen) for at, seen in observation.parts.items()
             }
-        return list(self._judged[sighting].values())
+        return list(self._judged[observation].values())
 
     def _points(self, exercise: str, check: Observation) -> float:
         return points_earned(self.key.question(exercise, hidden=True), self._verdicts(exercise, check))
 
-    def _asserted(self, scored: Scored, cell: Cell) -> tuple[Scored, list[StatementRun]]:
-        """A plain nbgrader test, read as nbgrader reads it, except that a warning does no harm."""
+    def _score_plain_test(self, scored: Scored, cell: Cell) -> tuple[Scored, list[StatementRun]]:
+        """Return the score of a plain nbgrader test and, if it lost points, the lines that it needs.
+
+        The test is read as nbgrader reads it, except that a warning does no harm.
+        """
         run = self.repaired
-        block, reply = next((block, reply) for block, reply in run.cells.items() if block.slot is cell)
-        stopped, failed = next(iter(reply.stops.values()), None), bool(reply.stops or reply.errors)
+        block = next(block for block in run.cells if block.slot is cell)
+        reply = run.cells[block]
+        failed = bool(reply.stops or reply.errors)
         score, doubt = 0.0, ""
         if not (failed or block.code.error):
-            shown = [{"output_type": "execute_result", "data": {"text/plain": reply.result}}] * bool(
-                reply.result
-            )
-            marks = {"grade": True, "points": cell.points}
             try:
-                score, _ = determine_grade(
-                    from_dict({"cell_type": "code", "metadata": {"nbgrader": marks}, "outputs": shown})
-                )
+                score = _nbgrader_score(cell.points, reply.result)
             except ValueError:
                 doubt = "The test cell ended in a number above its points."
         if score == cell.points and not failed:
             return replace(scored, auto_score=score, verdicts=[Verdict(cell.id, Outcome.RIGHT)]), []
         names = {name for statement in block.statements for name in statement.needs | statement.needs_later}
         needed = [line for line in run.needed(names, run.ends[block]) if line.block is not block]
+        stopped = list(reply.stops.values())[0] if reply.stops else None
         seen = Observed(lacking=bool(reply.stood_in) or any(e.lacking for e in reply.errors), stopped=stopped)
         doubt = doubt or next(holds.causes(self.key.master, run, needed, seen, public=1), "")
         wrong = Verdict(cell.id, Outcome.WRONG, f"Your code {stopped or 'did not pass every test'}.")
@@ -195,36 +233,57 @@ class Scorer:
         return replace(scored, auto_score=score, verdicts=[verdict], doubt=doubt), needed
 
 
+def _nbgrader_score(points: float, result: str | None) -> float:
+    """Return what nbgrader gives a test cell that ran without an error and ended in `result`."""
+    outputs = [{"output_type": "execute_result", "data": {"text/plain": result}}] if result else []
+    metadata = {"nbgrader": {"grade": True, "points": points}}
+    score, _ = determine_grade(from_dict({"cell_type": "code", "metadata": metadata, "outputs": outputs}))
+    return score
+
+
 def _verdict(part: Part, observed: Observed) -> Verdict:
-    if observed.stopped:
-        endless = " Is there an endless loop?" * (observed.stopped is Cause.CPU)
-        return Verdict(part.name, Outcome.WRONG, f"Your code {observed.stopped}.{endless}")
-    return judge(part, observed.results)
+    if not observed.stopped:
+        return judge(part, observed.results)
+    message = f"Your code {observed.stopped}."
+    if observed.stopped is Cause.CPU:
+        message += " Is there an endless loop?"
+    return Verdict(part.name, Outcome.WRONG, message)
 
 
 def _as_checked(public: Part, observed: Observed) -> Outcome:
-    """What the notebook's own check would say of it."""
+    """Return what the notebook's own check would say of an answer, from the public calls alone."""
     return _verdict(public, replace(observed, results=observed.results[: public.public])).outcome
 
 
-def explained(scored: Scored, answer: StudentAnswer, lines: list[StatementRun], master: Master) -> Scored:
-    """`lines` are those that the answer needs, and then the rest of its cells."""
+def _doubt_about_cells(answer: StudentAnswer) -> str:
+    """Return why an answer's cells call for a person: the grader cannot run one, or recovery had a doubt."""
+    for block in answer.blocks:
+        if block.code.beyond_grader:
+            return holds.unreadable(block.code.error)
+    return answer.doubt
+
+
+def _explained(scored: Scored, answer: StudentAnswer, lines: list[StatementRun], master: Master) -> Scored:
+    """Return the score with the earlier answers that it builds on, and why the cell gave no answer.
+
+    `lines` are those that the answer needs, and then the rest of its cells. The words are the grader's, and
+    the names come from the student's source, since their run may have seen hidden inputs.
+    """
     used = [name for line in lines for name in sorted(line.statement.binds) if name in master.answer_names]
-    scored = replace(
-        scored,
-        builds_on=[name for name in dict.fromkeys(used) if name not in {v.part for v in scored.verdicts}],
-    )
+    own_parts = {verdict.part for verdict in scored.verdicts}
+    scored = replace(scored, builds_on=[name for name in dict.fromkeys(used) if name not in own_parts])
     if not answer.blocks:
         return scored
-    if module := next(filter(None, map(_misspelt_module, lines)), ""):
+    if module := _misspelt_module(lines):
         message = f"There is no module `{module}`. Check its spelling: module names use American English."
         verdicts = [
             v if v.credit else Verdict(v.part, Outcome.MISTAKE, message, mistake="misspelt_import")
             for v in scored.verdicts
         ]
         return replace(scored, verdicts=verdicts)
-    errors = [*(block.code.error for block in answer.blocks), *map(_why_it_failed, lines)]
-    if not (error := next(filter(None, errors), "")):
+    errors = [block.code.error for block in answer.blocks if block.code.error]
+    errors += [why for line in lines if (why := _why_it_failed(line))]
+    if not errors:
         run = CellRun(answer.text)
         return replace(scored, verdicts=[run.if_attempted(v, master.answer_names) for v in scored.verdicts])
     # They tried, so "not attempted" would be untrue.
@@ -232,17 +291,20 @@ def explained(scored: Scored, answer: StudentAnswer, lines: list[StatementRun], 
     verdicts = [
         Verdict(v.part, Outcome.WRONG, failed) if v.outcome is Outcome.BLANK else v for v in scored.verdicts
     ]
-    return replace(scored, verdicts=verdicts, error=error)
+    return replace(scored, verdicts=verdicts, error=errors[0])
 
 
-def _misspelt_module(line: StatementRun) -> str:
-    if not (line.error and line.error.name == "ModuleNotFoundError" and not line.error.lacking):
-        return ""
-    imported = re.fullmatch(r"(?:from|import) ([\w.]+)(?: .*)?", line.statement.text)
-    return imported[1] if imported else ""
+def _misspelt_module(lines: list[StatementRun]) -> str:
+    """Return the first module that a line failed to import, unless only the grader lacks it."""
+    for line in lines:
+        not_found = line.error and line.error.name == "ModuleNotFoundError" and not line.error.lacking
+        if not_found and (imported := re.fullmatch(r"(?:from|import) ([\w.]+)(?: .*)?", line.statement.text)):
+            return imported[1]
+    return ""
 
 
 def _why_it_failed(line: StatementRun) -> str:
+    """Return a sentence for the student on why a line failed, or nothing if it ran."""
     if line.stopped:
         return f"A line {line.stopped}, and was stopped."
     if not (error := line.error):

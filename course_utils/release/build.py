@@ -14,7 +14,7 @@ from ..course.master import Master, Role
 from ..course.released_text import released_source
 from ..exercises.key import Key
 from ..grading.grader import Grader
-from ..grading.self_test import keep, kept_grader, require_full_marks, require_no_marks_for_blank
+from ..grading.self_test import keep_grader, kept_grader, require_full_marks, require_no_marks_for_blank
 from ..sandbox.launcher import Launcher
 from .audit import audit, require_no_leak
 from .pack import packed_setup
@@ -35,6 +35,10 @@ BADGE = (
 def checked_build(
     course: Course, master: Master, badge: str, launcher: Launcher
 ) -> tuple[bytes, dict[str, Drawn]]:
+    """Return the students' notebook and the own numbers drawn for it, once every check has passed.
+
+    `badge` is the `colab_folder` of `build_release`. The tested grader is cached for grading.
+    """
     kept = kept_grader(course, master.assignment)
     key = Key(master)
     audit(key)
@@ -47,13 +51,16 @@ def checked_build(
         require_no_marks_for_blank(grader)
         require_solved_for_everyone(grader)
         rehearsal.result()
-    keep(grader, kept)
+    keep_grader(grader, kept)
     content = f"{nbformat.writes(notebook)}\n".encode(errors="replace")
     return content, {name: own.drawn for name, own in key.own.items()}
 
 
 def build_release(key: Key, colab_folder: str = "") -> NotebookNode:
-    """`colab_folder` is where the published tree will be, as `owner/repo/blob/branch`."""
+    """Return the students' notebook, unchecked.
+
+    `colab_folder` is where the published tree will be, as `owner/repo/blob/branch`.
+    """
     master = key.master
     notebook = locked_master(master)
     code = [released_source(master, cell) for cell in master.cells if cell.cell_type == "code"]

@@ -83,6 +83,7 @@ def outcomes(items):
     return {student: "held" if item.needs_marking else item.score for student, item in items.items()}
 
 
+@pytest.mark.slow
 def test_one_slip_costs_once_and_a_classmates_answers_earn_nothing(course):
     items = graded(
         course,
