@@ -68,7 +68,7 @@ def _our_statements(master: Master) -> set[str]:
 
 def ran_out_of_space(evidence: Evidence) -> bool:
     texts = [line.error.text for line in evidence.lines if line.error]
-    for sightings in evidence.sightings.values():
+    for sightings in evidence.observations.values():
         texts += [r.get("text", "") for s in sightings for part in s.parts.values() for r in part.results]
     return any(f"[Errno {number}]" in text for text in texts for number in (errno.ENOSPC, errno.EDQUOT))
 
