@@ -42,7 +42,10 @@ _QUESTIONS = "course_utils/notebook.py"
 
 
 def packed_setup(key: Key, setup: str, code: Iterable[str]) -> str:
-    """`code` is every code cell as students get it, so what only a solution imports stays home."""
+    """Return the source of the set-up cell, with the modules that the notebook needs packed into it.
+
+    `code` is every code cell as students get it, so what only a solution imports is left out.
+    """
     questions = _questions_module(key)
     needed = files_needed([*code, questions], key.master.course_root, _may_ship)
     if secret := [name for name in needed if not _may_ship(name) and name != _QUESTIONS]:
@@ -53,7 +56,9 @@ def packed_setup(key: Key, setup: str, code: Iterable[str]) -> str:
     files = {name: path.read_bytes() for name, path in needed.items()} | {_QUESTIONS: questions.encode()}
     if any(name.startswith("helpers/") for name in files):
         files.setdefault("helpers/__init__.py", b"")
-    title, _, body = setup.partition("\n") if re.match("# ?@title", setup) else ("#@title Set-up", "", setup)
+    if not re.match("# ?@title", setup):
+        setup = f"#@title Set-up\n{setup}"
+    title, _, body = setup.partition("\n")
     title = title.replace("# @title", "#@title")
     if key.own:
         title += f"\n{EDITION_SIGN}{key.edition}, term {read_drawn(key.master).term}"
@@ -61,7 +66,7 @@ def packed_setup(key: Key, setup: str, code: Iterable[str]) -> str:
 
 
 def unpack(setup_source: str) -> dict[str, str]:
-    """The files inside a packed set-up cell."""
+    """Return the text of each file inside a packed set-up cell, by its path."""
     payload = setup_source.partition(PACKED_SIGN)[2].split('"')[1]
     with zipfile.ZipFile(io.BytesIO(bz2.decompress(base64.b64decode(payload)))) as archive:
         return {name: archive.read(name).decode(errors="replace") for name in archive.namelist()}
@@ -72,8 +77,10 @@ def _may_ship(name: str) -> bool:
 
 
 def _questions_module(key: Key) -> str:
+    """Return the source of the module that holds a release's public questions."""
     questions = [key.question(exercise, hidden=False) for exercise in key.master.tests]
-    forms = {type(form) for question in questions for part in question.parts for form in _within(part.form)}
+    parts = [part for question in questions for part in question.parts]
+    forms = {type(form) for part in parts for form in _forms_within(part.form)}
     lines = ["from math import inf, nan"]
     lines += [
         f"from course_utils.student.checks.{name} import *"
@@ -87,17 +94,18 @@ def _questions_module(key: Key) -> str:
         lines.append(f"from {form.__module__} import {form.__name__}")
     lines.append(f"QUESTIONS = {questions!r}")
     lines.append(f"_released = Released(QUESTIONS, {key.shipped!r}, {dict(key.lesson.error_notes)!r})")
-    return "\n".join(
-        [*lines, *(f"{name} = _released.{name}" for name in ("connect", "own_numbers", "shipped")), ""]
-    )
+    lines += [f"{name} = _released.{name}" for name in ("connect", "own_numbers", "shipped")]
+    return "\n".join(lines) + "\n"
 
 
-def _within(form: Form) -> list[Form]:
+def _forms_within(form: Form) -> list[Form]:
+    """Return a form and all the forms nested in it."""
     members = form.members if isinstance(form, Several) else ()
-    return [form, *(inner for member in members for inner in _within(member))]
+    return [form, *(inner for member in members for inner in _forms_within(member))]
 
 
 def _compress(files: dict[str, bytes]) -> str:
+    """Return the files as a compressed zip in base64, the same on every machine."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(files):

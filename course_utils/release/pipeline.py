@@ -18,6 +18,8 @@ from .publish import colab_folder, require_safe_destination
 
 @dataclass(frozen=True)
 class Released:
+    """What was released for one assignment."""
+
     notebook: Path
     points: float
     practice: int  # exercises with no points
@@ -33,6 +35,10 @@ def release(
     new_numbers: bool = False,
     progress: Progress = silent,
 ) -> list[Released]:
+    """Check the assignments and write their notebooks to `release/`, and to the folder `to` if given.
+
+    A master that has not changed since its last check is not checked again.
+    """
     if not assignments:
         raise CourseError(f"There is no notebook in {course.folder('source')}.")
     badge = colab_folder(course)
@@ -56,6 +62,7 @@ def release(
 
 
 def _draw_new_numbers(course: Course, masters: list[Master]) -> None:
+    """Start a new term of own numbers for each master, unless work has been handed in for any of them."""
     for master in masters:
         if course.students(master.assignment):
             raise CourseError(
@@ -74,6 +81,7 @@ def _is_registered(course: Course, master: Master) -> bool:
 
 
 def _register(course: Course, masters: list[Master]) -> None:
+    """Enter the masters' cells and points in the gradebook."""
     if masters:
         from ..gradebook.writing import open_gradebook, register
 
@@ -85,6 +93,7 @@ def _register(course: Course, masters: list[Master]) -> None:
 def _all_checked(
     course: Course, masters: list[Master], badge: str, progress: Progress
 ) -> list[tuple[bytes, dict[str, Drawn]]]:
+    """Return each master's checked notebook and drawn numbers."""
     from ..sandbox.back_ends import launcher_for
 
     # The warm parent starts first, so that it imports its libraries while we import ours.
@@ -98,17 +107,22 @@ def _all_checked(
 
 
 def _write(course: Course, master: Master, notebook: bytes, to: Path | None) -> Released:
-    folder, files = course.folder("release", master.assignment), supporting_files.for_students(master)
+    """Write a notebook and its supporting files to `release/`, and the notebook alone to `to`."""
+    folder = course.folder("release", master.assignment)
+    files = supporting_files.for_students(master)
     kept_back = [name for name in supporting_files.beside_master(master) if name not in files]
     for name in kept_back:
         (folder / name).unlink(missing_ok=True)  # an earlier release may have let it out
     for name, path in files.items():
         write_whole(folder / name, path.read_bytes())
-    remember_release(course, master.assignment)
-    for place in (folder, *([to / master.assignment] if to else [])):
-        write_whole(place / master.path.name, notebook)
+    remember_release(course, master.assignment)  # the notebook that is about to be replaced
+    written = folder / master.path.name
+    write_whole(written, notebook)
+    if to:
+        written = to / master.assignment / master.path.name
+        write_whole(written, notebook)
     remember_release(course, master.assignment)
     marked = [cell for cell in master.cells if cell.role in (Role.TEST, Role.WRITTEN)]
     unpaid = [cell.id for cell in marked if not cell.points and not (master.has_key and cell.graded_call)]
     practice = sum(not cell.points for cell in master.tests.values())
-    return Released(place / master.path.name, master.max_score, practice, unpaid, kept_back)
+    return Released(written, master.max_score, practice, unpaid, kept_back)

@@ -10,7 +10,7 @@ from ..course.errors import CourseError, Unreadable
 from ..course.master import Cell, Role
 from ..course.released_text import solved_source
 from ..course.statements import read_code
-from ..exercises.key import EXAMPLE_ID
+from ..exercises.key import EXAMPLE_ID, Key
 from ..grading.evidence import Evidence, StatementRun, add_cell
 from ..grading.grader import Grader
 from ..recovery.rebuild import Block
@@ -33,6 +33,7 @@ def _solve(numbers):
 
 
 def rehearse(grader: Grader, notebook: NotebookNode) -> None:
+    """Run a built notebook with every answer right, alone in an empty folder, and refuse it if it fails."""
     master = grader.key.master
     built = [node for node in notebook.cells if node.id != "opening"]
     blocks = [
@@ -54,24 +55,29 @@ def rehearse(grader: Grader, notebook: NotebookNode) -> None:
         add_cell(evidence, block, reply)
         if block.code.error:
             raise _refusal(grader, block, block.code.error)
-    for at, line in enumerate(evidence.lines):
-        if line.stopped:
-            raise _refusal(grader, line.block, f"it {line.stopped}")
-        if line.error and not any(
-            map(_works_for_students, [line, *evidence.needed(line.statement.needs, at)])
-        ):
-            raise _refusal(grader, line.block, line.error.text)
+    _require_clean_run(grader, evidence)
 
 
-def _works_for_students(line: StatementRun) -> bool:
-    """They have a keyboard and a network. They have no more files or packages than this run."""
-    offline = (
-        line.error and line.error.lacking and line.error.name in ("OSError", "URLError", "ConnectionError")
-    )
-    return bool(offline or line.stood_in)
+def require_solved_for_everyone(grader: Grader) -> None:
+    """Raise a CourseError unless each own-number question's solution is right on every student's numbers."""
+    master = grader.key.master
+    workspace = replace(grader.workspace, files=supporting_files.for_solutions(master))
+    for name, own in grader.key.own.items():
+        try:
+            *_, seen = run_steps(grader.launcher, workspace, grader.limits, _solving_steps(grader.key, name))
+        except Unreadable as cause:
+            raise CourseError(f"{master.assignment}: when {name} is solved for everyone, {cause}.") from None
+        for place, result in enumerate(seen.results or [{}]):
+            values = result.get("value") or [None] * len(own.parts)
+            if not all(own.is_right(place, at, {"value": value}) for at, value in enumerate(values)):
+                raise CourseError(
+                    f"{master.assignment}: the solution of {name} must work on any student's numbers, "
+                    f"and fails on {own.variants.drawn[place]}. {result.get('text', '')}".strip()
+                )
 
 
 def _solved(cell: Cell, released: str, has_key: bool) -> str:
+    """Return a cell's source as a student with every answer right has it, with each check asserted."""
     if cell.role in (Role.ANSWER, Role.WRITTEN):
         return solved_source(cell)
     if re.search(r"(?m)^student_id = ", released):
@@ -81,44 +87,49 @@ def _solved(cell: Cell, released: str, has_key: bool) -> str:
     return released
 
 
+def _require_clean_run(grader: Grader, evidence: Evidence) -> None:
+    """Raise a CourseError for the first line that was stopped, or that would fail for students too."""
+    for at, line in enumerate(evidence.lines):
+        if line.stopped:
+            raise _refusal(grader, line.block, f"it {line.stopped}")
+        if line.error:
+            involved = [line, *evidence.needed(line.statement.needs, at)]
+            if not any(map(_works_for_students, involved)):
+                raise _refusal(grader, line.block, line.error.text)
+
+
+def _works_for_students(line: StatementRun) -> bool:
+    """Whether a line lacked only what students have, such as a keyboard or a network.
+
+    Students have no more files or packages than this run.
+    """
+    error = line.error
+    offline = error and error.lacking and error.name in ("OSError", "URLError", "ConnectionError")
+    return bool(offline or line.stood_in)
+
+
 def _refusal(grader: Grader, block: Block, cause: str) -> CourseError:
+    title = block.slot.title if block.slot else None
     return CourseError(
         f"{grader.key.master.assignment}: the students' notebook, solved and run alone, stops in the "
-        f"{block.role} cell under {block.slot and block.slot.title!r}: {cause.rstrip('.')}."
+        f"{block.role} cell under {title!r}: {cause.rstrip('.')}."
     )
 
 
-def require_solved_for_everyone(grader: Grader) -> None:
-    key, master = grader.key, grader.key.master
-    cells = [
-        cell
-        for cell in master.cells
+def _solving_steps(key: Key, exercise: str) -> list[Execute | Observe]:
+    """Return steps that run the cells above a question once, and its solution on each variant's numbers."""
+    cells = key.master.cells
+    above = [
+        read_code(solved_source(cell)).python
+        for cell in cells[: cells.index(key.master.tests[exercise])]
         if cell.cell_type == "code" and cell.role in (Role.SETUP, Role.GIVEN, Role.ANSWER)
     ]
-    workspace = replace(grader.workspace, files=supporting_files.for_solutions(master))
-    for name, own in key.own.items():
-        above = [
-            read_code(solved_source(c)).python
-            for c in cells
-            if master.cells.index(c) < master.cells.index(master.tests[name])
-        ]
-        first = max(at for at, code in enumerate(above) if "own_numbers(" in code and name in code)
-        variants, answers = own.variants, [part.name for part in own.parts]
-        solve = _SOLVE.format(
-            names=variants.names, tables=variants.tables, code="\n".join(above[first:]), answers=answers
-        )
-        steps = [Execute(code, len(read_code(code).statements)) for code in (*above[:first], solve)]
-        calls = [[pack_input(numbers)] for numbers in variants.drawn]
-        try:
-            *_, seen = run_steps(
-                grader.launcher, workspace, grader.limits, [*steps, Observe("_solve", calls, False)]
-            )
-        except Unreadable as cause:
-            raise CourseError(f"{master.assignment}: when {name} is solved for everyone, {cause}.") from None
-        for place, result in enumerate(seen.results or [{}]):
-            values = result.get("value") or [None] * len(answers)
-            if not all(own.is_right(place, at, {"value": value}) for at, value in enumerate(values)):
-                raise CourseError(
-                    f"{master.assignment}: the solution of {name} must work on any student's numbers, "
-                    f"and fails on {variants.drawn[place]}. {result.get('text', '')}".strip()
-                )
+    first = max(at for at, code in enumerate(above) if "own_numbers(" in code and exercise in code)
+    variants = key.own[exercise].variants
+    answers = [part.name for part in key.own[exercise].parts]
+    solve = _SOLVE.format(
+        names=variants.names, tables=variants.tables, code="\n".join(above[first:]), answers=answers
+    )
+    steps = [Execute(code, len(read_code(code).statements)) for code in (*above[:first], solve)]
+    calls = [[pack_input(numbers)] for numbers in variants.drawn]
+    return [*steps, Observe("_solve", calls, False)]
