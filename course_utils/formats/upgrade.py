@@ -41,7 +41,6 @@ def upgrade(root: Path, new_masters: bool = False) -> Upgraded:
     editor = Editor(course)
     with course.locked():
         oldest = oldest_version(course)
-        version_2.gather_keys(course, editor)
         kept = _migrate(root, oldest, editor) if oldest < VERSION else 0
         add_what_comes_with_the_tools(course.root)
         if new_masters:
@@ -58,7 +57,10 @@ def _migrate(root: Path, oldest: int, editor: Editor) -> int:
     has_old_grades = grades < VERSION
     if has_old_grades:
         _record_grades_version(Course(root), grades)  # the steps add tables, by which it could not be told
-        bring_back_term(Course(root), editor)
+    bring_back_term(Course(root), editor)
+    if oldest <= 2:
+        version_2.gather_keys(Course(root), editor)  # first, as every step reads the keys
+    if has_old_grades:
         _hold_current_scores(Course(root), grades)
     # From the oldest version, as a pull records the new one without touching the instructor's own masters.
     for version in range(oldest, VERSION):

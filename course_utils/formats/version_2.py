@@ -36,12 +36,17 @@ def upgrade_lesson(course: Course, editor: Editor) -> None:
 
 
 def gather_keys(course: Course, editor: Editor) -> None:
-    """Put in `exercises/` each key that used to be found inside the package."""
+    """Put every key in `exercises/`. A clone's own were in its package, and ours stood in for any other."""
     for master in course.readable_masters():
         key = key_file(master)
-        places = (course.root / PACKAGED_KEYS / key.name, TEMPLATE / "exercises" / key.name)
-        if not key.is_file() and (found := [place for place in places if place.is_file()]):
-            editor.write(key, found[0].read_bytes())
+        own, packaged = course.root / PACKAGED_KEYS / key.name, TEMPLATE / "exercises" / key.name
+        if key.is_file():
+            continue
+        if own.is_file():
+            editor.write(key, own.read_bytes())
+            own.unlink()
+        elif packaged.is_file():
+            editor.write(key, packaged.read_bytes())
 
 
 def upgrade_grades(course: Course) -> None:

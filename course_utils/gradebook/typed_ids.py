@@ -9,9 +9,9 @@ from rapidfuzz.distance import OSA
 from ..course.drawn_numbers import asks_own_numbers
 from ..course.errors import Unreadable
 from ..course.folder import Course
+from ..course.storage import digest
 from ..intake.find_notebook import first_bytes, pick_notebook, submitted_files
 from ..intake.ledger import Fate, read_ledger, read_receipt
-from ..course.storage import digest
 from ..intake.submission import identity
 from ..people.names import Directory, id_key, id_keys, same_name
 from ..people.roster import read_roster
@@ -26,6 +26,7 @@ NEAR = 2  # characters added, dropped, changed or swapped
 @dataclass(frozen=True)
 class Claim:
     """The ID that a submission gives for its own numbers, and whether that can be believed."""
+
     typed: str = ""
     known: tuple[str, ...] = ()  # tried if none is typed
     doubt: str = ""  # why the typed ID does not count as theirs
@@ -57,7 +58,9 @@ def id_claims(course: Course, assignment: str) -> dict[str, Claim]:
         others = [other for other in users[typed] if other != student]
         if roster.with_id(typed):
             return f"The ID that they typed, {sender.typed}, is another student's on the roster."
-        if others and any(_strength_of_claim(senders[other]) >= _strength_of_claim(sender) for other in others):
+        if others and any(
+            _strength_of_claim(senders[other]) >= _strength_of_claim(sender) for other in others
+        ):
             return f"The ID that they typed, {sender.typed}, is also in the notebook of {others[0]}."
         if sender.official and not any(
             OSA.distance(typed, own) <= NEAR for own in _keys(sender.official + sender.other[:2])

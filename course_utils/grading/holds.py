@@ -8,6 +8,7 @@ import errno
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 from ..course.master import Master, Role
 from ..course.statements import imports_in, read_code, syntax_tree
@@ -76,8 +77,8 @@ def _our_statements(master: Master) -> set[str]:
 def ran_out_of_space(evidence: Evidence) -> bool:
     """Whether any line or call failed because this machine's disk was full."""
     texts = [line.error.text for line in evidence.lines if line.error]
-    for sightings in evidence.observations.values():
-        texts += [r.get("text", "") for s in sightings for part in s.parts.values() for r in part.results]
+    for observation in chain.from_iterable(evidence.observations.values()):
+        texts += [result.get("text", "") for part in observation.parts.values() for result in part.results]
     return any(f"[Errno {number}]" in text for text in texts for number in (errno.ENOSPC, errno.EDQUOT))
 
 

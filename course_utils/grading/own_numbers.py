@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..course.drawn_numbers import editions_in
+from ..course.storage import digest_of_all
 from ..exercises.hand_work import judge_own, other_variants
 from ..exercises.key import EXAMPLE_ID, Key
 from ..exercises.own_numbers import answer_in
 from ..gradebook.answers_shown import Shown
 from ..gradebook.grader_record import Scored
-from ..gradebook.stamps import digest
 from ..gradebook.typed_ids import Claim
 from ..intake.submission import SubmittedCell, identity
 from ..recovery.answers import saved_cards
@@ -167,7 +167,9 @@ def _is_unexplained(scored: Scored) -> bool:
 
 def _digest_of(answers: list[Any]) -> str:
     """Return a digest of the answers without their last digits, which can differ between library versions."""
-    return digest(f"{entry:.9g}" if isinstance(entry, float) else str(entry) for entry in leaves(answers))
+    return digest_of_all(
+        f"{entry:.9g}" if isinstance(entry, float) else str(entry) for entry in leaves(answers)
+    )
 
 
 def _editions(cells: list[SubmittedCell]) -> set[str]:

@@ -1,7 +1,6 @@
 """For each graded cell, find the student's answer, and what the student had been shown."""
 
 import builtins
-import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import NamedTuple
 from ..course.master import GRADED, Cell, Master, Role
 from ..course.numbering import without_numbers
 from ..course.statements import Statement, read_code
+from ..course.storage import digest
 from ..intake.submission import SubmittedCell, as_text
 from ..student.checks.cell_runs import ANSWER_LINE
 from ..student.checks.verdict import Outcome, label
@@ -136,7 +136,7 @@ def saved_cards(cell: SubmittedCell) -> list[list[str]]:
 
 
 def _digest(texts: list[str]) -> str:
-    return hashlib.sha256(" ".join(" ".join(texts).split()).encode(errors="replace")).hexdigest()[:20]
+    return digest(" ".join(" ".join(texts).split()), 20)
 
 
 def _essay_blocks(rebuilt: Rebuilt, essay: Cell, theirs: list[Block]) -> list[Block]:

@@ -25,6 +25,7 @@ Started = tuple[socket.socket, psutil.Process]
 
 class Launcher:
     """What both back ends do. Each process works in a folder of its own, below `folder`."""
+
     rules: dict[str, list[str]]  # for a process to confine itself by; empty lists where there is no sandbox
     preparing: Future[None] | None = None  # no notebook runs before it ends
 
@@ -80,6 +81,7 @@ class Launcher:
 
 class Forks(Launcher):
     """The Linux back end: each process is a fork of a parent that has imported the libraries."""
+
     def __init__(self) -> None:
         super().__init__()
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -133,6 +135,7 @@ class Forks(Launcher):
 
 class FreshPythons(Launcher):
     """The back end for systems that cannot fork: each process is a new Python, with no confinement."""
+
     def __init__(self) -> None:
         super().__init__()
         self._libraries: list[str] = []
@@ -198,5 +201,3 @@ def _kill(process: psutil.Process, with_children: bool) -> None:
         for member in [process, *(process.children(recursive=True) if with_children else [])]:
             with contextlib.suppress(psutil.Error):
                 member.kill()
-
-

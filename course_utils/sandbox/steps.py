@@ -40,6 +40,7 @@ Step = Execute | Observe
 @dataclass(frozen=True)
 class Workspace:
     """What a notebook's process is given to work with."""
+
     files: Mapping[str, Path] = field(default_factory=dict)  # copied into the working folder, by their names
     downloads: Mapping[str, bytes] = field(default_factory=dict)  # found by name, at any path or address
     shipped: Mapping[str, Any] = field(default_factory=dict)  # what the set-up cell's `shipped` gives
@@ -63,6 +64,7 @@ class Error:
 @dataclass(frozen=True)
 class Observed:
     """The reply to an `Observe`."""
+
     results: list[dict[str, Any]] = field(default_factory=list)  # one for each call; none if it was stopped
     lacking: bool = False  # a call met a stand-in, or missed a file or a package
     stopped: Cause | None = None
@@ -81,6 +83,7 @@ class Checked:
 @dataclass(frozen=True)
 class Executed:
     """The reply to an `Execute`."""
+
     text: str = ""
     result: str | None = None
     pictures: list[str] = field(default_factory=list)

@@ -23,6 +23,7 @@ LEAST_SHARE, LONGEST_QUEUE_SECONDS = 0.05, 2
 
 class Cause(StrEnum):
     """Why a process was stopped, in words that can follow "Your code"."""
+
     CPU = "ran too long"
     WAIT = "waited too long"
     MEMORY = "used too much memory"
@@ -52,6 +53,7 @@ class Spent:
 
 class Watch:
     """The grader's end of the socket to one process."""
+
     def __init__(
         self, channel: socket.socket, process: psutil.Process, scratch: str, limits: Limits, spent: Spent
     ) -> None:

@@ -1,7 +1,8 @@
-"""What an instructor types around an upgrade."""
+"""What an instructor has, and types, around an upgrade."""
 
 import shutil
 import subprocess
+import tarfile
 
 from click.testing import CliRunner
 
@@ -19,6 +20,17 @@ def course(*words, ok=True):
 def git(folder, *words):
     identity = ["-c", "user.name=Simulated", "-c", "user.email=simulated@example.invalid"]
     return subprocess.run(["git", *identity, *words], cwd=folder, check=True, capture_output=True).stdout
+
+
+def stored_week(folder):
+    """A `course init` folder of version 2: seven masters and keys, and three simulated students' marked work.
+
+    It is an archive, so that no search and replace over the repository can reach into it.
+    """
+    with tarfile.open(ROOT / "tests/stored_week_v2.tar.xz") as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # absent before Python 3.11.4
+        archive.extractall(folder)
+    return folder
 
 
 def pull(clone):

@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import tarfile
 from contextlib import closing
 
 import pytest
@@ -18,6 +17,7 @@ from course_utils.grading.whole_class import grade_class
 from course_utils.intake.ledger import Fate, entries
 from course_utils.release.pipeline import release
 from tests.conftest import ROOT
+from tests.formats.commands import stored_week
 from tests.tiny import NAME, Work, hand_in, standing_of
 
 
@@ -57,17 +57,6 @@ def test_own_numbers_ticks_and_excuses_survive_a_regrade(tmp_path):
         [own] = standing_of(course, "simulated1", "95_own").items
         assert (own.score, own.verdicts[0].mistake, own.doubt) == (1, "doubled", "")
         assert "[65, 83, 26]" in own.numbers[0]
-
-
-def stored_week(folder):
-    """A `course init` folder of version 2: seven masters and keys, and three simulated students' marked work.
-
-    It is an archive, so that no search and replace over the repository can reach into it.
-    """
-    with tarfile.open(ROOT / "tests/stored_week_v2.tar.xz") as archive:
-        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # absent before Python 3.11.4
-        archive.extractall(folder)
-    return folder
 
 
 def stored_marks(root):

@@ -1,12 +1,13 @@
-"""How the imports of a version 1 master or key are rewritten."""
+"""How the imports of an older master or key are rewritten."""
 
 import importlib
 from operator import attrgetter
 
 import pytest
-from course_utils.course.version_1 import upgraded_code, upgraded_key
 
-from course_utils.course import version_1
+from course_utils.formats import version_1, version_2
+from course_utils.formats.editor import with_moved_imports
+from course_utils.formats.version_1 import upgraded_code, with_lesson
 
 
 @pytest.mark.parametrize(
@@ -41,13 +42,13 @@ def test_imports_follow_their_modules_once(old, new):
 
 
 def test_a_key_gets_its_lesson_once():
-    once = upgraded_key("KEY = []\n")
-    assert once.endswith("LESSON = KNN_WEEK\n") and upgraded_key(once) == once
+    once = with_lesson("KEY = []\n")
+    assert once.endswith("LESSON = KNN_WEEK\n") and with_lesson(once) == once
 
 
-@pytest.mark.parametrize("new", version_1._MOVED.values())
-def test_everything_that_moved_is_where_the_upgrade_says(new):
-    module, _, name = f"course_utils.{new}".rpartition(".")
+@pytest.mark.parametrize("new", [*version_1.MOVED.values(), *version_2.MOVED.values()])
+def test_everything_that_moved_is_where_the_last_step_says(new):
+    module, _, name = with_moved_imports(f"course_utils.{new}", version_2.MOVED).rpartition(".")
     if name[0].isupper() or name == "known":
         assert attrgetter(name)(importlib.import_module(module))
     else:

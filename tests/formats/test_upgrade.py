@@ -10,30 +10,24 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 from nbgrader.api import Grade
 from sklearn.neighbors import KNeighborsClassifier
 
-from course_utils.cli import main
-from course_utils.course import upgrade as folder_upgrade
 from course_utils.course.create import packaged_lesson
 from course_utils.course.folder import Course
 from course_utils.exercises.key import Key
+from course_utils.formats.editor import Editor
 from course_utils.gradebook.writing import open_gradebook
 from course_utils.grading.whole_class import grade_class
 from course_utils.student.checks.checker import assess
 from tests.answers import NAMES, key_of
 from tests.conftest import ROOT, needs
+from tests.formats.commands import course, git, pull
 
 pytestmark = pytest.mark.slow
 
 VERSION_1 = "b3f48c4"
 EDITED = "03_nearest_neighbors"
-
-
-def git(folder, *words):
-    identity = ["-c", "user.name=Simulated", "-c", "user.email=simulated@example.invalid"]
-    return subprocess.run(["git", *identity, *words], cwd=folder, check=True, capture_output=True).stdout
 
 
 @pytest.fixture(scope="module")
@@ -56,12 +50,6 @@ def term(made, tmp_path, monkeypatch):
     return tmp_path / "term"
 
 
-def course(*words, ok=True):
-    result = CliRunner().invoke(main, words, catch_exceptions=False)
-    assert (result.exit_code == 0) == ok, result.output
-    return result.output
-
-
 def exported():
     """Without the last column, which version 1 did not have."""
     course("export", "-o", "grades.csv")
@@ -73,7 +61,7 @@ def exported():
 
 
 def marks_by_hand(folder):
-    with open_gradebook(Course(folder, to_upgrade=True)) as gradebook:
+    with open_gradebook(Course(folder)) as gradebook:
         marked = gradebook.db.query(Grade).filter(Grade.manual_score.is_not(None))
         return {(grade.student.id, grade.assignment.name, grade.name): grade.manual_score for grade in marked}
 
@@ -130,7 +118,7 @@ def test_a_grade_that_was_stale_stays_stale(term):
 
 
 def test_an_upgrade_that_is_killed_again_and_again_loses_nothing(made, term, monkeypatch):
-    write = folder_upgrade.Editor.write
+    write = Editor.write
 
     def write_then_die(editor, path, content):
         write(editor, path, content)
@@ -138,7 +126,7 @@ def test_an_upgrade_that_is_killed_again_and_again_loses_nothing(made, term, mon
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(folder_upgrade.Editor, "write", write_then_die)
+        patch.setattr(Editor, "write", write_then_die)
         for _ in range(5):
             course("upgrade", ok=False)
     course("upgrade")
@@ -182,10 +170,7 @@ def test_a_clone_that_pulls_in_mid_term_keeps_its_grades_and_points(made, term, 
         git(term, "commit", "--all", "--message", "My edits")
     else:
         git(term, "stash")
-        git(term, "stash", "drop")
-    shutil.rmtree(term / "course_utils")
-    shutil.copytree(ROOT / "source", term / "source", dirs_exist_ok=True)
-    git(term, "commit", "--all", "--message", "Today")
+    pull(term)
 
     assert "`course upgrade`" in course("export", "-o", "x.csv", ok=False)
     course("upgrade")

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from course_utils.course.folder import Course
+from course_utils.formats import version_2
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.grader_record import Record
 from course_utils.gradebook.standing import Status
@@ -113,6 +114,7 @@ def test_what_version_1_stored_shows_holds_and_is_restored(course, regrade):
         db.execute("CREATE TABLE course_earlier_mark (assignment, student, cell, note)")
         db.execute("INSERT INTO course_earlier_mark VALUES (?, ?, ?, ?)", [LAB, ADA, with_no_work.id, note])
         db.execute("UPDATE grade SET needs_manual_grade = 1")
+    version_2.upgrade_grades(course)
     assert item_of(course).earlier_marks == [note]
     assert regrade("8", work="").needs_marking
     mark(course, 2)

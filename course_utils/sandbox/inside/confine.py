@@ -48,6 +48,7 @@ _HARMLESS_CALLS = """
 
 class Obstacle(StrEnum):
     """Why a machine may have no sandbox."""
+
     NOT_LINUX = "the sandbox needs Linux"
     NO_LANDLOCK = "this Linux kernel has no Landlock"
     NO_SECCOMP = "libseccomp is not installed"
@@ -58,6 +59,7 @@ class Obstacle(StrEnum):
 
 class NotConfined(CourseError):
     """A refusal to run students' code, for want of a sandbox."""
+
     def __init__(self, obstacle: Obstacle, detail: str = "") -> None:
         self.obstacle = obstacle
         cause = f"{obstacle}: {detail}" if detail else obstacle

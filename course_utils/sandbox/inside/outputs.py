@@ -24,6 +24,7 @@ class _Stream(io.TextIOBase):
 
 class Outputs:
     """Takes the place of a notebook's front end, and gathers what one cell shows."""
+
     def __init__(self, shell: Any) -> None:
         self.limit = 0
         self.start(shown=False, redirect=False)

@@ -35,6 +35,7 @@ MAX_CHECKS = 3  # of one exercise in one cell; the latest are kept
 
 class Runner:
     """Runs cells as a kernel would, but statement by statement."""
+
     def __init__(self, shell: Any) -> None:
         self._namespace = shell.user_ns
         self._outputs = Outputs(shell)

@@ -73,6 +73,7 @@ class Downloads:
 
     def _serve(self, namespace: dict[str, Any]) -> None:
         """Point the usual ways of reading a file or an address at the downloads."""
+
         def redirected(
             read: Callable[..., Any], keyword: str, place: Callable[[Path], Any]
         ) -> Callable[..., Any]:
