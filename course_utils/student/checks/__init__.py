@@ -1,1 +1,1 @@
-"""Observe an answer, judge it, and say why. It knows no lesson."""
+"""Observe an answer, judge it, and say why. This package knows no lesson."""

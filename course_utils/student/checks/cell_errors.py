@@ -15,6 +15,7 @@ _lessons_notes: dict[str, str] = {}
 
 
 def prepare(answer_names: Iterable[str], error_notes: Mapping[str, str]) -> None:
+    """Set each unanswered name to `...`, and have IPython record cell runs and explain errors."""
     _lessons_notes.update(error_notes)
     shell = get_ipython()
     if shell is None:
@@ -32,6 +33,7 @@ def prepare(answer_names: Iterable[str], error_notes: Mapping[str, str]) -> None
 
 
 def explain_error(result: Any) -> None:
+    """Show a note under a cell that failed with a common error. IPython calls this after each cell."""
     error = result and (result.error_before_exec or result.error_in_exec)
     if not error:
         return

@@ -1,4 +1,4 @@
-"""`check`, `hint` and `progress`, as a student meets them, and what a released set-up cell calls."""
+"""What a student calls in a notebook: `check`, `hint`, `progress` and `own_numbers`."""
 
 import os
 import re
@@ -28,53 +28,9 @@ DONE = (Outcome.RIGHT, Outcome.RECORDED)
 NO_RUN = CellRun("")
 
 
-def assess(
-    question: Question,
-    answers: tuple[Any, ...],
-    clues: bool = False,
-    others: Sequence[Part] = (),
-    run: CellRun = NO_RUN,
-) -> list[Verdict]:
-    """Observe and judge in one process. With `clues`, also look into a function that is wrong.
-
-    `others` are the notebook's parts, which that function may call. `run` is that of the answer cell.
-    """
-    verdicts = []
-    for part, answer in zip(question.parts, answers, strict=True):
-        results = observe(answer, part.calls, part.from_scratch)
-        verdict = judge(part, results)
-        if verdict.outcome is Outcome.RECORDED:
-            problem = next(form_problems(part, results[0], run), "")
-            verdict = Verdict(part.name, Outcome.FORM, problem) if problem else verdict
-        if clues:
-            verdict = with_clues(verdict, part, answer, results, partial(_right_call, others, answer))
-        verdicts.append(verdict)
-    return verdicts
-
-
-def _right_call(parts: Sequence[Part], caller: Any, name: str) -> str:
-    """Judged afresh, since the function may have been edited after its check."""
-    for part in parts:
-        if part.name == name and part.calls:
-            results = observe(caller.__globals__[name], part.calls, part.from_scratch)
-            if judge(part, results).outcome is Outcome.RIGHT:
-                return outcome_of_call(part, results[0], 0)
-    return ""
-
-
-def _after(run: CellRun, verdicts: list[Verdict]) -> list[Verdict]:
-    """When a cell fails, its names keep older answers, which are not what would be handed in."""
-    return [Verdict(v.part, Outcome.WRONG) if run.failed and v.outcome in DONE else v for v in verdicts]
-
-
-def _functions_among(names: Iterable[str]) -> dict[str, CodeType]:
-    """The code of each of these names that is now a function in the notebook."""
-    shell = get_ipython()
-    values = {name: shell.user_ns.get(name) for name in names} if shell else {}
-    return {name: value.__code__ for name, value in values.items() if isinstance(value, FunctionType)}
-
-
 class Checker:
+    """Check one notebook's exercises, and remember their outcomes and the hints shown."""
+
     def __init__(
         self, titles: Mapping[str, str], question: Callable[[str], Question], default_id: str = ""
     ) -> None:
@@ -86,7 +42,7 @@ class Checker:
         self._verdicts: dict[str, list[Verdict]] = {}
         # At each exercise's last check: its answer cell's text, and the functions that the cell used.
         self._code_checked: dict[str, tuple[str, dict[str, CodeType]]] = {}
-        self._last_checked = next(iter(titles), "")
+        self._last_checked = next(iter(titles), "")  # the first exercise, until one is checked
         self._hints_shown: Counter[str] = Counter()
 
     def check(self, exercise: str = "", *answers: Any) -> None:
@@ -105,27 +61,26 @@ class Checker:
         run = self._latest_run(exercise)
         others = [part for other in self._titles if other != exercise for part in self._question(other).parts]
         assessed = assess(question, answers, clues=True, others=others, run=run)
-        verdicts = [self._in_light_of(run, v) for v in assessed]
-        source = answer_cell(exercise, self._names(exercise))
-        helpers = set(re.findall(r"\w+", source)) - set(self._names(exercise))
-        self._code_checked[exercise] = source, _functions_among(helpers)
-        self._verdicts[exercise], self._last_checked = _after(run, verdicts), exercise
+        verdicts = [self._with_cell_clues(run, verdict) for verdict in assessed]
+        self._remember_check(exercise, _wrong_if_failed(run, verdicts))
         outcome = overall(self._verdicts[exercise])
-        stuck = outcome not in DONE and question.hints
-        footer = f'For a hint, run `hint("{exercise}")` in a new cell.' if stuck else ""
-        if question.variants and outcome is Outcome.RECORDED:
+
+        footer = ""
+        if outcome not in DONE and question.hints:
+            footer = f'For a hint, run `hint("{exercise}")` in a new cell.'
+        elif question.variants and outcome is Outcome.RECORDED:
             footer = f"It is marked on the numbers for the ID `{self.student_id()}`."
-            place = question.variants.place_of(self.student_id())
-            if self._recorded_for.setdefault((exercise, repr(answers)), place) != place:
-                display(OLD_ANSWERS)
-        telling = [verdict for verdict in verdicts if verdict.outcome not in (*DONE, Outcome.BLANK)]
-        card = stopped_card(telling) if run.failed else verdict_card(verdicts, footer)
+            self._warn_of_old_answers(exercise, answers, question.variants.place_of(self.student_id()))
+        if run.failed:
+            card = stopped_card([v for v in verdicts if v.outcome not in (*DONE, Outcome.BLANK)])
+        else:
+            card = verdict_card(verdicts, footer)
         display(card)
         if outcome not in DONE and os.environ.get("NBGRADER_VALIDATING"):
             print(card, file=sys.stderr)  # nbgrader fails a cell that writes to stderr
 
     def own_numbers(self, exercise: str) -> Any:
-        """Show this student's numbers for an exercise, and return them. With no ID yet, they are the dots."""
+        """Show and return this student's numbers for an exercise. With no ID yet, each is `...`."""
         if not self._knows(exercise) or not (variants := self._question(exercise).variants):
             return ...
         if not (typed := self.student_id()):
@@ -138,14 +93,9 @@ class Checker:
         return variants.values(variants.drawn[variants.place_of(typed)])
 
     def student_id(self) -> str:
+        """Return the ID that is typed in the notebook, or else the default one."""
         shell = get_ipython()
         return plain_id(shell and shell.user_ns.get("student_id")) or self._default_id
-
-    def _numbers_notice(self, exercise: str) -> Card | None:
-        if not (typed := self.student_id()):
-            return NEEDS_ID
-        shown_for = self._shown_for.get(exercise)
-        return None if shown_for == typed else ID_CHANGED if shown_for else NOT_SHOWN
 
     def hint(self, exercise: str = "") -> None:
         """Show one more hint each time."""
@@ -158,30 +108,53 @@ class Checker:
         if not self._knows(exercise):
             return
         hints = self._question(exercise).hints
-        shown = self._hints_shown[exercise] = min(self._hints_shown[exercise] + 1, len(hints))
+        shown = min(self._hints_shown[exercise] + 1, len(hints))
+        self._hints_shown[exercise] = shown
         lines = [f"{number}. {text}" for number, text in enumerate(hints[:shown], 1)]
-        more = ["CellRun this cell again for the next one."] if shown < len(hints) else []
-        display(Card(f"Hint {shown} of {len(hints)}", lines + more))
+        if shown < len(hints):
+            lines.append("CellRun this cell again for the next one.")
+        display(Card(f"Hint {shown} of {len(hints)}", lines))
 
     def progress(self) -> None:
         """List the latest outcome of each check."""
         done = sum(self.standing(exercise)[1] in DONE for exercise in self._titles)
-        lines = [f"{self._summary(exercise)}: {title}" for exercise, title in self._titles.items()]
+        lines = [f"{self._progress_words(exercise)}: {title}" for exercise, title in self._titles.items()]
         colour = "#009E73" if done == len(self._titles) else "#0072B2"
         display(Card(f"{done} of {len(self._titles)} checked exercises done", lines, colour))
 
     def standing(self, exercise: str) -> tuple[str, Outcome | None]:
-        """An exercise's title, and the outcome of its latest check, if that still holds."""
-        run, verdicts = self._latest_run(exercise), self._verdicts.get(exercise)
-        is_outdated = self._id_has_changed(exercise) or (
-            self._answer_has_changed(exercise) and not run.failed
-        )
-        if not verdicts or is_outdated:
+        """Return an exercise's title, and the outcome of its latest check if that still holds."""
+        run = self._latest_run(exercise)
+        verdicts = self._verdicts.get(exercise)
+        needs_new_check = self._answer_has_changed(exercise) and not run.failed
+        if not verdicts or needs_new_check or self._id_has_changed(exercise):
             return self._titles[exercise], None
-        return self._titles[exercise], overall(_after(run, verdicts))
+        return self._titles[exercise], overall(_wrong_if_failed(run, verdicts))
+
+    def _remember_check(self, exercise: str, verdicts: list[Verdict]) -> None:
+        """Keep a check's verdicts, and the code that they are true of."""
+        source = answer_cell(exercise, self._names(exercise))
+        helpers = set(re.findall(r"\w+", source)) - set(self._names(exercise))
+        self._code_checked[exercise] = source, _functions_among(helpers)
+        self._verdicts[exercise] = verdicts
+        self._last_checked = exercise
+
+    def _warn_of_old_answers(self, exercise: str, answers: tuple[Any, ...], place: int) -> None:
+        """Show a warning if the same answers were first given for another variant than the one at `place`."""
+        first_place = self._recorded_for.setdefault((exercise, repr(answers)), place)
+        if first_place != place:
+            display(OLD_ANSWERS)
+
+    def _numbers_notice(self, exercise: str) -> Card | None:
+        """Return the card to show in place of a check, unless the student has seen their ID's numbers."""
+        if not (typed := self.student_id()):
+            return NEEDS_ID
+        if exercise not in self._shown_for:
+            return NOT_SHOWN
+        return None if self._shown_for[exercise] == typed else ID_CHANGED
 
     def _answer_has_changed(self, exercise: str) -> bool:
-        """Whether its cell, or a function that the cell uses, was edited and run after its check."""
+        """Whether the answer cell, or a function that it uses, was edited and run after the check."""
         if exercise not in self._code_checked:
             return False
         source, helpers = self._code_checked[exercise]
@@ -190,7 +163,7 @@ class Checker:
     def _id_has_changed(self, exercise: str) -> bool:
         return exercise in self._shown_for and self._shown_for[exercise] != self.student_id()
 
-    def _summary(self, exercise: str) -> str:
+    def _progress_words(self, exercise: str) -> str:
         if self._id_has_changed(exercise):
             return "△ Your ID has changed, so do this again"
         if self._latest_run(exercise).failed:
@@ -205,8 +178,8 @@ class Checker:
     def _names(self, exercise: str) -> list[str]:
         return [part.name for part in self._question(exercise).parts]
 
-    def _in_light_of(self, run: CellRun, verdict: Verdict) -> Verdict:
-        """Add what only the text of the answer cell can show."""
+    def _with_cell_clues(self, run: CellRun, verdict: Verdict) -> Verdict:
+        """Add to a verdict what only the text of the answer cell can show."""
         if verdict.outcome is Outcome.BLANK and run.source:
             known = [name for exercise in self._titles for name in self._names(exercise)]
             return run.if_attempted(verdict, known)
@@ -215,31 +188,94 @@ class Checker:
         return verdict
 
     def _knows(self, exercise: Any) -> bool:
-        if known := isinstance(exercise, str) and exercise in self._titles:
-            return known
+        """Whether there is such an exercise. If not, show the names that there are."""
+        if isinstance(exercise, str) and exercise in self._titles:
+            return True
         names = ", ".join(f'`"{name}"`' for name in self._titles)
         display(Card("There is no exercise of that name", [f"Give one of these, in quotes: {names}."]))
         return False
 
 
 class Released:
-    """Made once, so running the set-up cell again keeps the progress so far."""
+    """What a released notebook's set-up cell calls. `course_utils.notebook` is its twin for masters.
+
+    It is made once, so running the set-up cell again keeps the progress so far.
+    """
 
     def __init__(
         self, questions: list[Question], shipped: dict[str, Any], error_notes: dict[str, str]
     ) -> None:
-        self._questions, self._shipped, self._error_notes = questions, shipped, error_notes
+        self._questions = questions
+        self._shipped = shipped
+        self._error_notes = error_notes
         by_id = {question.id: question for question in questions}
         self._checker = Checker({question.id: question.title for question in questions}, by_id.__getitem__)
 
     def connect(self, assignment: str) -> tuple[Callable[..., Any], ...]:
-        """`check`, `hint`, `progress` and `grade`. Only the instructor can grade, so here that checks."""
+        """Prepare the notebook, and return `check`, `hint`, `progress` and `grade`.
+
+        Only the instructor can grade, so here `grade` only checks.
+        """
         prepare((part.name for question in self._questions for part in question.parts), self._error_notes)
         return self._checker.check, self._checker.hint, self._checker.progress, self._checker.check
 
     def own_numbers(self, exercise: str) -> Any:
+        """Show and return this student's numbers for an exercise."""
         return self._checker.own_numbers(exercise)
 
     def shipped(self, assignment: str, name: str) -> Any:
-        """Plain data that the answer key made at release."""
+        """Return plain data that the answer key made at release."""
         return self._shipped[name]
+
+
+def assess(
+    question: Question,
+    answers: tuple[Any, ...],
+    clues: bool = False,
+    others: Sequence[Part] = (),
+    run: CellRun = NO_RUN,
+) -> list[Verdict]:
+    """Observe and judge each answer in this process. With `clues`, also look into a wrong function.
+
+    `others` are the notebook's other parts, which that function may call. `run` is that of the answer cell.
+    """
+    verdicts = []
+    for part, answer in zip(question.parts, answers, strict=True):
+        results = observe(answer, part.calls, part.from_scratch)
+        verdict = judge(part, results)
+        if verdict.outcome is Outcome.RECORDED:
+            problem = next(form_problems(part, results[0], run), "")
+            if problem:
+                verdict = Verdict(part.name, Outcome.FORM, problem)
+        if clues:
+            verdict = with_clues(verdict, part, answer, results, partial(_example_if_right, others, answer))
+        verdicts.append(verdict)
+    return verdicts
+
+
+def _example_if_right(parts: Sequence[Part], caller: Any, name: str) -> str:
+    """Describe a call of the student's function `name`, or return "" unless it passes its own check.
+
+    The function is judged afresh, since it may have been edited after its check.
+    """
+    for part in parts:
+        if part.name == name and part.calls:
+            results = observe(caller.__globals__[name], part.calls, part.from_scratch)
+            if judge(part, results).outcome is Outcome.RIGHT:
+                return outcome_of_call(part, results[0], 0)
+    return ""
+
+
+def _wrong_if_failed(run: CellRun, verdicts: list[Verdict]) -> list[Verdict]:
+    """Count no part as done if the answer cell failed.
+
+    The cell's names then keep older answers, which are not what would be handed in.
+    """
+    return [Verdict(v.part, Outcome.WRONG) if run.failed and v.outcome in DONE else v for v in verdicts]
+
+
+def _functions_among(names: Iterable[str]) -> dict[str, CodeType]:
+    """Return the code of each of these names that is a function in the notebook."""
+    shell = get_ipython()
+    values = {name: shell.user_ns.get(name) for name in names} if shell else {}
+    return {name: value.__code__ for name, value in values.items() if isinstance(value, FunctionType)}

@@ -1,4 +1,4 @@
-"""What to say of the slips and errors that can happen in any lesson."""
+"""The messages for slips and errors that can happen in any lesson."""
 
 import re
 from collections.abc import Mapping
@@ -200,6 +200,12 @@ ERROR_NOTES = {
 
 
 def note_on_error(text: str, lessons_notes: Mapping[str, str]) -> str:
-    """`NameError: name 'x' is not defined` gets the note under `is not defined`. The lesson's come first."""
-    notes = [*((re.escape(sign), note) for sign, note in lessons_notes.items()), *ERROR_NOTES.items()]
-    return next((note for sign, note in notes if re.search(sign, text, re.IGNORECASE)), "")
+    """Return the first note that fits an error's text, or "". The lesson's notes are tried first.
+
+    `NameError: name 'x' is not defined` gets the note under `is not defined`.
+    """
+    lessons_patterns = [(re.escape(piece), note) for piece, note in lessons_notes.items()]
+    for pattern, note in [*lessons_patterns, *ERROR_NOTES.items()]:
+        if re.search(pattern, text, re.IGNORECASE):
+            return note
+    return ""

@@ -25,8 +25,9 @@ class WrongForm(Exception):
 
 @dataclass(frozen=True, kw_only=True)
 class Form:
-    """`decimals` is the rounding that the prompt allows; an unrounded answer is always right too.
+    """The kind of value that an answer should be, and how to read one.
 
+    `decimals` is the rounding that the prompt allows; an unrounded answer is always right too.
     `entries` names the entries of a list. A dict or Series with those labels is read by them, in any order.
 
     A release holds a form's `repr`, so one with fields of its own must be a frozen dataclass too.
@@ -39,14 +40,18 @@ class Form:
 
     @property
     def expects(self) -> str:
+        """The words that follow "should be" in a message, such as "one number"."""
         raise NotImplementedError
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
-        """The standard spelling of `value`. `arguments` are the packed inputs, if a function returned it."""
+        """Return the standard spelling of `value`, or raise `WrongForm`.
+
+        `arguments` are the packed inputs, if a function returned the value.
+        """
         raise NotImplementedError
 
     def read_result(self, result: dict[str, Any], arguments: Sequence[Any] = ()) -> Any:
-        """The standard spelling of an observed value, with labelled entries put in their order."""
+        """Return the standard spelling of an observed value, with labelled entries put in their order."""
         value = self.read(result["value"], list(arguments))
         positions = self.positions_of(result.get("labels"))
         if positions and isinstance(value, list) and len(value) == len(positions):
@@ -54,18 +59,20 @@ class Form:
         return value
 
     def positions_of(self, labels: Any) -> list[int]:
-        """Where each of `entries` stands among an answer's labels. Empty unless they are the same names."""
+        """Return where each of `entries` stands among an answer's labels, or [] if the names differ."""
         given = [str(label).strip().lower() for label in labels] if isinstance(labels, list) else []
         wanted = [entry.lower() for entry in self.entries]
         return [given.index(entry) for entry in wanted] if sorted(given) == sorted(wanted) else []
 
     def in_lesson(self, label_prefixes: Sequence[str], model_parameters: Parameters) -> "Form":
-        """The same form, knowing what its key's `Lesson` says."""
+        """Return this form with the label prefixes and model parameters of its key's `Lesson`."""
         return self
 
 
 @dataclass(frozen=True)
 class Number(Form):
+    """One number, which may stand alone inside a list or an array."""
+
     expects = "one number"
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
@@ -76,10 +83,12 @@ class Number(Form):
 
 @dataclass(frozen=True)
 class Numbers(Form):
+    """A flat list of numbers."""
+
     expects = "a list of numbers"
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
-        return [_number(item) for item in _row(value)]
+        return [_number(item) for item in _flat_list(value)]
 
 
 @dataclass(frozen=True)
@@ -91,11 +100,13 @@ class Table(Form):
     def read(self, value: Any, arguments: list[Any]) -> Any:
         if not isinstance(value, list):
             raise WrongForm(value)
-        return [[_number(item) for item in row] if isinstance(row, list) else _number(row) for row in value]
+        return [list(map(_number, row)) if isinstance(row, list) else _number(row) for row in value]
 
 
 @dataclass(frozen=True)
 class _Names(Form):
+    """What `Label` and `Labels` share: reading a name as one of `options`."""
+
     options: tuple[str, ...] = ()
     prefixes: tuple[str, ...] = field(default=(), kw_only=True)  # words that may stand before a name
 
@@ -103,6 +114,7 @@ class _Names(Form):
         return replace(self, prefixes=(*self.prefixes, *label_prefixes))
 
     def _label(self, value: Any) -> str:
+        """Return the option that a value means. Without options, any text or number is a label."""
         label = self._bare(value) if isinstance(value, str) else format(_number(value), ".15g")
         allowed = [self._bare(option) for option in self.options]
         if not allowed or label in allowed:
@@ -113,7 +125,7 @@ class _Names(Form):
         return meant[0]
 
     def _bare(self, name: str) -> str:
-        """With the prefix `quercus`, ` Quercus-Robur` gives `robur`."""
+        """Strip a name of its capitals and prefix: with `quercus`, ` Quercus-Robur` gives `robur`."""
         name = name.strip().lower()
         for prefix in map(str.lower, self.prefixes):
             name = name.removeprefix(f"{prefix}-").removeprefix(f"{prefix} ")
@@ -145,7 +157,7 @@ class Labels(_Names):
     def read(self, value: Any, arguments: list[Any]) -> Any:
         if not self.ordered and _kind(value) == "set":
             value = value["items"]
-        labels = [self._label(item) for item in _row(value)]
+        labels = [self._label(item) for item in _flat_list(value)]
         return labels if self.ordered else sorted(labels)
 
 
@@ -168,14 +180,17 @@ class Model(Form):
     def read(self, value: Any, arguments: list[Any]) -> Any:
         if _kind(value) != "model":
             raise WrongForm(value)
-        return [
-            [str(name), self._that_count(str(name), settings), *(map(_number, table) if self.fitted else [])]
-            for name, settings, *table in value["steps"]
-        ]
+        steps = []
+        for name, settings, *training in value["steps"]:
+            step: list[Any] = [str(name), self._settings_that_count(str(name), settings)]
+            if self.fitted:
+                step.extend(map(_number, training))
+            steps.append(step)
+        return steps
 
-    def _that_count(self, kind: str, settings: Any) -> str:
+    def _settings_that_count(self, kind: str, settings: Any) -> str:
         listed = self.parameters.get(kind)
-        texts = map(str, _row(settings))
+        texts = map(str, _flat_list(settings))
         return ", ".join(text for text in texts if listed is None or text.partition("=")[0] in listed)
 
 
@@ -190,9 +205,8 @@ class Several(Form):
         return f"{len(self.members)} things: " + "; ".join(member.expects for member in self.members)
 
     def in_lesson(self, label_prefixes: Sequence[str], model_parameters: Parameters) -> Form:
-        return replace(
-            self, members=tuple(m.in_lesson(label_prefixes, model_parameters) for m in self.members)
-        )
+        members = tuple(member.in_lesson(label_prefixes, model_parameters) for member in self.members)
+        return replace(self, members=members)
 
     def read(self, value: Any, arguments: list[Any]) -> Any:
         if not isinstance(value, list) or len(value) != len(self.members):
@@ -201,14 +215,16 @@ class Several(Form):
 
 
 def describe(value: Any) -> str:
-    """What a plain value is, in a beginner's words."""
+    """Say what a plain value is, in a beginner's words, such as "a list of 3 items"."""
     if isinstance(value, list):
         if value and all(isinstance(row, list) and len(row) == len(value[0]) for row in value):
             return f"a table of {counted(len(value), 'row')} and {counted(len(value[0]), 'column')}"
         return f"a list of {counted(len(value), 'item')}"
     if isinstance(value, dict):
         kind = str(value.get("type") or _kind(value))
-        return "the dots `...`" if kind == "blank" else f"{'an' if kind[:1] in 'aeiou' else 'a'} {kind}"
+        if kind == "blank":
+            return "the dots `...`"
+        return f"an {kind}" if kind[:1] in "aeiou" else f"a {kind}"
     if isinstance(value, str):
         return f"the text {value[:40]!r}"
     return "`None`" if value is None else f"the number {value:g}"
@@ -223,13 +239,14 @@ def _kind(value: Any) -> Any:
 
 
 def _unwrapped(value: Any) -> Any:
+    """Take a lone value out of its lists: `[[3]]` gives `3`."""
     while isinstance(value, list) and len(value) == 1:
         value = value[0]
     return value
 
 
-def _row(value: Any) -> list[Any]:
-    """A flat list, from a list, a table of one row or one column, or a dict's values."""
+def _flat_list(value: Any) -> list[Any]:
+    """Return a flat list, from a list, a table of one row or one column, or a dict's values."""
     if _kind(value) == "dict":
         value = [item for _, item in value["items"]]
     if not isinstance(value, list):
@@ -249,6 +266,9 @@ def _number(value: Any) -> float:
 
 
 def _gist(name: str) -> str:
-    """`the petal_widths` and `petal width (cm)` give `petalwidth`; `colour` gives `color`."""
+    """Reduce a name to what its fair spellings share.
+
+    `the petal_widths` and `petal width (cm)` give `petalwidth`; `colour` gives `color`.
+    """
     bare = re.sub(r"^(an?|the) |\(cm\)$|(?<=[a-z]{3})s$|(?<=[a-z])[ _-]+", "", name)
     return bare.replace("our", "or")

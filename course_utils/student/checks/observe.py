@@ -19,14 +19,6 @@ _NOT_THE_STUDENTS = {*sys.stdlib_module_names, "course_utils", "numpy", "pandas"
 _LONGEST_COLLECTION = 50  # a longer one is data, and not a list of routines
 
 
-def observe(answer: Any, calls: list[list[Any]] | None, from_scratch: bool = False) -> list[dict[str, Any]]:
-    """One result per call, or one for the answer itself: a "value", or an "error" and its "text"."""
-    if calls is None or not callable(answer):
-        labels = _attempt(labels_of, [answer], False).get("value")
-        return [{**_attempt(lambda: answer, [], False), "called": False, "labels": labels}]
-    return [_attempt(answer, unpack_input(arguments), from_scratch) for arguments in calls]
-
-
 class _Listener(io.TextIOBase):
     """Swallows what a function prints, and remembers that it did."""
 
@@ -37,7 +29,97 @@ class _Listener(io.TextIOBase):
         return len(text)
 
 
+class _Profiler:
+    """Adds to `seen` each sign that the running code uses one of `LIBRARIES`, or hides from the watch."""
+
+    def __init__(self, seen: set[str]) -> None:
+        self.seen = seen
+        self.importing: Counter[int] = Counter()  # by thread, how many imports are under way
+        self.is_over = False
+
+    def on_event(self, frame: FrameType, event: str, subject: Any) -> None:
+        """Look at one call or return. This is the function for `sys.setprofile`."""
+        if self.is_over:  # in a thread that outlived the call
+            sys.setprofile(None)
+        elif frame.f_code.co_name in ("_find_and_load", "_handle_fromlist"):  # an import alone is no use
+            self.importing[threading.get_ident()] += {"call": 1, "return": -1}.get(event, 0)
+        elif self.importing[threading.get_ident()]:
+            return
+        elif event in ("call", "c_call"):
+            module = (
+                frame.f_globals.get("__name__") if event == "call" else getattr(subject, "__module__", "")
+            )
+            if _package(module) in LIBRARIES:
+                self.seen.add(_package(module))
+            elif subject is sys.setprofile and frame.f_globals is not globals():
+                self.seen.add("unwatched")
+        elif frame.f_code.co_name == "import_module" and _is_borrowed(subject):
+            self.seen.add("imported by name")
+
+
+def observe(answer: Any, calls: list[list[Any]] | None, from_scratch: bool = False) -> list[dict[str, Any]]:
+    """Return one result for each call, or one for the answer itself.
+
+    A result has a "value", or an "error" and its "text".
+
+    With `from_scratch`, its "borrowed" tells whether the function hands its work to scikit-learn or SciPy.
+    A profiler sees calls by any name, but not compiled routines or threads that were already running.
+    Reading the code sees those, but not a name that is put together as it runs. So both are used.
+    """
+    if calls is None or not callable(answer):
+        labels = _attempt(labels_of, [answer], False).get("value")
+        return [{**_attempt(lambda: answer, [], False), "called": False, "labels": labels}]
+    return [_attempt(answer, unpack_input(arguments), from_scratch) for arguments in calls]
+
+
+@contextlib.contextmanager
+def watching(seen: set[str]) -> Iterator[None]:
+    """Add to `seen` each of `LIBRARIES` that is called inside the block, here or in a new thread."""
+    profiler = _Profiler(seen)
+    on_event = profiler.on_event  # bound once, so that `is` knows it again
+    previous, in_threads = sys.getprofile(), threading.getprofile()
+    threading.setprofile(on_event)
+    sys.setprofile(on_event)
+    try:
+        yield
+    finally:
+        if sys.getprofile() is not on_event and sys.exception() is None:
+            seen.add("unwatched")
+        sys.setprofile(previous)
+        threading.setprofile(in_threads)
+        profiler.is_over = True
+
+
+def refers_to_library(answer: Any) -> bool:
+    """Whether the answer's code, or any helper of the student's that it names, uses one of `LIBRARIES`."""
+    waiting = [answer]
+    visited = {}
+    while waiting:
+        value = waiting.pop()
+        if id(value) not in visited:
+            visited[id(value)] = value  # held, so that its id is not given out again
+            with contextlib.suppress(Exception):  # a student's object may fail on any look
+                if _is_borrowed(value):
+                    return True
+                waiting += _used_by(value)
+    return False
+
+
+def instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    """Yield the bytecode instructions of some code, and of all the code nested in it."""
+    yield from dis.get_instructions(code)
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from instructions(inner)
+
+
+def names_in(step: dis.Instruction) -> tuple[Any, ...]:
+    """Return the names that an instruction loads or stores. Python 3.13 joins two instructions in one."""
+    return step.argval if isinstance(step.argval, tuple) else (step.argval,)
+
+
 def _attempt(function: Callable[..., Any], arguments: list[Any], from_scratch: bool) -> dict[str, Any]:
+    """Call a function with its output and warnings silenced, and return the result as plain data."""
     listener: Any = _Listener()
     libraries: set[str] = set()
     with (
@@ -62,62 +144,12 @@ def _text_of(error: BaseException) -> str:
     return ""
 
 
-@contextlib.contextmanager
-def watching(seen: set[str]) -> Iterator[None]:
-    """Add to `seen` each library that is called, here or in a new thread."""
-    importing: Counter[int] = Counter()
-    is_over = False
-
-    def on_event(frame: FrameType, event: str, subject: Any) -> None:
-        if is_over:  # in a thread that outlived the call
-            sys.setprofile(None)
-        elif frame.f_code.co_name in ("_find_and_load", "_handle_fromlist"):  # an import alone is no use
-            importing[threading.get_ident()] += {"call": 1, "return": -1}.get(event, 0)
-        elif importing[threading.get_ident()]:
-            return
-        elif event in ("call", "c_call"):
-            module = (
-                frame.f_globals.get("__name__") if event == "call" else getattr(subject, "__module__", "")
-            )
-            if _package(module) in LIBRARIES:
-                seen.add(_package(module))
-            elif subject is sys.setprofile and frame.f_globals is not globals():
-                seen.add("unwatched")
-        elif frame.f_code.co_name == "import_module" and _is_borrowed(subject):
-            seen.add("imported by name")
-
-    previous, in_threads = sys.getprofile(), threading.getprofile()
-    threading.setprofile(on_event)
-    sys.setprofile(on_event)
-    try:
-        yield
-    finally:
-        if sys.getprofile() is not on_event and sys.exception() is None:
-            seen.add("unwatched")
-        sys.setprofile(previous)
-        threading.setprofile(in_threads)
-        is_over = True
-
-
-def refers_to_library(answer: Any) -> bool:
-    """Whether its code, or that of any helper of the student's that it names, uses either library."""
-    waiting, visited = [answer], {}
-    while waiting:
-        value = waiting.pop()
-        if id(value) not in visited:
-            visited[id(value)] = value  # held, so that its id is not given out again
-            with contextlib.suppress(Exception):  # a student's object may fail on any look
-                if _is_borrowed(value):
-                    return True
-                waiting += _used_by(value)
-    return False
-
-
 def _package(module: Any) -> str:
     return str(module).partition(".")[0]
 
 
 def _is_borrowed(value: Any) -> bool:
+    """Whether a value is a module, routine, class or object from one of `LIBRARIES`."""
     if isinstance(value, ModuleType):
         return _package(value.__name__) in LIBRARIES
     if type(value).__name__ == "ufunc":  # these do not say where they are from
@@ -127,6 +159,7 @@ def _is_borrowed(value: Any) -> bool:
 
 
 def _used_by(value: Any) -> list[Any]:
+    """Return the values that this one holds or names, and so may hand its work to."""
     if isinstance(value, partial):
         return [value.func, *value.args, *value.keywords.values()]
     if isinstance(value, MethodType):
@@ -138,7 +171,7 @@ def _used_by(value: Any) -> list[Any]:
         return []
     if _package(getattr(value, "__module__", "builtins")) in _NOT_THE_STUDENTS:
         return []
-    if not isinstance(value, FunctionType):  # a class of their own, an instance of one, or a wrapper
+    if not isinstance(value, FunctionType):  # the student's own class, an instance of one, or a wrapper
         return [type(value), *getattr(value, "__dict__", {}).values()]
     names, imports = _names_read(value.__code__)
     return [
@@ -152,12 +185,13 @@ def _used_by(value: Any) -> list[Any]:
 
 @lru_cache(maxsize=256)
 def _names_read(code: CodeType) -> tuple[set[str], set[str]]:
-    """The global names that the code reads, and the modules that it both imports and uses."""
+    """Return the global names that the code reads, and the modules that it both imports and uses."""
     outside: set[str] = set()
     read: set[str] = set()
-    imported, module = {}, ""
-    for step in _steps(code):
-        names = step.argval if isinstance(step.argval, tuple) else (step.argval,)  # Python 3.13 joins steps
+    imported = {}  # for each name that an import sets, its module
+    module = ""  # that of the import statement being read, if any
+    for step in instructions(code):
+        names = names_in(step)
         if step.opname == "IMPORT_NAME":
             module = step.argval
         elif step.opname.startswith("STORE") and module:
@@ -170,10 +204,3 @@ def _names_read(code: CodeType) -> tuple[set[str], set[str]]:
             if "LOAD_FAST" in step.opname or step.opname == "LOAD_DEREF":
                 read.update(names)
     return outside, {module for name, module in imported.items() if name in read | outside}
-
-
-def _steps(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _steps(inner)

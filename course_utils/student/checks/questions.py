@@ -46,6 +46,8 @@ class FormRules:
 
 @dataclass(frozen=True)
 class Part:
+    """One name that a student sets, to a value or a function, and all that it is judged by."""
+
     name: str
     form: Form
     targets: list[Target]  # one per call; none if only the form may be checked
@@ -54,15 +56,17 @@ class Part:
     public: int = 1  # how many of the targets the student's own check sees
     from_scratch: bool = False
     weight: float = 1
-    error_notes: dict[str, str] = field(default_factory=dict)  # the lesson's own
-    shape: Any = ...  # that an answer must have, where there are no targets to say
-    rules: FormRules = FormRules()  # likewise
+    error_notes: dict[str, str] = field(default_factory=dict)  # the lesson's notes, by a piece of error text
+    shape: Any = ...  # the shape that an answer must have, where there are no targets to say
+    rules: FormRules = FormRules()  # what else it must keep to, in that case
     about: list[str] = field(default_factory=list)  # what each public call tests, or ""
     symptoms: list[Symptom] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Question:
+    """One exercise: the parts that one `check` call judges, with its points and hints."""
+
     id: str
     title: str
     points: float

@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -22,10 +22,11 @@ class Readable:
 
     @property
     def shape(self) -> Any:
+        """The value's shape, as `shape_of` gives it."""
         return shape_of(self.value)
 
     def misses(self, answer: Any) -> list[int]:
-        """The positions at which an answer of the same shape differs."""
+        """Return the positions at which an answer of the same shape differs."""
         pairs = enumerate(zip(leaves(answer), leaves(self.value), strict=True))
         return [
             position
@@ -45,6 +46,7 @@ class Sealed:
     whole: bool  # one digest covers all the entries, so none can be searched for alone
 
     def misses(self, answer: Any) -> list[int]:
+        """Return the positions at which an answer of the same shape differs: just 0 if sealed whole."""
         groups = _grouped([[_token(leaf, self.decimals)] for leaf in leaves(answer)], self.whole)
         return [
             at for at, [text] in enumerate(groups) if _digest(self.salt, at, text) not in self.digests[at]
@@ -53,6 +55,8 @@ class Sealed:
 
 @dataclass(frozen=True)
 class Raises:
+    """The error that a mistaken method gives on one input: its class's name, and a piece of its text."""
+
     error: str
     text: str
 
@@ -61,18 +65,24 @@ Target = Readable | Sealed | Raises
 
 
 def seal(value: Any, decimals: int, salt: str, whole: bool = False) -> Sealed:
+    """Return a target that holds only digests of each fair rounding of `value`."""
     entries = list(leaves(value))
     whole = whole or len(entries) > ENTRYWISE
     groups = _grouped([_fair_tokens(leaf, decimals) for leaf in entries], whole)
     if whole:  # each way of rounding a half needs its own digest
         for rounding in (round, np.round):
             rounded = [leaf if isinstance(leaf, str) else float(rounding(leaf, decimals)) for leaf in entries]
-            groups[0] = list({*groups[0], " ".join(_token(leaf, decimals) for leaf in rounded)})
-    digests = [sorted(_digest(salt, at, text) for text in texts) for at, texts in enumerate(groups)]
+            text = " ".join(_token(leaf, decimals) for leaf in rounded)
+            if text not in groups[0]:
+                groups[0].append(text)
+    digests = []
+    for at, texts in enumerate(groups):
+        digests.append(sorted(_digest(salt, at, text) for text in texts))
     return Sealed(shape_of(value), decimals, salt, digests, whole)
 
 
 def leaves(value: Any) -> Iterator[Any]:
+    """Yield the single values inside nested lists, in order."""
     if isinstance(value, list):
         for item in value:
             yield from leaves(item)
@@ -81,7 +91,10 @@ def leaves(value: Any) -> Iterator[Any]:
 
 
 def shape_of(value: Any) -> Any:
-    """None for a single value, else runs of [how many, their shape]."""
+    """Return None for a single value, and for a list the runs of [how many items, their shape].
+
+    `[1, 2, 3]` gives `[[3, None]]`.
+    """
     if not isinstance(value, list):
         return None
     runs: list[list[Any]] = []
@@ -94,32 +107,13 @@ def shape_of(value: Any) -> Any:
 
 
 def has_decimals(number: float, places: int) -> bool:
-    """Whether it needs no more than so many places. Floating-point noise does not count."""
+    """Whether a number needs no more than so many places. Floating-point noise does not count."""
     return round(number, places) == round(number, 9)
 
 
 def example_of(shape: Any) -> Any:
+    """Return a value of this shape, filled with zeros."""
     return 0 if shape is None else [example_of(inner) for count, inner in shape for _ in range(count)]
-
-
-def _token(leaf: Any, decimals: int, shift: float = 0) -> str:
-    if isinstance(leaf, str) or not math.isfinite(leaf * 10**decimals):
-        return repr(leaf)
-    # The nudge keeps an exact half, such as 0.125, on one side whatever the floating-point noise.
-    return str(math.floor(leaf * 10**decimals + 0.5 + 1e-5 + shift))
-
-
-def _fair_tokens(leaf: Any, decimals: int) -> list[str]:
-    """Near a half both roundings are fair: 0.12349 may come as 0.1235, which rounds up."""
-    return list(dict.fromkeys(_token(leaf, decimals, shift) for shift in (0, -0.06, 0.06)))
-
-
-def _grouped(tokens: list[list[str]], whole: bool) -> list[list[str]]:
-    return [[" ".join(next(product(*tokens)))]] if whole else tokens
-
-
-def _digest(salt: str, position: int, text: str) -> str:
-    return hashlib.blake2s(f"{salt} {position} {text}".encode(errors="replace"), digest_size=6).hexdigest()
 
 
 def is_rounded(values: Sequence[Any], targets: Sequence[Target]) -> bool:
@@ -134,28 +128,58 @@ def is_rounded(values: Sequence[Any], targets: Sequence[Target]) -> bool:
         return False
     if len({given for given, _ in numbers}) < 3:  # mere 0s and 1s are as likely to be a wrong method
         return False
-    return all(given == math.trunc(right) for given, right in numbers) or any(
-        all(
-            given == round(given, places) and abs(given - right) <= 0.51 / 10**places
-            for given, right in numbers
-        )
-        for places in range(4)
-    )
+    is_cut = all(given == math.trunc(right) for given, right in numbers)
+    return is_cut or any(_all_rounded_to(places, numbers) for places in range(4))
 
 
 def piles_up(values: Sequence[Any], targets: Sequence[Target]) -> bool:
     """Whether each result is the one before it, with the right entries added on."""
-    return len(values) > 1 and all(
-        isinstance(before, list)
-        and isinstance(after, list)
-        and isinstance(target, Readable)
-        and after[: len(before)] == before != []
-        and shape_of(after[len(before) :]) == target.shape
-        and not target.misses(after[len(before) :])
-        for (before, after), target in zip(pairwise(values), targets[1:], strict=False)
-    )
+    steps = zip(pairwise(values), targets[1:], strict=False)
+    return len(values) > 1 and all(_adds_on(before, after, target) for (before, after), target in steps)
 
 
 def is_constant(values: Sequence[Any], targets: Sequence[Target]) -> bool:
     """Whether inputs with three different right results, or more, all get the same one."""
     return len(set(map(repr, targets))) >= 3 and None not in values and len(set(map(repr, values))) == 1
+
+
+def _token(leaf: Any, decimals: int, shift: float = 0) -> str:
+    """Return the text by which an entry is compared: 0.127 at two decimals gives `13`."""
+    if isinstance(leaf, str) or not math.isfinite(leaf * 10**decimals):
+        return repr(leaf)
+    # The nudge keeps an exact half, such as 0.125, on one side whatever the floating-point noise.
+    return str(math.floor(leaf * 10**decimals + 0.5 + 1e-5 + shift))
+
+
+def _fair_tokens(leaf: Any, decimals: int) -> list[str]:
+    """Return an entry's token and, near a half, the other rounding's too.
+
+    Both are fair: 0.12349 may come as 0.1235, which rounds up.
+    """
+    return list(dict.fromkeys(_token(leaf, decimals, shift) for shift in (0, -0.06, 0.06)))
+
+
+def _grouped(tokens: list[list[str]], whole: bool) -> list[list[str]]:
+    """Return the texts to digest: each entry's tokens or, if `whole`, all the first ones as one text."""
+    if whole:
+        return [[" ".join(choices[0] for choices in tokens)]]
+    return tokens
+
+
+def _digest(salt: str, position: int, text: str) -> str:
+    return hashlib.blake2s(f"{salt} {position} {text}".encode(errors="replace"), digest_size=6).hexdigest()
+
+
+def _all_rounded_to(places: int, pairs: list[tuple[float, float]]) -> bool:
+    """Whether each given number is the right one, rounded to so many places."""
+    return all(
+        given == round(given, places) and abs(given - right) <= 0.51 / 10**places for given, right in pairs
+    )
+
+
+def _adds_on(before: Any, after: Any, target: Target) -> bool:
+    """Whether `after` is the list `before`, which is not empty, followed by the target's entries."""
+    if not (isinstance(before, list) and isinstance(after, list) and isinstance(target, Readable)):
+        return False
+    kept, added = after[: len(before)], after[len(before) :]
+    return bool(before) and kept == before and shape_of(added) == target.shape and not target.misses(added)

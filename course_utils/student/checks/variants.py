@@ -1,4 +1,4 @@
-"""A question's numbers for each student, which follow from their ID. No answer is here."""
+"""Pick and show each student's own numbers for a question, from their ID. No answer is here."""
 
 import hashlib
 from dataclasses import dataclass
@@ -34,23 +34,26 @@ _CELL = 'style="padding:.15em .9em;text-align:right;border-bottom:1px solid #888
 
 @dataclass(frozen=True)
 class Variants:
+    """Every set of numbers that a question may be asked on."""
+
     names: list[str]
-    tables: dict[
-        str, list[list[str]]
-    ]  # for a name that holds rows: the names of its rows, and of its columns
+    # For a name that holds rows: the names of its rows, and of its columns.
+    tables: dict[str, list[list[str]]]
     salt: str  # each question has its own, so that two students who share one variant do not share the next
     drawn: list[list[Any]]  # for each variant, a value for each name
 
     def place_of(self, student_id: str) -> int:
+        """Return the position in `drawn` of this student's numbers."""
         digest = hashlib.sha256(f"{self.salt} {plain_id(student_id)}".encode(errors="replace")).digest()
         return int.from_bytes(digest) % len(self.drawn)
 
     def values(self, numbers: list[Any]) -> Any:
-        """What `own_numbers` hands to the notebook: one value, or several to unpack."""
+        """Return what `own_numbers` hands to the notebook: one value, or several to unpack."""
         values = list(map(self._value, self.names, numbers))
         return values[0] if len(values) == 1 else tuple(values)
 
     def card(self, student_id: str) -> "NumbersCard":
+        """Return the card that shows this student's numbers."""
         numbers = self.drawn[self.place_of(student_id)]
         named = dict(zip(self.names, map(self._value, self.names, numbers), strict=True))
         tables = {name: named.pop(name) for name in self.tables}
@@ -58,6 +61,7 @@ class Variants:
         return NumbersCard(HEADING + plain_id(student_id), lines, tables=tables)
 
     def _value(self, name: str, value: Any) -> Any:
+        """Return a table as a DataFrame, and a list as a copy that the student may change."""
         if name in self.tables and value is not ...:
             return pd.DataFrame(value, *self.tables[name])
         return list(value) if isinstance(value, list) else value
@@ -65,13 +69,17 @@ class Variants:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class NumbersCard(Card):
+    """A card that shows tables between its heading and its lines."""
+
     tables: dict[str, pd.DataFrame]
 
     def __repr__(self) -> str:
         return "\n".join([self.heading, *self.in_words()])
 
     def in_words(self) -> list[str]:
-        return [*(f"`{name}` is\n{_table_text(table)}" for name, table in self.tables.items()), *self.lines]
+        """Return the tables and the lines as plain text."""
+        tables = [f"`{name}` is\n{_table_text(table)}" for name, table in self.tables.items()]
+        return [*tables, *self.lines]
 
     def _repr_html_(self) -> str:
         start, strong, rest = super()._repr_html_().partition("</strong>")
@@ -79,7 +87,7 @@ class NumbersCard(Card):
 
 
 def _table_text(table: pd.DataFrame) -> str:
-    """The table as text. Headings of two words take two lines, so that a matrix fits a phone."""
+    """Return the table as text. Headings of two words take two lines, so that a matrix fits a phone."""
     if all(" " in heading for heading in table.columns):
         table = table.set_axis(table.columns.str.split(n=1, expand=True), axis=1)
     return table.to_string(sparsify=False)
@@ -87,11 +95,9 @@ def _table_text(table: pd.DataFrame) -> str:
 
 def _table_html(name: str, table: pd.DataFrame) -> str:
     head = "".join(f'<th scope="col" {_CELL}>{escape(column)}</th>' for column in table.columns)
-    rows = "".join(
-        f'<tr><th scope="row" {_CELL}>{escape(row)}</th>'
-        + "".join(f"<td {_CELL}>{escape(str(cell))}</td>" for cell in cells)
-        + "</tr>"
-        for row, *cells in table.itertuples()
-    )
+    rows = ""
+    for row, *values in table.itertuples():
+        cells = "".join(f"<td {_CELL}>{escape(str(value))}</td>" for value in values)
+        rows += f'<tr><th scope="row" {_CELL}>{escape(row)}</th>{cells}</tr>'
     corner = f"<td {_CELL}><code>{escape(name)}</code></td>"
     return f'<table style="border-collapse:collapse;margin:.4em 0"><tr>{corner}{head}</tr>{rows}</table>'

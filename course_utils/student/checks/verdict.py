@@ -7,7 +7,7 @@ from enum import StrEnum
 
 
 class Outcome(StrEnum):
-    """From the most to the least in need of the student's attention."""
+    """How an answer stands, from the most to the least in need of the student's attention."""
 
     MISTAKE = "a known mistake"
     WRONG = "not right yet"
@@ -18,27 +18,8 @@ class Outcome(StrEnum):
 
 
 _WORST_FIRST = tuple(Outcome)
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """`message` is the author's text. `detail` quotes what the student's code produced, which may
-    carry a hidden input, so it never goes into feedback."""
-
-    part: str
-    outcome: Outcome
-    message: str = ""
-    detail: str = ""
-    mistake: str = ""
-    credit: float = 0
-    held: bool = False  # it may deserve more, for the reason in `message`, so a person decides
-
-
-def overall(verdicts: list[Verdict]) -> Outcome:
-    return min((verdict.outcome for verdict in verdicts), key=_WORST_FIRST.index)
-
-
 PARTLY_RIGHT = "◐ Partly right"
+# Each outcome's sign and colour.
 _LOOK = {
     Outcome.RIGHT: ("✓", "#009E73"),
     Outcome.RECORDED: ("●", "#0072B2"),
@@ -47,6 +28,23 @@ _LOOK = {
     Outcome.MISTAKE: ("✗", "#D55E00"),
     Outcome.WRONG: ("✗", "#D55E00"),
 }
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What judging concludes about one part.
+
+    `message` is the author's text. `detail` quotes what the student's code produced, which may
+    carry a hidden input, so it never goes into feedback.
+    """
+
+    part: str
+    outcome: Outcome
+    message: str = ""
+    detail: str = ""
+    mistake: str = ""
+    credit: float = 0
+    held: bool = False  # it may deserve more, for the reason in `message`, so a person decides
 
 
 @dataclass(frozen=True)
@@ -70,7 +68,13 @@ class Card:
         )
 
 
+def overall(verdicts: list[Verdict]) -> Outcome:
+    """Return the outcome that most needs the student's attention."""
+    return min((verdict.outcome for verdict in verdicts), key=_WORST_FIRST.index)
+
+
 def inline_html(text: str) -> str:
+    """Escape text as HTML, but for its `code` and *emphasis*."""
     pieces = html.escape(text, quote=False).split("`")
     return "".join(
         f"<code>{piece}</code>" if at % 2 else re.sub(r"\*(\w[^*]*)\*", r"<em>\1</em>", piece)
@@ -79,18 +83,21 @@ def inline_html(text: str) -> str:
 
 
 def label(outcome: Outcome) -> str:
+    """Return an outcome with its sign, as in `✓ Right`."""
     return f"{_LOOK[outcome][0]} {outcome.capitalize()}"
 
 
 def summary(verdicts: list[Verdict]) -> str:
-    """An exercise's outcome in a few words, as `progress` lists it."""
-    outcome, outcomes = overall(verdicts), {verdict.outcome for verdict in verdicts}
+    """Return an exercise's outcome in a few words, as `progress` lists it."""
+    outcome = overall(verdicts)
+    outcomes = {verdict.outcome for verdict in verdicts}
     if Outcome.RIGHT in outcomes and outcome not in (Outcome.RIGHT, Outcome.RECORDED):
         return PARTLY_RIGHT
     return "◐ Partly done" if outcomes == {Outcome.RECORDED, Outcome.BLANK} else label(outcome)
 
 
 def verdict_card(verdicts: list[Verdict], footer: str = "") -> Card:
+    """Return the card that a check shows, with a line for each part if their verdicts differ."""
     heading = summary(verdicts)
     if heading == PARTLY_RIGHT:
         heading += f": {sum(v.outcome is Outcome.RIGHT for v in verdicts)} of {len(verdicts)} parts"
@@ -102,16 +109,16 @@ def verdict_card(verdicts: list[Verdict], footer: str = "") -> Card:
     return Card(heading, lines, _LOOK[overall(verdicts)][1])
 
 
+def stopped_card(verdicts: list[Verdict]) -> Card:
+    """Return the card for an answer cell that failed, with the verdicts that may help to find out why."""
+    advice = "Mend the error shown under that cell and run it again. Then run this check again."
+    lines = [f"`{v.part}`, as it last stood: {v.message} {v.detail}".strip() for v in verdicts]
+    return Card("✗ Your answer cell stopped with an error", [advice, *lines], _LOOK[Outcome.WRONG][1])
+
+
 def _line_for_part(verdict: Verdict) -> str:
-    """One part's line, on a card whose parts differ. A recorded one is brief, so that the others show."""
+    """Return one part's line on a card. A recorded part's is brief, so that the others stand out."""
     message = "The form is fine." if verdict.outcome is Outcome.RECORDED else verdict.message
     if not message.startswith(f"`{verdict.part}`"):
         message = f"`{verdict.part}`. {message}"
     return f"{label(verdict.outcome)}: {message} {verdict.detail}"
-
-
-def stopped_card(verdicts: list[Verdict]) -> Card:
-    """For an answer cell that failed. `verdicts` are those that may help to find out why."""
-    advice = "Mend the error shown under that cell and run it again. Then run this check again."
-    lines = [f"`{v.part}`, as it last stood: {v.message} {v.detail}".strip() for v in verdicts]
-    return Card("✗ Your answer cell stopped with an error", [advice, *lines], _LOOK[Outcome.WRONG][1])

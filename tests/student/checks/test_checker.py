@@ -1,4 +1,4 @@
-"""`check`, `hint`, `progress` and the notes on errors, as a student sees them. See also tests/checker/."""
+"""`check`, `hint`, `progress` and the notes on errors, as a student sees them."""
 
 import re
 from types import SimpleNamespace
@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from IPython.core.events import EventManager, available_events
 
-from course_utils.student.checks import cell_errors as first_aid
+from course_utils.student.checks import cell_errors
 from course_utils.student.checks import checker as checker_module
 from course_utils.student.checks.checker import Checker
 from course_utils.student.checks.forms import Label, Number
@@ -28,7 +28,7 @@ QUESTIONS = {
 @pytest.fixture
 def shown(monkeypatch):
     cards = []
-    for module in (checker_module, first_aid):
+    for module in (checker_module, cell_errors):
         monkeypatch.setattr(module, "display", cards.append)
     monkeypatch.delenv("NBGRADER_VALIDATING", raising=False)
     return cards
@@ -141,28 +141,31 @@ def test_a_card_holds_no_tags_but_its_own(text):
 def test_a_common_error_gets_a_note(shown, code, words):
     with pytest.raises((TypeError, NameError, SyntaxError)) as caught:
         exec(code, {})
-    first_aid.explain_error(SimpleNamespace(error_before_exec=None, error_in_exec=caught.value, info=None))
+    cell_errors.explain_error(SimpleNamespace(error_before_exec=None, error_in_exec=caught.value, info=None))
     assert words in repr(shown[0])
 
 
 @pytest.mark.parametrize("error", [None, ZeroDivisionError("division by zero")])
 def test_other_cells_get_no_note(shown, error):
-    first_aid.explain_error(SimpleNamespace(error_before_exec=None, error_in_exec=error, info=None))
+    cell_errors.explain_error(SimpleNamespace(error_before_exec=None, error_in_exec=error, info=None))
     assert shown == []
 
 
 def test_running_the_set_up_twice_keeps_answers_and_one_hook(monkeypatch):
     shell = SimpleNamespace(user_ns={"done": 1}, events=EventManager(None, available_events))
-    monkeypatch.setattr(first_aid, "get_ipython", lambda: shell)
+    monkeypatch.setattr(cell_errors, "get_ipython", lambda: shell)
     for _ in range(2):
-        first_aid.prepare(["done", "to_do"], {})
+        cell_errors.prepare(["done", "to_do"], {})
     assert shell.user_ns == {"done": 1, "to_do": ...}
-    assert shell.events.callbacks["post_run_cell"] == [first_aid.explain_error, first_aid.track_answer_cells]
+    assert shell.events.callbacks["post_run_cell"] == [
+        cell_errors.explain_error,
+        cell_errors.track_answer_cells,
+    ]
 
 
 def test_a_check_says_when_its_answer_cell_failed(checker, shown):
     cell = SimpleNamespace(raw_cell="# Your answer: one\nanswer = 2.5 +")
     for success in (False, True):
-        first_aid.track_answer_cells(SimpleNamespace(info=cell, success=success))
+        cell_errors.track_answer_cells(SimpleNamespace(info=cell, success=success))
         checker.check("one", 2.5)
     assert ["stopped with an error" in repr(card) for card in shown] == [True, False]

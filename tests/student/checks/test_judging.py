@@ -95,6 +95,7 @@ def test_an_odd_value_gets_a_verdict_and_no_marks(at):
         assert_wrong_in_every_form(value)
 
 
+@pytest.mark.slow
 @given(ANYTHING)
 def test_any_nesting_of_odd_values_gets_a_verdict_and_no_marks(value):
     assert_wrong_in_every_form(value)
