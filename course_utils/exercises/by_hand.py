@@ -1,4 +1,4 @@
-"""The week's three calculations, as questions on each student's own numbers.
+"""The week's three calculations by hand, as questions on each student's own numbers.
 
 The methods are plain arithmetic: release tries each of them on thousands of draws.
 """
@@ -6,7 +6,7 @@ The methods are plain arithmetic: release tries each of them on thousands of dra
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import permutations, product
 from random import Random
 from statistics import fmean, median
@@ -35,92 +35,124 @@ METRIC_HINTS = [
 def basket(
     names: str, kinds: tuple[str, str], columns: Sequence[str], low: int, called: Sequence[str]
 ) -> tuple[OwnNumbers, Callable[..., list[Value]]]:
-    """`names` has a letter for each row, and `called` is what the notebook calls the table and the query."""
+    """Return a question on distances, a ranking and votes, and a function that makes its three parts.
 
-    def draw(random: Random) -> dict[str, Any] | None:
-        query = (random.randint(low + 10, low + 25), random.randint(low + 10, low + 25))
+    `names` has a letter for each row, and `called` is what the notebook calls the table and the query.
+    """
+    question = _Basket(names, kinds, columns, low, called)
+    tables = {called[0]: (names, columns)}
+    return OwnNumbers(question.draw, question.working, tables, question.on_paper), question.parts
+
+
+@dataclass(frozen=True)
+class _Basket:
+    """The methods of a `basket` question."""
+
+    names: str
+    kinds: tuple[str, str]  # the two labels
+    columns: Sequence[str]  # two features, then the label
+    low: int  # every number is above this
+    called: Sequence[str]
+
+    def draw(self, random: Random) -> dict[str, Any] | None:
+        """Return a table and a query, or None if every K gives one label, which leaves nothing to count."""
+        least, most = self.low + 10, self.low + 25
+        query = (random.randint(least, most), random.randint(least, most))
         steps = [step for step in range(-9, 10) if step]
-        rows = [[x + random.choice(steps) for x in query] + [random.choice(kinds)] for _ in names]
-        # K must matter, or there is nothing to count.
-        return (
-            dict(zip(called, (rows, query), strict=True))
-            if len(set(votes(ranking(rows, query), rows))) > 1
-            else None
-        )
+        rows = []
+        for _ in self.names:
+            features = [x + random.choice(steps) for x in query]
+            rows.append([*features, random.choice(self.kinds)])
+        if len(set(self.predictions(rows, query))) == 1:
+            return None
+        return dict(zip(self.called, (rows, query), strict=True))
 
-    def rankings_by(distances: Sequence[float], *_: Any) -> Iterator[list[str]]:
-        """Every order that puts the nearest first. A slip can make two rows tie."""
-        rows = list(zip(names, distances, strict=True))
-        ties = [[name for name, own in rows if own == distance] for distance in sorted(set(distances))]
+    def rankings_by(self, distances: Sequence[float], *_: Any) -> Iterator[list[str]]:
+        """Yield every order of the letters that puts the nearest first. A slip can make two rows tie."""
+        rows = list(zip(self.names, distances, strict=True))
+        ties = []
+        for distance in sorted(set(distances)):
+            ties.append([name for name, own in rows if own == distance])
         for orders in product(*map(permutations, ties)):
             yield [name for order in orders for name in order]
 
-    def ranking(rows: Rows, query: Sequence[int]) -> list[str]:
-        return next(rankings_by(_sums(rows, query, _square)))
+    def ranking(self, rows: Rows, query: Sequence[int]) -> list[str]:
+        """Return the rows' letters, nearest first."""
+        return next(self.rankings_by(_sums(rows, query, _square)))
 
-    def kinds_of(ranked: Sequence[str], rows: Rows) -> list[str]:
-        return [rows[names.index(name.upper())][-1] for name in ranked]
+    def kinds_of(self, ranked: Sequence[str], rows: Rows) -> list[str]:
+        """Return the label of the row that each letter names."""
+        return [rows[self.names.index(name.upper())][-1] for name in ranked]
 
-    def votes(ranked: Sequence[str], rows: Rows) -> list[str]:
-        return [Counter(kinds_of(ranked[:k], rows)).most_common(1)[0][0] for k in KS]
+    def votes(self, ranked: Sequence[str], rows: Rows) -> list[str]:
+        """Return the label that wins for each of `KS`, given a ranking."""
+        return [Counter(self.kinds_of(ranked[:k], rows)).most_common(1)[0][0] for k in KS]
 
-    def working(rows: Rows, query: Sequence[int]) -> list[str]:
-        ranked = ranking(rows, query)
+    def predictions(self, rows: Rows, query: Sequence[int]) -> list[str]:
+        """Return the query's predicted label for each of `KS`."""
+        return self.votes(self.ranking(rows, query), rows)
+
+    def working(self, rows: Rows, query: Sequence[int]) -> list[str]:
+        """Return the lines of a worked answer."""
+        ranked = self.ranking(rows, query)
+        kinds = self.kinds_of(ranked, rows)
         lines = [
             f"{name}: ({row[0]} − {query[0]})² + ({row[1]} − {query[1]})² = {total}."
-            for name, row, total in zip(names, rows, _sums(rows, query, _square), strict=True)
+            for name, row, total in zip(self.names, rows, _sums(rows, query, _square), strict=True)
         ]
-        listed = (f"{name} ({kind})" for name, kind in zip(ranked, kinds_of(ranked, rows), strict=True))
+        listed = (f"{name} ({kind})" for name, kind in zip(ranked, kinds, strict=True))
         lines.append(f"Nearest first: {', '.join(listed)}.")
         for k in KS:
-            winner, count = Counter(kinds_of(ranked[:k], rows)).most_common(1)[0]
+            winner, count = Counter(kinds[:k]).most_common(1)[0]
             lines.append(f"K = {k}: {winner}, by {count} to {k - count}.")
         return lines
 
-    def on_paper(rows: Rows, query: Sequence[int]) -> str:
+    def on_paper(self, rows: Rows, query: Sequence[int]) -> str:
+        """Return a quiz's opening words."""
         return (
-            f"The table is a training set. A new sample, the query, has **{columns[0]} {query[0]}** "
-            f"and **{columns[1]} {query[1]}**."
+            f"The table is a training set. A new sample, the query, has **{self.columns[0]} {query[0]}** "
+            f"and **{self.columns[1]} {query[1]}**."
         )
 
-    def parts(squared: str, ranked: str, predictions: str) -> list[Value]:
+    def parts(self, squared: str, ranked: str, predictions: str) -> list[Value]:
+        """Return the three parts, under the names that the notebook gives to their answers."""
         return [
             Value(
                 squared,
-                Numbers(decimals=2, entries=tuple(names)),
+                Numbers(decimals=2, entries=tuple(self.names)),
                 oracle=lambda rows, query: _sums(rows, query, _square),
                 mistakes=SQUARED_MISTAKES,
                 weight=3,
                 on_paper=OnPaper(
                     "Find the **squared** distance from the query to each row.",
-                    minutes=0.5 + 0.5 * len(names),
-                    boxes=names,
-                    lines=len(names),
+                    minutes=0.5 + 0.5 * len(self.names),
+                    boxes=self.names,
+                    lines=len(self.names),
                 ),
             ),
             Value(
                 ranked,
-                Labels(tuple(names)),
-                oracle=ranking,
-                mistakes=[Mistake("farthest", FARTHEST, lambda *numbers: ranking(*numbers)[::-1])],
-                follows=Follows([squared], rankings_by),
+                Labels(tuple(self.names)),
+                oracle=self.ranking,
+                mistakes=[Mistake("farthest", FARTHEST, lambda *numbers: self.ranking(*numbers)[::-1])],
+                follows=Follows([squared], self.rankings_by),
                 on_paper=OnPaper("Write the rows' letters in order, nearest first.", minutes=0.5, lines=1),
                 weight=1.5,
             ),
             Value(
                 predictions,
-                Labels(kinds, entries=tuple(map(str, KS))),
-                oracle=lambda rows, query: votes(ranking(rows, query), rows),
+                Labels(self.kinds, entries=tuple(map(str, KS))),
+                oracle=self.predictions,
                 mistakes=[
                     Mistake(
                         "k_ignored",
                         "You gave the nearest row's label for every K. Count afresh among the nearest K.",
-                        lambda rows, query: kinds_of(ranking(rows, query)[:1], rows) * len(KS),
+                        lambda rows, query: self.kinds_of(self.ranking(rows, query)[:1], rows) * len(KS),
                     )
                 ],
-                follows=Follows([ranked], lambda order, rows, _: votes(order, rows)),
+                follows=Follows([ranked], lambda order, rows, _: self.votes(order, rows)),
                 on_paper=OnPaper(
-                    f"Which {columns[-1]} is predicted for the query with each K?",
+                    f"Which {self.columns[-1]} is predicted for the query with each K?",
                     minutes=1,
                     boxes=[f"K = {k}" for k in KS],
                     lines=len(KS),
@@ -129,14 +161,13 @@ def basket(
             ),
         ]
 
-    return OwnNumbers(draw, working, tables={called[0]: (names, columns)}, on_paper=on_paper), parts
-
 
 def _square(gap: float) -> float:
     return gap * gap
 
 
 def _sums(rows: Rows, query: Sequence[int], of_gap: Callable[[float], float]) -> list[float]:
+    """For each row, add up `of_gap` of each feature's difference from the query."""
     return [sum(of_gap(value - x) for value, x in zip(row, query, strict=False)) for row in rows]
 
 
@@ -172,13 +203,17 @@ SQUARED_MISTAKES = [
 def matrix(
     called: str, classes: Sequence[str], asked: dict[str, tuple[str, int]]
 ) -> tuple[OwnNumbers, list[Value]]:
-    """`asked` has, for each answer's name, a metric and the number of the class that it is of."""
+    """Return a question on a confusion matrix, and its parts.
+
+    `asked` has, for each answer's name, a metric and the number of the class that it is of.
+    """
 
     def draw(random: Random) -> dict[str, Any]:
         places = range(len(classes))
-        return {
-            called: [[random.randint(*((30, 95) if i == j else (3, 28))) for j in places] for i in places]
-        }
+        counts = []
+        for i in places:
+            counts.append([random.randint(30, 95) if i == j else random.randint(3, 28) for j in places])
+        return {called: counts}
 
     def working(counts: Rows) -> list[str]:
         lines = []
@@ -192,16 +227,17 @@ def matrix(
     parts: list[Value] = []
     follows = None
     for name, (metric, label) in asked.items():
-        part = _metric(name, metric, label, classes)
+        part = _metric_part(name, metric, label, classes)
         if metric in ("accuracy", "error rate"):  # whichever comes second follows from the first
-            part, follows = replace(part, follows=follows), _the_rest_of(part)
+            part = replace(part, follows=follows)
+            follows = _the_rest_of(part)
         parts.append(part)
     opening = "This confusion matrix counts a model's predictions."
     return OwnNumbers(draw, working, tables={called: headings}, on_paper=lambda _: opening), parts
 
 
 def _the_rest_of(first: Value) -> Follows:
-    """The error rate from the accuracy, or the other way round."""
+    """Return how the error rate follows from the student's accuracy, or the other way round."""
 
     def the_rest(share: float, counts: Rows) -> Iterator[float]:
         yield 1 - share
@@ -215,17 +251,19 @@ def _title(metric: str, of_class: str) -> str:
     return metric if metric in ("accuracy", "error rate") else f"{metric} of {of_class}"
 
 
-def _all(counts: Rows, keep: Callable[[int, int], bool] = lambda i, j: True) -> list[int]:
+def _cells(counts: Rows, keep: Callable[[int, int], bool] = lambda i, j: True) -> list[int]:
+    """Return the counts for whose row and column `keep` is true."""
     return [count for i, row in enumerate(counts) for j, count in enumerate(row) if keep(i, j)]
 
 
-# The cells above the line, and those below it.
+# For each metric, the cells that add up to the top of its fraction, and those of the bottom.
 _CELLS: dict[str, Callable[[Rows, int], tuple[list[int], list[int]]]] = {
-    "accuracy": lambda counts, _: (_all(counts, lambda i, j: i == j), _all(counts)),
-    "error rate": lambda counts, _: (_all(counts, lambda i, j: i != j), _all(counts)),
+    "accuracy": lambda counts, _: (_cells(counts, lambda i, j: i == j), _cells(counts)),
+    "error rate": lambda counts, _: (_cells(counts, lambda i, j: i != j), _cells(counts)),
     "precision": lambda counts, label: ([counts[label][label]], [row[label] for row in counts]),
     "recall": lambda counts, label: ([counts[label][label]], list(counts[label])),
 }
+# For each metric, the id of a mistake, and the metric that is worked out in its place.
 _CONFUSED_WITH = {
     "accuracy": ("error_for_accuracy", "error rate"),
     "error rate": ("accuracy_for_error", "accuracy"),
@@ -235,6 +273,8 @@ _CONFUSED_WITH = {
 
 
 def _share(metric: str, label: int) -> Method:
+    """Return the method that works a metric out from a matrix."""
+
     def share(counts: Rows) -> float:
         top, bottom = _CELLS[metric](counts, label)
         return sum(top) / sum(bottom)
@@ -242,26 +282,27 @@ def _share(metric: str, label: int) -> Method:
     return share
 
 
-def _metric(name: str, metric: str, label: int, classes: Sequence[str]) -> Value:
-    oracle, (mistake, other) = _share(metric, label), _CONFUSED_WITH[metric]
+def _metric_part(name: str, metric: str, label: int, classes: Sequence[str]) -> Value:
+    mistake, other = _CONFUSED_WITH[metric]
     mistakes = [known(mistake, _share(other, label))]
     if metric in ("precision", "recall"):
         mistakes += [
             known("other_class", _share(metric, each)) for each in range(len(classes)) if each != label
         ]
         over_all = "You divided by the whole matrix. Precision divides by one column, and recall by one row."
-        mistakes.append(Mistake("divided_by_all", over_all, lambda c: c[label][label] / sum(_all(c))))
+        mistakes.append(Mistake("divided_by_all", over_all, lambda c: c[label][label] / sum(_cells(c))))
     words = f"Find the **{_title(metric, f'the class “{classes[label]}”')}**, as a decimal to 3 places."
     return Value(
         name,
         Number(decimals=3),
-        oracle=oracle,
+        oracle=_share(metric, label),
         mistakes=mistakes,
         on_paper=OnPaper(words, minutes=1, lines=1),
     )
 
 
 def _summed(counts: Sequence[int]) -> str:
+    """Write counts as a sum: `[3, 4]` gives `(3 + 4)`."""
     return f"({' + '.join(map(str, counts))})" if len(counts) > 1 else str(counts[0])
 
 
@@ -269,11 +310,14 @@ def _summed(counts: Sequence[int]) -> str:
 
 
 def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, list[Value]]:
+    """Return a question on standardising five values, and its parts, under these names in the notebook."""
+
     def draw(random: Random) -> dict[str, Any] | None:
         values = sorted(random.sample(range(10, 60), 5))
         # A student who rounds the standard deviation on the way is still right.
-        kind = [round(z, 2) for z in _z(values)] == [round(z, 2) for z in _z(values, round(_std(values), 2))]
-        return {called: values} if kind and sum(values) % 5 == 0 else None
+        exact = [round(score, 2) for score in _z_scores(values)]
+        from_rounded = [round(score, 2) for score in _z_scores(values, round(_std(values), 2))]
+        return {called: values} if exact == from_rounded and sum(values) % 5 == 0 else None
 
     def working(values: list[int]) -> list[str]:
         gaps = [value - fmean(values) for value in values]
@@ -282,7 +326,7 @@ def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, l
             f"Each value minus the mean: {', '.join(f'{gap:g}' for gap in gaps)}.",
             f"The variance: {_summed([round(gap * gap) for gap in gaps])} ÷ 5 = {_std(values) ** 2:g}.",
             f"The standard deviation is its root: {_std(values):.2f}.",
-            f"Each gap divided by that: {', '.join(f'{score:.2f}' for score in _z(values))}.",
+            f"Each gap divided by that: {', '.join(f'{score:.2f}' for score in _z_scores(values))}.",
         ]
 
     middle = Mistake(
@@ -322,16 +366,16 @@ def five_values(called: str, mean: str, std: str, z: str) -> tuple[OwnNumbers, l
         Value(
             z,
             Numbers(decimals=2),
-            oracle=_z,
+            oracle=_z_scores,
             mistakes=[
-                known("sample_std", lambda values: _z(values, _std(values) * math.sqrt(5 / 4))),
-                known("variance_for_std", lambda values: _z(values, _std(values) ** 2)),
-                known("not_divided", lambda values: _z(values, 1)),
-                known("sign_flipped", lambda values: _z(values, -_std(values))),
+                known("sample_std", lambda values: _z_scores(values, _std(values) * math.sqrt(5 / 4))),
+                known("variance_for_std", lambda values: _z_scores(values, _std(values) ** 2)),
+                known("not_divided", lambda values: _z_scores(values, 1)),
+                known("sign_flipped", lambda values: _z_scores(values, -_std(values))),
                 Mistake(
                     "signs_dropped",
                     "The minus signs are missing. A value below the mean has a negative z-score.",
-                    lambda values: [*map(abs, _z(values))],
+                    lambda values: [*map(abs, _z_scores(values))],
                 ),
             ],
             follows=Follows(
@@ -348,6 +392,8 @@ def _std(values: Sequence[float]) -> float:
     return math.sqrt(fmean(_square(value - mean) for value in values))
 
 
-def _z(values: Sequence[float], spread: float = 0) -> list[float]:
-    mean, spread = fmean(values), spread or _std(values)
+def _z_scores(values: Sequence[float], spread: float = 0) -> list[float]:
+    """Return the z-scores. A `spread` stands in for the standard deviation."""
+    mean = fmean(values)
+    spread = spread or _std(values)
     return [(value - mean) / spread for value in values]

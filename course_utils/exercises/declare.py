@@ -25,6 +25,7 @@ class Lesson:
     label_prefixes: Sequence[str] = ()  # words that a student may put before a label
 
     def objective(self, which: int | str) -> str:
+        """Return an objective's words. Text that is not in `objectives` stands for itself."""
         return self.objectives.get(which) or (which if isinstance(which, str) else f"Objective {which}")
 
 
@@ -68,7 +69,7 @@ class AlsoRight:
 
 @dataclass(frozen=True)
 class Follows:
-    """What an answer comes to from the student's own earlier ones: `method(*those answers, *numbers)`.
+    """How an answer follows from the student's own earlier ones: `method(*earlier answers, *numbers)`.
 
     Where several answers would follow, as with a tie, the method yields each of them.
     """
@@ -100,6 +101,8 @@ class OnPaper:
 
 @dataclass(frozen=True, kw_only=True)
 class _Answer:
+    """What `Value` and `Function` share: the right method, the known other ones, and a weight."""
+
     oracle: Method
     mistakes: Sequence[Mistake] = ()
     also_right: Sequence[AlsoRight] = ()
@@ -132,6 +135,8 @@ class Function(_Answer):
 
 @dataclass(frozen=True)
 class Exercise:
+    """Answers that the grader judges. `id` is the name in the master's `grade(...)` call."""
+
     id: str
     objective: int | str
     parts: Sequence[Value | Function]

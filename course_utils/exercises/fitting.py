@@ -34,20 +34,28 @@ MESSAGES = {
 
 
 def named(mistake: str, method: Method, credit: float = 0) -> Mistake:
+    """Return a mistake with its message from `MESSAGES`."""
     return Mistake(mistake, MESSAGES[mistake], method, credit)
 
 
 def k_ignored(oracle: Method) -> list[Mistake]:
-    """For an oracle whose last argument is K: the lesson's K = 1 copied, or the default 5 left in place."""
+    """Return the mistakes of copying the lesson's K = 1, and of leaving the default 5 in place.
+
+    The oracle's last argument must be K.
+    """
     return [named("k_ignored", lambda *inputs, k=k: oracle(*inputs[:-1], k)) for k in (1, 5)]
 
 
 def fitted(X_train: Any, y_train: Any, k: int) -> KNeighborsClassifier:
+    """Return a KNN classifier that is fitted on these rows."""
     return KNeighborsClassifier(k).fit(np.asarray(X_train), np.asarray(y_train))
 
 
 def outside_model(rows_of: Method) -> Mistake:
-    """A function that asks the notebook's own model about the rows that `rows_of` picks from its inputs."""
+    """Return the mistake of asking the notebook's own model, and not a new one.
+
+    `rows_of` picks from the function's inputs the rows that it asks about.
+    """
     return Mistake(
         "outside_model",
         "The model and the rows come from different tables, so one of them is from the cells above. "
@@ -58,16 +66,21 @@ def outside_model(rows_of: Method) -> Mistake:
 
 
 def predictions(X_train: Any, X_test: Any, y_train: Any, k: int) -> Any:
+    """Return the labels that KNN predicts for the test rows."""
     return fitted(X_train, y_train, k).predict(np.asarray(X_test))
 
 
 def scaled_by_training(X_train: Any, X_test: Any) -> tuple[Any, Any]:
+    """Return both tables, standardised by the mean and spread of the training rows."""
     scaler = StandardScaler().fit(X_train)
     return scaler.transform(X_train), scaler.transform(X_test)
 
 
 def or_scaled_first(oracle: Method) -> AlsoRight:
-    """For an oracle of `(X_train, X_test, ...)`: a scaler fitted on the training rows is never wrong."""
+    """Accept scaling first, as a scaler fitted on the training rows is never wrong.
+
+    The oracle must take `(X_train, X_test, ...)`.
+    """
     return AlsoRight(
         lambda X_train, X_test, *rest: oracle(*scaled_by_training(X_train, X_test), *rest),
         "You also scaled, learning from the training rows only. That was not asked for, and it is sound.",
@@ -75,7 +88,7 @@ def or_scaled_first(oracle: Method) -> AlsoRight:
 
 
 def made_up(seed: int, rows: int, units: tuple[float, ...], classes: tuple[Any, ...]) -> tuple[Any, Any]:
-    """Features and labels of overlapping classes. `units` stretches each feature."""
+    """Return the features and labels of overlapping classes. `units` stretches each feature."""
     random = np.random.RandomState(seed)
     members = random.permutation(np.arange(rows) % len(classes))
     features = random.normal(0.8 * members[:, None], 1, (rows, len(units)))
@@ -83,5 +96,5 @@ def made_up(seed: int, rows: int, units: tuple[float, ...], classes: tuple[Any, 
 
 
 def cut(X: Any, y: Any, training_rows: int) -> tuple[Any, Any, Any, Any]:
-    """`X_train, X_test, y_train, y_test`, without shuffling."""
+    """Return `X_train, X_test, y_train, y_test`, without shuffling."""
     return X[:training_rows], X[training_rows:], y[:training_rows], y[training_rows:]

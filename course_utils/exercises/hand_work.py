@@ -39,6 +39,7 @@ class Rounded(Readable):
     last_digit_free: bool = False  # it may be one too high as well
 
     def misses(self, answer: Any) -> list[int]:
+        """Return the positions at which an answer of the same shape is no fair rounding of the value."""
         pairs = enumerate(zip(leaves(answer), leaves(self.value), strict=True))
         return [position for position, (given, right) in pairs if not self._fits(given, right)]
 
@@ -50,21 +51,6 @@ class Rounded(Readable):
         is_cut_off = has_decimals(given, places) and 0 <= short_by < 1
         is_rounded = not Readable(right, places).misses(given)
         return is_rounded or is_cut_off or (self.last_digit_free and abs(short_by) < 1)
-
-
-def _fewest(asked: int) -> int:
-    """The fewest decimal places that earn the marks: one less than asked, so `0.81` will do for `0.811`."""
-    return asked - 1 if asked > 1 else asked
-
-
-def _places_in(number: float, fewest: int, most: int) -> int:
-    """How many decimal places a number has, kept between `fewest` and `most`."""
-    return next((places for places in range(fewest, most) if has_decimals(number, places)), most)
-
-
-def _fair(value: Any, form: Form) -> Rounded:
-    """The value, as a target that each rounding which earns the marks will meet."""
-    return Rounded(value, form.decimals, _fewest(form.decimals))
 
 
 @dataclass(frozen=True)
@@ -93,18 +79,31 @@ def judge_own(own: OwnQuestion, place: int, results: Mapping[int, list[Result]])
     if not _fitting_variants(own, place, results, verdicts):
         verdicts = _followed_through(own, place, results, verdicts)
         return _held_if_miscopied(own, place, results, verdicts)
-    return {
-        at: verdict
-        if verdict.credit == 1 or verdict.outcome is Outcome.BLANK
-        else Verdict(verdict.part, Outcome.WRONG, OTHER_NUMBERS, held=True)
-        for at, verdict in verdicts.items()
-    }
+    for at, verdict in verdicts.items():
+        if verdict.credit != 1 and verdict.outcome is not Outcome.BLANK:
+            verdicts[at] = Verdict(verdict.part, Outcome.WRONG, OTHER_NUMBERS, held=True)
+    return verdicts
 
 
 def other_variants(own: OwnQuestion, place: int, results: Mapping[int, list[Result]]) -> list[int]:
-    """The variants for which an answer is right, if it is wrong for the one at `place`."""
+    """Return the variants for which an answer is right, if it is wrong for the one at `place`."""
     results = _as_fractions(own, results)
     return _fitting_variants(own, place, results, _each_alone(own, place, results))
+
+
+def _fewest(asked: int) -> int:
+    """Return the fewest decimal places that earn the marks: one less than asked, so `0.81` for `0.811`."""
+    return asked - 1 if asked > 1 else asked
+
+
+def _places_in(number: float, fewest: int, most: int) -> int:
+    """Return how many decimal places a number has, kept between `fewest` and `most`."""
+    return next((places for places in range(fewest, most) if has_decimals(number, places)), most)
+
+
+def _fair(value: Any, form: Form) -> Rounded:
+    """Return the value as a target that is met by each rounding that earns the marks."""
+    return Rounded(value, form.decimals, _fewest(form.decimals))
 
 
 def _as_fractions(own: OwnQuestion, results: Mapping[int, list[Result]]) -> dict[int, list[Result]]:
@@ -119,7 +118,8 @@ def _as_fractions(own: OwnQuestion, results: Mapping[int, list[Result]]) -> dict
 
 def _each_alone(own: OwnQuestion, place: int, results: Mapping[int, list[Result]]) -> dict[int, Verdict]:
     """Judge each part against the truth, with no regard to the others."""
-    numbers, verdicts = own.variants.drawn[place], {}
+    numbers = own.variants.drawn[place]
+    verdicts = {}
     for at, seen in results.items():
         value, right = own.parts[at], own.right(place)[at]
         methods = [("", other.note, 1.0, other.method) for other in value.also_right]
@@ -137,7 +137,7 @@ def _each_alone(own: OwnQuestion, place: int, results: Mapping[int, list[Result]
 def _fitting_variants(
     own: OwnQuestion, place: int, results: Mapping[int, list[Result]], verdicts: dict[int, Verdict]
 ) -> list[int]:
-    """The variants for which every number is right, beyond chance.
+    """Return the variants for which every number is right, beyond chance.
 
     That takes two numbers at the asked decimals, or `TELLING` that are wrong for the student's own variant.
     An answer whose wrong numbers are all named mistakes is not looked into.
@@ -146,7 +146,8 @@ def _fitting_variants(
         return []
     as_typed, as_asked = [], []  # each with a row for each variant, and a column for each number
     for at, right in own.numeric_parts.items():
-        answer, asked = answer_in(own.parts[at], results.get(at, [{}])[0]), own.parts[at].form.decimals
+        answer = answer_in(own.parts[at], results[at][0]) if at in results else None
+        asked = own.parts[at].form.decimals
         if answer is None or shape_of(answer) != shape_of(own.right(0)[at]):
             return []
         typed = list(leaves(answer))
@@ -162,11 +163,12 @@ def _followed_through(
     own: OwnQuestion, place: int, results: Mapping[int, list[Result]], alone: dict[int, Verdict]
 ) -> dict[int, Verdict]:
     """Give a wrong step its marks back if it follows from the student's own earlier answers."""
-    verdicts, bases = dict(alone), dict[str, list[_Basis]]()
+    verdicts = dict(alone)
+    bases: dict[str, list[_Basis]] = {}  # by a part's name, what later steps may be worked from
     for at, (part, right) in enumerate(zip(own.parts, own.right(place), strict=True)):
         answer = answer_in(part, results[at][0]) if at in results else None
         implied = _implied(part, bases, own.variants.drawn[place])
-        if answer is None or shape_of(answer) != shape_of(right):  # they may have done this step on paper
+        if answer is None or shape_of(answer) != shape_of(right):  # this step may have been done on paper
             bases[part.name] = list(implied) or [_Basis(right, True)]
             continue
         if verdicts[at].credit < 1:
@@ -181,18 +183,22 @@ def _followed_through(
 
 
 def _implied(part: Value, bases: dict[str, list[_Basis]], numbers: list[Any]) -> Iterator[_Basis]:
-    """Each value that this step could fairly have, given the student's earlier steps."""
+    """Yield each value that this step could fairly have, given the student's earlier steps."""
     if not part.follows:
         return
     for earlier in product(*(bases.get(name, []) for name in part.follows.names)):
         with suppress(Exception):  # such as a spread of 0: nothing follows from that
             outcome = part.follows.method(*(basis.value for basis in earlier), *numbers)
-            for value in outcome if inspect.isgenerator(outcome) else [outcome]:
+            values = outcome if inspect.isgenerator(outcome) else [outcome]
+            for value in values:
                 yield _Basis(part.form.read(to_plain(value), []), all(basis.trusted for basis in earlier))
 
 
 def _agrees(part: Value, answer: Any, implied: Any) -> bool:
-    """The last digit is free, since they may have worked on from more digits than they typed."""
+    """Whether an answer is the implied value, give or take its last digit.
+
+    The student may have worked on from more digits than they typed.
+    """
     target = replace(_fair(implied, part.form), last_digit_free=True)
     return shape_of(answer) == target.shape and not target.misses(answer)
 
@@ -200,7 +206,7 @@ def _agrees(part: Value, answer: Any, implied: Any) -> bool:
 def _held_if_miscopied(
     own: OwnQuestion, place: int, results: Mapping[int, list[Result]], verdicts: dict[int, Verdict]
 ) -> dict[int, Verdict]:
-    """If one miscopied number explains several wrong parts, the first pays for it and the rest are held."""
+    """Hold all the wrong parts but the first, if one miscopied number explains them all."""
     lost = [at for at, v in verdicts.items() if v.outcome is Outcome.WRONG and at in own.numeric_parts]
     wrong = [(own.parts[at], answer_in(own.parts[at], results[at][0])) for at in lost]
 
@@ -217,7 +223,7 @@ def _held_if_miscopied(
 
 
 def _miscopies(value: Any) -> Iterator[Any]:
-    """The value with one whole number miscopied: `29` as `19`, `28`, `92`, `32` and so on."""
+    """Yield the value with one whole number miscopied: `29` as `19`, `28`, `92`, `32` and so on."""
     if isinstance(value, (list, tuple)):
         for at, entry in enumerate(value):
             yield from ([*value[:at], other, *value[at + 1 :]] for other in _miscopies(entry))
@@ -228,7 +234,7 @@ def _miscopies(value: Any) -> Iterator[Any]:
 
 
 def _is_near(answer: Any, right: Any) -> bool:
-    """Whether most of its numbers are within a tenth of the true ones, or most of its labels in place."""
+    """Whether most of an answer's numbers are within a tenth of the true ones, or most labels in place."""
     near = [
         abs(given - true) <= NEAR * abs(true) + 1e-9 if isinstance(true, float) else given == true
         for given, true in zip(leaves(answer), leaves(right), strict=True)

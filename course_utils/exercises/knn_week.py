@@ -1,4 +1,4 @@
-"""What the K-nearest-neighbours keys tell the machinery about their lesson."""
+"""The facts about their lesson that the K-nearest-neighbours keys share."""
 
 import os
 
@@ -21,7 +21,10 @@ _SPELLING = (
 
 
 def _classified_data() -> bytes:
-    """One table for the whole class. No score depends on which, so the lesson's URL is never tried."""
+    """Return one copy of Classified Data for the whole class, or else a stand-in.
+
+    No score depends on which table it is, so the lesson's URL is never tried.
+    """
     try:
         address = os.environ.get("COURSE_DATA", classified_data.FILE_NAME)
         return classified_data.local_copy() or classified_data.download(address)

@@ -29,6 +29,8 @@ MAX_DRAWS = 300  # for each variant
 
 @dataclass
 class OwnQuestion:
+    """A question with a variant of its numbers for each student. A `place` is a variant's position."""
+
     id: str
     declared: OwnNumbers
     parts: list[Value]
@@ -38,7 +40,10 @@ class OwnQuestion:
 
     @cached_property
     def drawn(self) -> Drawn:
-        """As last released, unless the way of drawing has changed. A mistake added since changes nothing."""
+        """Which draw each variant takes: as last released, unless the way of drawing has changed.
+
+        A mistake that was added since then changes nothing.
+        """
         if self.stored and len(self.stored.draws) == VARIANTS:
             again = [self._draw(place, draw) for place, draw in enumerate(self.stored.draws)]
             if _digest(again) == self.stored.digest:
@@ -51,28 +56,32 @@ class OwnQuestion:
 
     @cached_property
     def variants(self) -> Variants:
-        salt, tables = self.drawn.digest, self.declared.tables
+        """Every variant's numbers, as a notebook carries them."""
+        salt = self.drawn.digest  # `drawn` also sets `_numbers`
+        tables = {name: list(map(list, headings)) for name, headings in self.declared.tables.items()}
         drawn = [list((numbers or {}).values()) for numbers in self._numbers]
         names = list(self._numbers[0] or {})
-        return Variants(names, {name: [*map(list, tables[name])] for name in tables}, salt, drawn)
+        return Variants(names, tables, salt, drawn)
 
     def more_numbers(self, purpose: str) -> Iterator[list[Any]]:
-        """Further draws, vetted like the students'. By chance, one may be the same as a student's."""
+        """Yield further draws, vetted like the students'. By chance, one may be the same as a student's."""
         effort = _effort(dict(zip(self.variants.names, self.variants.drawn[0], strict=True)))
         for attempt in range(MAX_DRAWS):
             yield list(self._first_fair(f"{purpose} {attempt}", effort)[1].values())
 
     def right(self, place: int) -> list[Any]:
-        """Each part's answer, in its form's standard spelling."""
+        """Return each part's right answer for a variant, in its form's standard spelling."""
         if place not in self._right:
             numbers = self.variants.drawn[place]
             self._right[place] = [self.result(part, part.oracle, numbers) for part in self.parts]
         return self._right[place]
 
     def working(self, place: int) -> list[str]:
+        """Return the lines of a variant's worked answer."""
         return list(self.declared.working(*self.variants.drawn[place]))
 
     def is_right(self, place: int, at: int, result: Result) -> bool:
+        """Whether an observed result is a variant's right answer to the part at `at`."""
         return _same(self.parts[at], answer_in(self.parts[at], result), self.right(place)[at])
 
     @cached_property
@@ -92,12 +101,13 @@ class OwnQuestion:
         return numeric
 
     def result(self, part: Value, method: Method, numbers: list[Any]) -> Any:
+        """Return what a method gives on these numbers, in the standard spelling of the part's form."""
         try:
             return part.form.read(to_plain(method(*numbers)), [])
         except Exception as error:
-            cause = (
-                f"it gives {error}" if isinstance(error, WrongForm) else f"{type(error).__name__}: {error}"
-            )
+            cause = f"{type(error).__name__}: {error}"
+            if isinstance(error, WrongForm):
+                cause = f"it gives {error}"
             raise CourseError(f"{self.id}, {part.name}: a method fails on {numbers}: {cause}.") from error
 
     def _draw(self, place: int | str, draw: int) -> dict[str, Any] | None:
@@ -107,6 +117,7 @@ class OwnQuestion:
             raise CourseError(f"{self.id}: its draw failed with {type(error).__name__}: {error}") from error
 
     def _first_fair(self, place: int | str, effort: Any) -> tuple[int, Any]:
+        """Return the first draw for a place that has no fault: its count from 0, and its numbers."""
         faults: Counter[str] = Counter()
         for draw in range(MAX_DRAWS):
             numbers = self._draw(place, draw)
@@ -118,6 +129,7 @@ class OwnQuestion:
         )
 
     def _faults(self, numbers: dict[str, Any] | None, effort: Any) -> Iterator[str]:
+        """Yield each reason why these numbers are unfair. An `effort` of None allows any size."""
         if numbers is None:
             yield "its own draw returned None"
             return
@@ -125,9 +137,10 @@ class OwnQuestion:
             yield "they were longer or shorter than the first student's"
         values = list(numbers.values())
         for part in self.parts:
-            results = [("the right answer", self.result(part, part.oracle, values))]
-            if isinstance(part.form, Numbers) and len(set(results[0][1])) < len(results[0][1]):
+            right = self.result(part, part.oracle, values)
+            if isinstance(part.form, Numbers) and len(set(right)) < len(right):
                 yield f"two entries of {part.name} tied"
+            results = [("the right answer", right)]
             results += [(m.id, self.result(part, m.method, values)) for m in part.mistakes]
             for (one, first), (other, second) in combinations(results, 2):
                 if one != other and _same(part, first, second):
@@ -135,7 +148,7 @@ class OwnQuestion:
 
 
 def answer_in(part: Value, result: Result) -> Any:
-    """What was observed, in the standard spelling of the part's form. None if it cannot be read."""
+    """Return what was observed, in the standard spelling of the part's form, or None if it is unreadable."""
     try:
         return part.form.read_result(result) if "value" in result else None
     except WrongForm:
@@ -143,7 +156,7 @@ def answer_in(part: Value, result: Result) -> Any:
 
 
 def _rules_of(answers: Sequence[Any], decimals: int) -> FormRules:
-    """What a check may ask of any answer, since every one of these right answers has it."""
+    """Return what a check may ask of any answer, since every one of these right answers has it."""
     rows = [list(leaves(answer)) for answer in answers]
     numbers = [entry for row in rows for entry in row if isinstance(entry, float)]
     if not numbers:
@@ -162,11 +175,16 @@ def _same(part: Value, answer: Any, right: Any) -> bool:
 
 
 def _effort(numbers: dict[str, Any]) -> Any:
-    """`{"x": [7, 12.5], "k": 3}` gives how many numbers each name holds and the longest: `(2, 4), (1, 1)`."""
-    entries = [list(leaves(to_plain(value))) for value in numbers.values()]
-    return [
-        (len(each), max((len(str(n)) for n in each if not isinstance(n, str)), default=0)) for each in entries
-    ]
+    """Measure the work in a draw: for each name, how many entries it holds and its longest number's length.
+
+    `{"x": [7, 12.5], "k": 3}` gives `[(2, 4), (1, 1)]`.
+    """
+    sizes = []
+    for value in numbers.values():
+        entries = list(leaves(to_plain(value)))
+        lengths = [len(str(entry)) for entry in entries if not isinstance(entry, str)]
+        sizes.append((len(entries), max(lengths, default=0)))
+    return sizes
 
 
 def _digest(numbers: list[Any]) -> str:

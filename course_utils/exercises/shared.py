@@ -20,7 +20,7 @@ DISTANCE_MISTAKES = [
 
 
 def z_scores(values: Any) -> Any:
-    """Of a list, or of each column of a table."""
+    """Return the z-scores of a list, or of each column of a table."""
     return stats.zscore(np.asarray(values, dtype=float))
 
 
@@ -38,22 +38,28 @@ Z_SCORE_MISTAKES = [
 
 
 def as_percent(oracle: Method) -> Mistake:
+    """Return the mistake of giving the oracle's share as a percentage."""
     return known("percent", lambda *inputs: 100 * np.asarray(oracle(*inputs)))
 
 
 def error_rate(y_true: Any, y_pred: Any) -> float:
+    """Return the share of predictions that are wrong."""
     return float(metrics.zero_one_loss(y_true, y_pred))
 
 
 def precision(y_true: Any, y_pred: Any, label: Any) -> float:
+    """Return the share of the rows predicted as `label` that truly have it, or 0 if there are none."""
     return float(metrics.precision_score(y_true, y_pred, labels=[label], average=None, zero_division=0)[0])
 
 
 def recall(y_true: Any, y_pred: Any, label: Any) -> float:
+    """Return the share of the rows that truly have `label` that are predicted so, or 0 if there are none."""
     return precision(y_pred, y_true, label)
 
 
 def _of_other_class(metric: Method) -> Mistake:
+    """Return the mistake of working the metric out for another class than the one asked for."""
+
     def method(y_true: Any, y_pred: Any, label: Any) -> Any:
         return metric(y_true, y_pred, next((other for other in sorted(set(y_true)) if other != label), label))
 
@@ -73,13 +79,13 @@ RECALL_MISTAKES = [known("precision_for_recall", precision), _of_other_class(rec
 
 
 def labels_behind(matrix: Any) -> tuple[list[int], list[int]]:
-    """A `y_true` and a `y_pred` that have this confusion matrix."""
+    """Return a `y_true` and a `y_pred` that have this confusion matrix."""
     cells = [cell for cell, count in np.ndenumerate(matrix) for _ in range(count)]
     return [true for true, _ in cells], [predicted for _, predicted in cells]
 
 
 def to_each(metric: Method) -> Method:
-    """From a method for two rows, one that takes (rows, query) and gives a list."""
+    """Turn a method for two rows into one that takes (rows, query) and gives a list."""
     return lambda rows, query: [metric(row, query) for row in rows]
 
 

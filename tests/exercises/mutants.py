@@ -73,7 +73,7 @@ def _columns(table, n):
 
 
 def rewritten(source):
-    """The source with one slip in it, in each way that there is."""
+    """Return every version of the source that has one slip in it."""
     source = ast.unparse(ast.parse(source))
     found = [
         source[: match.start()] + match.expand(new) + source[match.end() :]
@@ -89,6 +89,8 @@ def rewritten(source):
 
 
 class _Swap(ast.NodeTransformer):
+    """Puts one node of a tree in the place of another."""
+
     def __init__(self, old, new):
         self.old, self.new = old, new
 
@@ -96,41 +98,53 @@ class _Swap(ast.NodeTransformer):
         return self.new if node is self.old else self.generic_visit(node)
 
 
+def _like(node, **changes):
+    """Return a copy of the node with some of its fields changed."""
+    return type(node)(**{**dict(ast.iter_fields(node)), **changes})
+
+
+def _inside(node, *templates):
+    """Return each template as an expression, with the node in place of its `{}`."""
+    return [ast.parse(text.format(ast.unparse(node)), mode="eval").body for text in templates]
+
+
 def _slips_in(node):
-    def like(**changes):
-        return type(node)(**{**dict(ast.iter_fields(node)), **changes})
-
-    def inside(*templates):
-        return [ast.parse(text.format(ast.unparse(node)), mode="eval").body for text in templates]
-
+    """Yield each node that a slip could put in this one's place."""
     match node:
         case ast.BinOp():
-            yield from (like(op=other()) for other in OPERATORS.get(type(node.op), ()))
-            yield like(left=node.right, right=node.left)
-            yield from inside("int({})", "np.round({}, 2)", "abs({})")
+            yield from (_like(node, op=other()) for other in OPERATORS.get(type(node.op), ()))
+            yield _like(node, left=node.right, right=node.left)
+            yield from _inside(node, "int({})", "np.round({}, 2)", "abs({})")
         case ast.Compare():
-            yield from (like(ops=[other()]) for other in OPERATORS.get(type(node.ops[0]), ()))
+            yield from (_like(node, ops=[other()]) for other in OPERATORS.get(type(node.ops[0]), ()))
         case ast.Constant(value=int()):  # off by one, and the wrong axis
-            yield from (like(value=node.value + step) for step in (-1, 1))
+            yield from (_like(node, value=node.value + step) for step in (-1, 1))
         case ast.Slice(upper=ast.Name()):
-            yield from (like(upper=ast.BinOp(node.upper, op(), ast.Constant(1))) for op in (ast.Add, ast.Sub))
-            yield like(lower=ast.Constant(1))
+            yield _like(node, upper=ast.BinOp(node.upper, ast.Add(), ast.Constant(1)))
+            yield _like(node, upper=ast.BinOp(node.upper, ast.Sub(), ast.Constant(1)))
+            yield _like(node, lower=ast.Constant(1))
         case ast.Subscript(ctx=ast.Load()):
-            yield from inside("int({})")
+            yield from _inside(node, "int({})")
         case ast.IfExp():
             yield node.body
         case ast.Call():
-            yield from (like(keywords=[k for k in node.keywords if k is not lost]) for lost in node.keywords)
-            if len(node.args) >= 2:
-                yield like(args=[node.args[1], node.args[0], *node.args[2:]])
-            if ast.unparse(node.func) == "len":
-                yield from inside("{} - 1", "2", "3", "4")
-            elif re.search("mean|std|sum|sqrt|min|distance|norm|transform", ast.unparse(node.func)):
-                yield from inside("np.round({}, 2)", "np.trunc({})")
+            yield from _slips_in_call(node)
+
+
+def _slips_in_call(call):
+    """Yield the call with an option lost, its first two arguments swapped, or its result spoilt."""
+    for lost in call.keywords:
+        yield _like(call, keywords=[keyword for keyword in call.keywords if keyword is not lost])
+    if len(call.args) >= 2:
+        yield _like(call, args=[call.args[1], call.args[0], *call.args[2:]])
+    if ast.unparse(call.func) == "len":
+        yield from _inside(call, "{} - 1", "2", "3", "4")
+    elif re.search("mean|std|sum|sqrt|min|distance|norm|transform", ast.unparse(call.func)):
+        yield from _inside(call, "np.round({}, 2)", "np.trunc({})")
 
 
 def wrapped(method, examples):
-    """`method` with one slip around it, by name. `examples` are the public arguments."""
+    """Yield each slip's name, and `method` with that slip around it. `examples` are the public arguments."""
 
     def with_arguments(change, places):
         return lambda *given: method(*(change(v) if at in places else v for at, v in enumerate(given)))
@@ -152,7 +166,7 @@ def wrapped(method, examples):
 
 
 def _can(change, values):
-    """A change that fits none of the examples is no slip that anyone would keep."""
+    """Whether a change works on any of the values. One that fits none is no slip that anyone would keep."""
     for value in values:
         try:
             change(value)
@@ -164,9 +178,20 @@ def _can(change, values):
 
 def _piling_up(method):
     pile = []
-    return lambda *given: pile.extend(method(*given)) or pile
+
+    def slipped(*given):
+        pile.extend(method(*given))
+        return pile
+
+    return slipped
 
 
 def _remembering(method):
     results = []
-    return lambda *given: (results or results.append(method(*given)) or results)[0]
+
+    def slipped(*given):
+        if not results:
+            results.append(method(*given))
+        return results[0]
+
+    return slipped

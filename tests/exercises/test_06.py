@@ -251,6 +251,7 @@ def test_the_example_gives_the_numbers_in_the_model_answers(run_all):
     assert (round(results["cv_errors"][4], 4), round(results["baseline_error"], 3)) == (0.0541, 0.371)
 
 
+@pytest.mark.slow
 def test_a_team_s_results_are_labelled_saved_and_equal_to_their_own_loop(run_all):
     printed, names = run_all([*team_file(), ('team_name = ""', 'team_name = "Simulated"')])
     assert all(text.startswith("===== TEAM'S FILE: wines.csv") for text in printed)

@@ -128,9 +128,8 @@ def test_each_way_to_write_a_right_answer_earns_its_marks_or_is_refused_at_once(
         outcome = checked(exercise, *answers, source=source)[at].outcome
         outcomes[outcome] += 1
         if is_fine or outcome is Outcome.RECORDED:
-            assert (outcome, marks(exercise, place, *answers)) == (Outcome.RECORDED, [1] * len(answers)), (
-                answer
-            )
+            assert outcome is Outcome.RECORDED, answer
+            assert marks(exercise, place, *answers) == [1] * len(answers), answer
     assert outcomes[Outcome.RECORDED] > 100 and outcomes.total() - outcomes[Outcome.RECORDED] > 30
 
 
@@ -179,6 +178,7 @@ def test_values_under_the_wrong_labels_are_wrong():
 # One slip costs once.
 
 
+@pytest.mark.slow
 def test_a_slip_in_the_mean_or_in_the_standard_deviation_costs_that_step_alone():
     for place in range(300):
         [values], (mean, std, _) = OWN["own_journeys"].variants.drawn[place], OWN["own_journeys"].right(place)
@@ -301,6 +301,7 @@ def an_honest_slip(own, place, random, short):
     return rounded(answers, own.parts, short)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("short", [0, 1], ids=["as asked", "a decimal too few"])
 @pytest.mark.parametrize("exercise", OWN)
 def test_under_2_per_cent_of_honest_slips_are_taken_for_other_numbers(exercise, short):
