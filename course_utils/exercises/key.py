@@ -1,7 +1,6 @@
 """Load an assignment's answer key, and work its declarations out into questions."""
 
 import copy
-import hashlib
 import pickle
 import re
 import runpy
@@ -16,6 +15,7 @@ from ..course.drawn_numbers import read_drawn, require_released_numbers
 from ..course.errors import CourseError
 from ..course.master import Master, Role, key_file
 from ..course.rubric import Rubric
+from ..course.storage import digest
 from ..course.supporting_files import make_importable
 from ..student.checks.forms import Model, Numbers, Table, WrongForm
 from ..student.checks.json_values import pack_input
@@ -51,7 +51,7 @@ class Key:
         self.exercises = {item.id: item for item in self.declarations if isinstance(item, Exercise)}
         self.written = {item.id: item for item in self.declarations if isinstance(item, Written)}
         self._questions: dict[tuple[str, bool], Question] = {}
-        self._judged: dict[tuple[str, int, bytes], Verdict] = {}
+        self._judged: dict[tuple[str, int, str], Verdict] = {}
         self._unconfirmed: dict[str, Any] = {}  # by name, the answers whose check tells only the form
         self.numbers: dict[str, Any] = module.get("NUMBERS", {})
         self.own = {
@@ -114,7 +114,7 @@ class Key:
 
         Right answers give the same results however they are written, so most have been judged before.
         """
-        case = (exercise, at, hashlib.sha256(pickle.dumps(seen)).digest())
+        case = (exercise, at, digest(pickle.dumps(seen)))
         if case not in self._judged:
             part = self.question(exercise, hidden=True).parts[at]
             verdict = judge(part, seen)

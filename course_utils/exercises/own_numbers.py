@@ -1,6 +1,5 @@
 """A question on each student's own numbers: draw and vet its variants, and work out their answers."""
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,6 +14,7 @@ import numpy as np
 
 from ..course.drawn_numbers import Drawn
 from ..course.errors import CourseError
+from ..course.storage import digest
 from ..student.checks.forms import Numbers, WrongForm
 from ..student.checks.json_values import to_plain
 from ..student.checks.judge import Result
@@ -188,4 +188,4 @@ def _effort(numbers: dict[str, Any]) -> Any:
 
 
 def _digest(numbers: list[Any]) -> str:
-    return hashlib.sha256(json.dumps(numbers, default=repr).encode()).hexdigest()[:12]
+    return digest(json.dumps(numbers, default=repr), 12)

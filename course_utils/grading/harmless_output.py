@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import hashlib
 import html
 import re
 from collections.abc import Sequence
@@ -40,6 +41,11 @@ def inert_html(text: str) -> str:
     Emphasis, lists, tables, code and maths are drawn. HTML, links and pictures stay the text that was typed.
     """
     return str(_markdown.render(text))
+
+
+def policy_hash(text: str) -> str:
+    """Return the hash by which a Content-Security-Policy allows our own script or style, and no other."""
+    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
 
 
 def inert_markdown(text: str) -> str:

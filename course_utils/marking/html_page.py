@@ -1,7 +1,5 @@
 """Build the marking page as one file, and the questions and answers that it shows. Any `html` is inert."""
 
-import base64
-import hashlib
 import re
 import textwrap
 from html import escape
@@ -16,7 +14,7 @@ from ..course.released_text import solved_source
 from ..gradebook.rubrics import RubricLine, Scheme
 from ..gradebook.standing import Item
 from ..gradebook.ticks import Mark
-from ..grading.harmless_output import MAX_MARKDOWN_CHARACTERS, inert_html
+from ..grading.harmless_output import MAX_MARKDOWN_CHARACTERS, inert_html, policy_hash
 from ..student.checks.cell_runs import ANSWER_LINE
 from ..student.checks.verdict import label
 from .class_work import ClassWork, Work, anonymous_id, has_saved_outputs, version_of
@@ -36,8 +34,8 @@ def html_page(assignment: str, shared: dict[str, Any] | None = None) -> str:
     )
     style = (FOLDER / "style.css").read_text("utf-8")
     policy = (
-        f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; img-src data:; "
-        "base-uri 'none'; form-action 'none'" + ("" if shared else "; connect-src 'self'")
+        f"default-src 'none'; script-src '{policy_hash(script)}'; style-src '{policy_hash(style)}'; "
+        "img-src data:; base-uri 'none'; form-action 'none'" + ("" if shared else "; connect-src 'self'")
     )
     template = Environment(loader=FileSystemLoader(FOLDER), autoescape=True).get_template("page.html")
     return template.render(
@@ -108,11 +106,6 @@ def instructors_answer(
         "mustScore": bool(item.needs_marking and item.earlier_marks and len(work.standing.team_senders) > 1),
     }
     return answer | {name: value for name, value in more.items() if value or name == "auto"}
-
-
-def _hash(text: str) -> str:
-    """Return the hash by which a Content-Security-Policy allows this script or style."""
-    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
 def _shown_line(line: RubricLine) -> Json:

@@ -1,7 +1,5 @@
 """Fill in a template. Every value is escaped, and a page may load and run nothing."""
 
-import base64
-import hashlib
 import re
 from functools import cache
 from pathlib import Path
@@ -10,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..grading.harmless_output import inert_html
+from ..grading.harmless_output import inert_html, policy_hash
 from ..student.checks.cell_runs import ANSWER_LINE
 from ..student.checks.verdict import inline_html
 from ..student.words import counted
@@ -68,6 +66,5 @@ def environment(*more: Path) -> Environment:
         result=result_of,
     )
     style = "".join((folder / "style.css").read_text(encoding="utf-8") for folder in folders)
-    digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    environment.globals.update(style=Markup(style), style_digest=digest, Result=Result)
+    environment.globals.update(style=Markup(style), style_hash=policy_hash(style), Result=Result)
     return environment

@@ -1,5 +1,8 @@
 """Exercises get their numbers and points from the master's cells."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import nbformat
 import pytest
 from hypothesis import given
@@ -7,9 +10,8 @@ from hypothesis import strategies as st
 from nbformat.v4 import new_markdown_cell as prose
 
 from course_utils.course.errors import CourseError
-from course_utils.course.master import Role, parse_master
+from course_utils.course.master import Role, read_master
 from course_utils.course.numbering import reference_problems, without_numbers
-from tests.conftest import ROOT
 from tests.tiny import answer, checks, marks
 
 
@@ -17,7 +19,10 @@ def master(*cells):
     notebook = nbformat.v4.new_notebook(
         cells=[prose(cell) if isinstance(cell, str) else cell for cell in cells]
     )
-    return parse_master(ROOT / "source" / "x" / "x.ipynb", nbformat.writes(notebook).encode())
+    with TemporaryDirectory() as root:
+        (folder := Path(root, "source", "x")).mkdir(parents=True)
+        nbformat.write(notebook, folder / "x.ipynb")
+        return read_master(folder)
 
 
 def exercise(heading, name, points=1):

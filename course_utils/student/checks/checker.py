@@ -112,7 +112,7 @@ class Checker:
         self._hints_shown[exercise] = shown
         lines = [f"{number}. {text}" for number, text in enumerate(hints[:shown], 1)]
         if shown < len(hints):
-            lines.append("CellRun this cell again for the next one.")
+            lines.append("Run this cell again for the next one.")
         display(Card(f"Hint {shown} of {len(hints)}", lines))
 
     def progress(self) -> None:

@@ -65,7 +65,8 @@ def test_hints_come_in_stages_and_only_on_request(checker, shown):
     for exercise in ("one", "two", "one", "one"):
         checker.hint(exercise)
     assert [card.heading for card in shown] == ["Hint 1 of 2", "Hint 1 of 1", "Hint 2 of 2", "Hint 2 of 2"]
-    assert "A method." not in repr(shown[0]) and shown[-1].lines == ["1. A nudge.", "2. A method."]
+    assert shown[0].lines == ["1. A nudge.", "Run this cell again for the next one."]
+    assert shown[-1].lines == ["1. A nudge.", "2. A method."]
 
 
 def test_progress_follows_the_latest_check(checker, shown):
