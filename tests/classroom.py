@@ -12,6 +12,7 @@ import pytest
 from sqlalchemy.orm import Session
 
 from course_utils.course.folder import Course
+from course_utils.course.storage import record_version
 from course_utils.gradebook.grader_record import Record, Scored
 from course_utils.gradebook.lateness import submitted_at
 from course_utils.gradebook.stamps import Stamper
@@ -52,6 +53,7 @@ def make_course(root, config=""):
         (root / "source" / assignment).mkdir(parents=True, exist_ok=True)
         (root / "source" / assignment / f"{assignment}.ipynb").write_bytes(notebook(assignment=assignment))
     (root / "nbgrader_config.py").write_text(f"c = get_config()\n{config}\n")
+    record_version(root)
     return Course(root)
 
 

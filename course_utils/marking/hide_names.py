@@ -102,7 +102,7 @@ def _parts_of(names: Iterable[str]) -> set[str]:
 
 
 def _adjacent_parts(names: Iterable[str]) -> set[tuple[str, str]]:
-    """Return each two words that are neighbours in a name, in both orders."""
+    """Return each two words that stand side by side in a name, in both orders."""
     pairs = {pair for name in names for pair in pairwise(words(name))}
     return pairs | {(second, first) for first, second in pairs}
 

@@ -27,7 +27,8 @@ def edited(tmp_path):
     for name in ("rows.csv", "sketch.svg"):
         (tmp_path / "source" / NAME / name).write_text("1")
     (tmp_path / ORACLES).write_text('"""Ours."""\nHALF = Mistake("half", "Nearly.", abs, 0.5)\n')
-    (tmp_path / KEY).write_text(f"from exercises.oracles import HALF\n{tiny.KEY}")
+    imports = "from course_utils.exercises import Criterion, Mistake\nfrom exercises.oracles import HALF\n"
+    (tmp_path / KEY).write_text(imports + tiny.KEY)
 
     def stamps():
         stamper = Stamper(Course(tmp_path), NAME)
@@ -47,6 +48,8 @@ def edited(tmp_path):
         (KEY, "KEY = [", "# A comment\nKEY = [  # and another"),
         (KEY, '"Pythagoras."', '"Draw it.", "Pythagoras."'),
         (KEY, "2 points: says", "2 points: explains"),
+        (KEY, '"2 points: says that far rows are less alike."', 'Criterion(2, "Far rows differ.")'),
+        (KEY, "import Criterion, Mistake", "import Mistake"),
         (ORACLES, "Nearly.", "Almost."),
         (ORACLES, "Ours.", "Our oracles."),
         (MASTER, "Set `gap`", "Work out `gap`"),

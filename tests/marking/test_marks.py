@@ -5,7 +5,6 @@ import pytest
 from course_utils.course.errors import CourseError
 from course_utils.course.folder import Course
 from course_utils.exercises.key import Key
-from course_utils.gradebook.stamps import without_prose
 from course_utils.gradebook.writing import open_gradebook
 from course_utils.marking.forms import Changes
 from course_utils.marking.server import OutOfDate
@@ -140,13 +139,6 @@ def test_a_plain_rubric_is_ticked_and_stays_hidden(course):
     assert marker.question()["notes"] == ["Be kind."]
     marker.give(ADA, [0, 1])
     assert item_of(course, ADA).score == 1 and "a reason" not in feedback(course, ADA)
-
-
-def test_giving_a_rubric_words_for_students_changes_no_deciding_code():
-    key = "from course_utils.exercises import {}Written\nKEY = [Written('why', 1, [{}])]"
-    assert without_prose(key.format("Criterion, ", "Criterion(1, 'a')")) == without_prose(
-        key.format("", "'a'")
-    )
 
 
 def test_release_checks_the_points_and_the_words_for_students(course):

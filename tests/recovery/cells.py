@@ -1,12 +1,13 @@
-"""A master held in memory, and its cells as a student hands them in. Nothing here touches a disk."""
+"""A small master, and its cells as a student hands them in."""
 
 import json
+import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from course_utils.course.master import parse_master
+from course_utils.course.master import read_master
 from course_utils.course.released_text import released_source
 from course_utils.intake.submission import SubmittedCell
 from course_utils.student.checks.cell_runs import ANSWER_LINE
@@ -14,7 +15,11 @@ from tests.tiny import answer, checks, marks
 
 
 def master_of(*cells):
-    return parse_master(Path("course/source/small/small.ipynb"), json.dumps({"cells": cells}).encode())
+    with tempfile.TemporaryDirectory() as course:
+        folder = Path(course, "source", "small")
+        folder.mkdir(parents=True)
+        (folder / "small.ipynb").write_text(json.dumps({"cells": cells}))
+        return read_master(folder)
 
 
 def prose(name, text):
