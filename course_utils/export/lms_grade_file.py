@@ -277,7 +277,7 @@ def likeness(assignment: str, title: str, everything: Sequence[str]) -> tuple[in
     if own and own <= said:
         return _ALL_WORDS, int(same_number)
     if (telling and telling <= said) or (same_number and own & said):
-        return _SOME_WORDS, same_number + 2 * bool(telling & said)
+        return _SOME_WORDS, (2 if telling & said else 0) + int(same_number)
     return (_A_HINT, 1) if same_number or telling & said else (0, 0)
 
 

@@ -34,7 +34,7 @@ def share_among(course: Course, assignment: str, names: list[str], say: Callable
     typed = {s: typed_identity(cells_of(course, assignment, s)) for s in course.students(assignment)}
     works = [replace(work, authors=work.authors | typed[work.student]) for work in works]
     name_hider = everyone.name_hider(*typed.values())
-    write_whole(course.folder("marking", ".gitignore"), "*\n")  # an older folder's own lacks the line
+    write_whole(course.folder("marking", ".gitignore"), "*\n")  # students' answers stay out of git
     for marker in markers:
         path = course.folder("marking", f"{assignment}.{marker}.marking.html")
         if not (own := [work for work in works if dealt[work.student] == marker]):

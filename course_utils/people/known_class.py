@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..course.errors import CourseError
 from ..course.folder import Course
-from ..course.storage import from_json, write_if_changed, write_record
+from ..course.storage import read_record, write_if_changed, write_record
 from .names import Directory, Person
 from .roster import read_roster, roster_path
 from .student_ids import Register
@@ -98,11 +98,7 @@ def _remember_roster(course: Course) -> None:
 
 
 def _read(course: Course) -> _Exported:
-    path = _path(course)
-    try:
-        return from_json(_Exported, path.read_bytes(), path) if path.is_file() else _Exported()
-    except ValueError:
-        raise CourseError(f"{path} is damaged. Delete it; the next export writes it again.") from None
+    return read_record(_Exported, _path(course), "Delete it; the next export writes it again.")
 
 
 def _path(course: Course) -> Path:

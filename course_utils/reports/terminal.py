@@ -22,7 +22,7 @@ def after_collecting(entries: Sequence[Entry]) -> Iterator[str]:
 
 def after_grading(course: Course, assignment: str) -> Iterator[str]:
     """Yield lines that count the students by status, name any problems, and say what to do next."""
-    # Imported here, as collecting needs no database.
+    # Imported here, so that `course collect` does not wait for them.
     from ..gradebook.database import advice_for_formgrader
     from ..gradebook.final_standings import final_standings
     from ..gradebook.standing import Status, what_is_next

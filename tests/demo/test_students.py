@@ -45,6 +45,7 @@ def graded_with(name, cell_id, slip):
 
 
 @pytest.mark.parametrize(("name", "cell", "slip"), LISTED, ids=[f"{c}-{s.mistake}" for _, c, s in LISTED])
+@pytest.mark.slow
 def test_a_slip_is_given_the_mistake_that_it_stands_for(name, cell, slip):
     found = graded_with(name, cell, slip)
     assert overall(found) is not Outcome.RIGHT
@@ -73,6 +74,7 @@ def test_every_slip_is_python_and_changes_the_answer(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_an_undamaged_class_is_valid_and_has_right_answers_blanks_and_mistakes(name):
     master = COURSE.master(name)
     answers = {cell.id: cell for cell in master.cells if cell.role is Role.ANSWER}

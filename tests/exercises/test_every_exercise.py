@@ -20,6 +20,7 @@ OWN = [(name, exercise) for name, exercise in EXERCISES if exercise in key_of(na
 
 
 @pytest.mark.parametrize(("name", "exercise"), OWN)
+@pytest.mark.slow
 def test_right_blank_and_each_mistake_on_own_numbers(name, exercise):
     key = key_of(name)
     own, parts = key.own[exercise], key.exercises[exercise].parts
@@ -75,6 +76,7 @@ def test_at_most_one_aside_mentions_the_lesson_page(name):
 
 
 @pytest.mark.parametrize(("name", "exercise"), [each for each in EXERCISES if each not in OWN])
+@pytest.mark.slow
 def test_right_blank_and_each_mistake(name, exercise):
     parts = key_of(name).exercises[exercise].parts
     question = key_of(name).question(exercise, hidden=True)

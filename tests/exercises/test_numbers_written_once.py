@@ -131,6 +131,7 @@ def test_every_entry_is_changed_below():
 @pytest.mark.parametrize(
     ("which", "entry"), [(which, entry) for which in CHANGES for entry in CHANGES[which]]
 )
+@pytest.mark.slow
 def test_a_changed_number_leaves_no_stale_one(tmp_path, which, entry):
     new, exercises, *other_uses = CHANGES[which][entry]
     old = read_numbers(FILES[which][1])[entry]

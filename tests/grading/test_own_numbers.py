@@ -258,6 +258,7 @@ def test_marks_lost_on_numbers_that_they_were_shown_are_held(course):
     assert "other numbers" in graded(course, {"earlier": earlier})["earlier"].doubt
 
 
+@pytest.mark.slow
 def test_releasing_again_keeps_the_numbers_and_a_new_term_changes_them(course):
     def everyones():
         return [sides_of(course, f"s{number}") for number in range(20)]

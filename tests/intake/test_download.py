@@ -80,6 +80,7 @@ def test_a_wrong_path_is_named(course, tmp_path, name, cause):
         collect(course, LAB, tmp_path / name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bar", ["█", "é", "🟩"])
 def test_a_notebook_is_no_larger_for_being_copied_as_ascii(course, hand_in, bar):
     sent = json.loads(notebook(7))

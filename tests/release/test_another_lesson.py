@@ -186,6 +186,7 @@ def test_what_any_cell_imports_is_packed(root, code):
         ("rings.plot(x='height')", 3, "demo cell under 'Decision trees': KeyError: 'height'"),
     ],
 )
+@pytest.mark.slow
 def test_a_notebook_that_would_not_run_alone_is_not_released(root, code, at, cause):
     cells = trees.cells()
     cells.insert(at, new_code_cell(code, metadata={"tags": ["demo"]}))
@@ -201,6 +202,7 @@ def test_a_form_that_students_cannot_have_is_refused(root):
         released(root)
 
 
+@pytest.mark.slow
 def test_a_module_that_only_a_solution_imports_reaches_no_student(root):
     leaked_before = root / "release" / NAME / "model_answer.py"
     for path in (leaked_before, root / "source" / NAME / "model_answer.py", root / "helpers" / "worked.py"):
@@ -236,11 +238,13 @@ def test_a_plain_test_can_read_an_answers_source(root):
         ("return 1", "import a_package_nobody_has\nassert f()", "No module named 'a_package_nobody_has'"),
     ],
 )
+@pytest.mark.slow
 def test_a_failing_master_is_told_the_cause(root, solution, test, cause):
     with pytest.raises(CourseError, match=cause):
         released(root, plain(solution, test), "08_own")
 
 
+@pytest.mark.slow
 def test_a_new_assignment_releases_at_once(root, monkeypatch):
     monkeypatch.chdir(root)
     for words in (["new", "08_random_forests"], ["release", "08"]):

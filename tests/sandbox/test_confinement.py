@@ -233,6 +233,7 @@ def test_the_memory_limit_cannot_be_lifted(confined):
     ],
     ids=["threads", "large files", "deep folders", "deleted files", "memory"],
 )
+@pytest.mark.slow
 def test_caps_stop_the_cell_and_leave_nothing_behind(grade, launcher, unconfined, shared_course, cell, cause):
     assert unconfined(cell) == DONE
 
