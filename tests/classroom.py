@@ -76,6 +76,16 @@ def answers(course, assignment=LAB):
     return found
 
 
+def give_mark(gradebook, master, student, item, score, comment=""):
+    """Save a score and a comment as Formgrader does. A score of None is its Resolve button."""
+    where = (master.path.stem, master.assignment, student)
+    grade = gradebook.find_grade(item.id, *where)
+    grade.manual_score, grade.needs_manual_grade = score, score is None and grade.auto_score is None
+    if comment:
+        gradebook.find_comment(item.commented[0], *where).manual_comment = comment
+    gradebook.db.commit()
+
+
 @cache
 def empty_gradebook():
     """Starting one runs alembic, which takes a second."""

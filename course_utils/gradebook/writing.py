@@ -70,23 +70,6 @@ def _create(url: URL, course_id: str) -> None:
     api.Gradebook(url, course_id).close()
 
 
-def give_mark(
-    gradebook: api.Gradebook,
-    master: Master,
-    student: str,
-    item: Scored,
-    score: float | None,
-    comment: str = "",
-) -> None:
-    """Save a score and a comment as Formgrader does. A score of None is its Resolve button."""
-    where = (master.path.stem, master.assignment, student)
-    grade = gradebook.find_grade(item.id, *where)
-    grade.manual_score, grade.needs_manual_grade = score, score is None and grade.auto_score is None
-    if comment:
-        gradebook.find_comment(item.commented[0], *where).manual_comment = comment
-    gradebook.db.commit()
-
-
 class Writer:
     """Stores the grader's results for one assignment."""
 

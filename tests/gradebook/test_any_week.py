@@ -13,12 +13,12 @@ from course_utils.course.folder import Course
 from course_utils.export.grades import export_plain
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.standing import Status
-from course_utils.gradebook.writing import give_mark, open_gradebook
+from course_utils.gradebook.writing import open_gradebook
 from course_utils.grading.whole_class import grade_class
 from course_utils.intake.collect import collect
 from course_utils.sandbox import back_ends
 from tests import tiny
-from tests.classroom import empty_gradebook, killed_at, zipped
+from tests.classroom import empty_gradebook, give_mark, killed_at, zipped
 from tests.tiny import NAME, Work
 
 pytestmark = pytest.mark.slow

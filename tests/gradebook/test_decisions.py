@@ -11,9 +11,9 @@ from course_utils.formats import version_2
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.grader_record import Record
 from course_utils.gradebook.standing import Status
-from course_utils.gradebook.writing import give_mark, open_gradebook, register
+from course_utils.gradebook.writing import open_gradebook, register
 from course_utils.reports.write import write_feedback
-from tests.classroom import LAB, PROJECT, ROSTER, notebook, project, record_of, store
+from tests.classroom import LAB, PROJECT, ROSTER, give_mark, notebook, project, record_of, store
 
 ADA = "kingada-11"
 

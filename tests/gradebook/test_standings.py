@@ -14,10 +14,10 @@ from course_utils.course.errors import CourseError
 from course_utils.export.grades import export_into
 from course_utils.gradebook.final_standings import final_standings
 from course_utils.gradebook.standing import Status
-from course_utils.gradebook.writing import give_mark, open_gradebook
+from course_utils.gradebook.writing import open_gradebook
 from course_utils.intake.collect import collect
 from course_utils.student.checks.verdict import Outcome, Verdict
-from tests.classroom import LAB, PROJECT, ROSTER, make_course, notebook, project, record_of, store
+from tests.classroom import LAB, PROJECT, ROSTER, give_mark, make_course, notebook, project, record_of, store
 
 pytestmark = pytest.mark.usefixtures("marked")
 
