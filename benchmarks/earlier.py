@@ -13,7 +13,7 @@ from pathlib import Path
 from timing import Cost, heading, row, run
 
 ROOT = Path(__file__).resolve().parents[1]
-FIRST_RELEASE = "b3f48c4"
+LAST_RELEASE = "f992ee9"  # 0.2.0
 SMALL_CLASS = 12
 # Run in a tree's own benchmarks/, so that its own code releases the notebook and simulates the class.
 COLLECT = "import grading, pathlib; grading.Setting(pathlib.Path({!r}), '02', {}).copy('ours')"
@@ -55,7 +55,7 @@ def compare(commit: str, size: int, scratch: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("commit", nargs="?", default=FIRST_RELEASE)
+    parser.add_argument("commit", nargs="?", default=LAST_RELEASE)
     parser.add_argument("--students", type=int, default=600)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
